@@ -1,0 +1,1 @@
+"""The only code that touches the C core's `ffi` and `lib`."""

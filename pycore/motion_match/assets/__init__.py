@@ -1,0 +1,1 @@
+"""Files in: every format is read to the plain model in `model`."""

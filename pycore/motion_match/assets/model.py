@@ -1,0 +1,99 @@
+"""What every animation file is read to, in the file's own units and axes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion_match.assets import quaternions
+from motion_match.assets.quaternions import Floats
+
+
+@dataclass(frozen=True)
+class Poses:
+    """Bone transforms in parent space, shaped [..., bones, 3 or 4]."""
+
+    translations: Floats
+    rotations: Floats
+    scales: Floats
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """Bones with unique names, each after its parent.
+
+    The nodes above a skin's joints (an armature, an axis conversion) are included, so that composing from the
+    top gives the file's world space. `joints` tells them apart.
+    """
+
+    names: tuple[str, ...]
+    parents: NDArray[np.int32]
+    """-1 for a bone with no parent."""
+    rest: Poses
+    joints: NDArray[np.bool_]
+    """True for what Godot imports as a bone of the Skeleton3D."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """The keys of one property of one bone, as glTF defines them."""
+
+    bone: int
+    target: Literal["translations", "rotations", "scales"]
+    times: Floats
+    values: Floats
+    """[keys, 3 or 4]; for CUBICSPLINE, [keys, 3, 3 or 4]: in-tangent, value, out-tangent."""
+    interpolation: Literal["STEP", "LINEAR", "CUBICSPLINE"] = "LINEAR"
+
+    def sample(self, times: Floats) -> Floats:
+        """Before the first key and after the last, the value holds."""
+        last = len(self.times) - 1
+        # Keys are often float32, so one may lie a hair after the time that it was authored at.
+        slack = 1e-5 if self.interpolation == "STEP" else 0.0
+        before = np.clip(np.searchsorted(self.times, times + slack, side="right") - 1, 0, last)
+        if self.interpolation == "STEP":
+            return self.values[before]
+        after = np.minimum(before + 1, last)
+        span = self.times[after] - self.times[before]
+        t = np.clip((times - self.times[before]) / np.where(span > 0, span, np.inf), 0, 1)[:, None]
+        a, b = self.values[before], self.values[after]
+        if self.interpolation == "LINEAR":
+            return quaternions.slerp(a, b, t[:, 0]) if self.target == "rotations" else a + (b - a) * t
+        ease = t * t * (3 - 2 * t)
+        slopes = span[:, None] * t * (1 - t) * ((1 - t) * a[:, 2] - t * b[:, 0])
+        value: Floats = a[:, 1] + (b[:, 1] - a[:, 1]) * ease + slopes
+        return quaternions.normalize(value) if self.target == "rotations" else value
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    duration: float
+    frame_rate: float
+    """Keys a second, as authored."""
+    tracks: tuple[Track, ...]
+
+    def sample(self, skeleton: Skeleton, times: Floats) -> Poses:
+        """One pose a time. What has no track stays at rest."""
+        arrays = {
+            target: np.repeat(getattr(skeleton.rest, target)[None], len(times), axis=0)
+            for target in ("translations", "rotations", "scales")
+        }
+        for track in self.tracks:
+            arrays[track.target][:, track.bone] = track.sample(times)
+        return Poses(**arrays)
+
+
+@dataclass(frozen=True)
+class Asset:
+    path: Path
+    skeleton: Skeleton
+    clips: tuple[Clip, ...]
+    """With unique names. A BVH file's one clip is named after the file."""
+    in_metres: bool
+    """Whether the format fixes units and up axis (metres, +Y), as glTF and Godot's FBX import do."""
+    has_mesh: bool
+    sha256: str
+    """Of the file and of those that it refers to."""

@@ -1,0 +1,1 @@
+"""From a profile and its clips to a database."""

@@ -1,0 +1,1 @@
+"""The `motion-match` command."""

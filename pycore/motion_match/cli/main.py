@@ -1,0 +1,32 @@
+"""The entry point. Each module in `commands` is one command, imported only when it is needed."""
+
+import importlib
+import pkgutil
+
+import click
+
+from motion_match.cli import commands
+from motion_match.errors import MotionMatchError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except MotionMatchError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, name="motion-match", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="motion-match")
+def main() -> None:
+    """Motion matching and cel graphs for Godot 4."""

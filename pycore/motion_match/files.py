@@ -1,0 +1,47 @@
+"""Reading and writing users' files, with errors that say which file and why."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from motion_match.errors import MotionMatchError, suggestion
+
+StrPath = str | os.PathLike[str]
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """The whole file. One of more than `limit` bytes is refused before it is read."""
+    path = Path(path)
+    try:
+        if path.exists() and not path.is_file():
+            raise MotionMatchError(f"{path}: this is a folder or a device. Name a file.")
+        if (size := path.stat().st_size) > limit:
+            raise MotionMatchError(
+                f"{path}: the file holds {size:,} bytes, and the limit is {limit:,}. Split or trim it."
+            )
+        return path.read_bytes()
+    except FileNotFoundError:
+        siblings = [other.name for other in path.parent.glob(f"*{path.suffix}")]
+        hint = suggestion(path.name, siblings) if siblings else "Check the path."
+        raise MotionMatchError(f"{path}: no such file. {hint}") from None
+    except (OSError, ValueError) as error:
+        raise MotionMatchError(f"{path}: cannot read it: {getattr(error, 'strerror', error)}.") from None
+
+
+def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> None:
+    """Writes the file whole, or leaves what was there as it was. Missing folders are made."""
+    path = Path(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+            draft = Path(folder, "draft")
+            with draft.open("wb") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise MotionMatchError(
+            f"{path}: cannot write it: {error.strerror}. Check the folder and the free space."
+        ) from None

@@ -1,0 +1,39 @@
+"""Fixtures for every test. With MOTION_MATCH_TEST_STRICT set, what would skip fails instead."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("MOTION_MATCH_TEST_STRICT") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = os.environ.get("MOTION_MATCH_TEST_DATA", "")
+    if not folder or not Path(folder).is_dir():
+        unavailable("needs the test data: set MOTION_MATCH_TEST_DATA to its folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def godot():
+    path = shutil.which(os.environ.get("GODOT") or "godot")
+    if not path:
+        unavailable("needs Godot 4.6 or later: set GODOT, or run `python3 tools/dev.py test`")
+    return Path(path)
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program that a test needs, such as an emulator."""
+    return lambda name: shutil.which(name) or unavailable(f"needs `{name}` on PATH")

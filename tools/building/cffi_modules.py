@@ -1,0 +1,64 @@
+"""An SCons tool that turns C headers and objects into a cffi API-mode extension module.
+
+The headers are the only declaration of the interface: cffi reads them with their preprocessor lines removed,
+apart from integer `#define`s. So a header given here holds no inline function and no conditional code.
+"""
+
+import graphlib
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import cffi
+
+_INCLUDE = re.compile(r'^#include "(?:\w+/)*(\w+\.h)"', re.MULTILINE)
+_NOT_FOR_CFFI = re.compile(r"^#(?!define \w+ \d+u?\b).*$", re.MULTILINE)
+
+
+def build_environment() -> dict[str, str]:
+    """The caller's environment, so that the compiler is found as it is in their shell."""
+    return dict(os.environ)
+
+
+def declarations(headers: Sequence[Path]) -> str:
+    """The headers as one text that cffi can parse, each after those that it includes."""
+    texts = {header.name: header.read_text(encoding="utf-8") for header in sorted(headers)}
+    includes = {name: [n for n in _INCLUDE.findall(text) if n in texts] for name, text in texts.items()}
+    ordered = graphlib.TopologicalSorter(includes).static_order()
+    return "\n".join(_NOT_FOR_CFFI.sub("", texts[name]) for name in ordered)
+
+
+def _emit(target: Sequence[Any], source: Sequence[Any], env: Any) -> None:
+    headers = [Path(node.srcnode().abspath) for node in source]
+    ffi = cffi.FFI()
+    ffi.cdef(declarations(headers) + env["CFFI_EXTRA"])
+    includes = "".join(f'#include "{header.as_posix()}"\n' for header in headers)
+    ffi.set_source(env["CFFI_NAME"], includes, compiler_verbose=False)
+    ffi.emit_c_code(target[0].abspath)
+
+
+def _cffi_module(
+    env: Any, target: str, name: str, headers: Sequence[Any], objects: Sequence[Any], extra: str = ""
+) -> Any:
+    """Builds `target` plus the platform's suffix. `extra` is appended to the declarations."""
+    source = env.Command(
+        name.rpartition(".")[2] + "_module.c",
+        headers,
+        env.Action(_emit, "Declaring $CFFI_NAME", varlist=["CFFI_NAME", "CFFI_EXTRA"]),
+        CFFI_NAME=name,
+        CFFI_EXTRA=extra,
+    )
+    generated = env.Clone(WARNINGS=[])
+    generated.Append(CPPPATH=[sysconfig.get_path("include")], CCFLAGS=["-O1"])
+    if sys.platform == "darwin":
+        generated.Append(LINKFLAGS=["-undefined", "dynamic_lookup"])
+    return generated.LoadableModule(target, [source, *objects], LDMODULEPREFIX="", LDMODULESUFFIX=".abi3.so")
+
+
+def tool(env: Any) -> None:
+    """Adds `env.CffiModule`."""
+    env.AddMethod(_cffi_module, "CffiModule")
