@@ -1,6 +1,6 @@
 """What every animation file is read to, in the file's own units and axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -33,7 +33,9 @@ class Skeleton:
     """-1 for a bone with no parent."""
     rest: Poses
     joints: NDArray[np.bool_]
-    """True for what Godot imports as a bone of the Skeleton3D."""
+    """True for what Godot imports as a bone of the Skeleton3D; with no skin, for the nodes that move."""
+    end_sites: dict[int, Floats] = field(default_factory=dict)
+    """Where a bone with no child ends, in its own space, by bone. Only BVH says."""
 
 
 @dataclass(frozen=True)
@@ -96,4 +98,6 @@ class Asset:
     """Whether the format fixes units and up axis (metres, +Y), as glTF and Godot's FBX import do."""
     has_mesh: bool
     sha256: str
-    """Of the file and of those that it refers to."""
+    """Of the file and of those that it refers to, as `assets.source_hash` gives it."""
+    notes: tuple[str, ...] = ()
+    """What was odd about the file and how it was read, as sentences for the user."""

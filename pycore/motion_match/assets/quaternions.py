@@ -59,3 +59,19 @@ def slerp(a: Floats, b: Floats, fractions: ArrayLike) -> Floats:
     return normalize(
         a * (1 - t) * np.sinc((1 - t) * angle) + np.where(cosine < 0, -b, b) * t * np.sinc(t * angle)
     )
+
+
+def from_matrix(matrices: Floats) -> Floats:
+    """The rotation nearest to each [..., 3, 3] matrix, which multiplies column vectors."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(matrices, (-2, -1), (0, 1))
+    # For an exact rotation this is 4 q q^T - 1, whose leading eigenvector is q.
+    products = np.array(
+        [
+            [xx - yy - zz, xy + yx, xz + zx, zy - yz],
+            [xy + yx, yy - xx - zz, yz + zy, xz - zx],
+            [xz + zx, yz + zy, zz - xx - yy, yx - xy],
+            [zy - yz, xz - zx, yx - xy, xx + yy + zz],
+        ]
+    )
+    q = np.linalg.eigh(np.moveaxis(products, (0, 1), (-2, -1))).eigenvectors[..., -1]
+    return np.where(q[..., 3:] < 0, -q, q)

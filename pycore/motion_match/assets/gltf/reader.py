@@ -1,0 +1,121 @@
+"""A glTF file's skeleton and clips."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from motion_match.assets import limits
+from motion_match.assets.gltf.accessors import Accessors
+from motion_match.assets.gltf.document import Document, Json, checked_index
+from motion_match.assets.gltf.skeleton import find_skeleton
+from motion_match.assets.model import Asset, Clip, Track
+from motion_match.assets.names import unique_names
+from motion_match.assets.quaternions import Floats
+
+_TARGETS: dict[str, Literal["translations", "rotations", "scales"]] = {
+    "translation": "translations",
+    "rotation": "rotations",
+    "scale": "scales",
+}
+_POINTER = re.compile(r"/nodes/(\d{1,9})/(\w+)")
+
+
+def read_gltf(path: Path) -> Asset:
+    document = Document(path)
+    animations = document.items("animations")
+    with document.reading("animations"):
+        targets = [[_target(document, channel) for channel in item["channels"]] for item in animations]
+        names = unique_names((str(item.get("name") or "Animation") for item in animations), "")
+    animated = {target[0] for channels in targets for target in channels if target}
+    skeleton, nodes, notes = find_skeleton(document, animated)
+    reader = _ClipReader(document, {node: bone for bone, node in enumerate(nodes)})
+    return Asset(
+        path=path,
+        skeleton=skeleton,
+        clips=tuple(reader.clip(index, name, targets[index]) for index, name in enumerate(names)),
+        in_metres=True,
+        has_mesh=any("mesh" in node for node in document.items("nodes")),
+        sha256=document.sha256(),
+        notes=tuple(notes),
+    )
+
+
+def _target(document: Document, channel: Json) -> tuple[int, str] | None:
+    """The node and property that a channel moves; None for morph weights, materials and the like."""
+    target = channel["target"]
+    node, name = target.get("node"), target["path"]
+    if name == "pointer" and (
+        match := _POINTER.fullmatch(target["extensions"]["KHR_animation_pointer"]["pointer"])
+    ):
+        node, name = int(match[1]), match[2]
+    if node is None or name not in _TARGETS:
+        return None
+    return checked_index(node, len(document.items("nodes")), "nodes"), name
+
+
+class _ClipReader:
+    def __init__(self, document: Document, bone_of: dict[int, int]) -> None:
+        self._document, self._bone_of = document, bone_of
+        self._accessors = Accessors(document)
+        self._times: dict[int, Floats] = {}
+
+    def clip(self, index: int, name: str, targets: list[tuple[int, str] | None]) -> Clip:
+        animation = self._document.item("animations", index)
+        tracks, duration = [], 0.0
+        with self._document.reading(f'animations[{index}] ("{name}")'):
+            samplers = animation["samplers"]
+            for channel, target in zip(animation["channels"], targets, strict=True):
+                sampler = samplers[checked_index(channel["sampler"], len(samplers), "samplers")]
+                times = self._key_times(sampler["input"])
+                if not len(times):
+                    continue
+                duration = max(duration, float(times[-1]))
+                if target and target[0] in self._bone_of:
+                    tracks.append(self._track(self._bone_of[target[0]], target[1], times, sampler))
+        limits.check(self._document.path, duration, limits.SECONDS, f'seconds in the clip "{name}"')
+        return Clip(name, duration, _frame_rate(tracks), tuple(tracks))
+
+    def _key_times(self, index: int) -> Floats:
+        if index not in self._times:
+            self._check_keys(index, 1)
+            times = self._accessors.floats(index)
+            if times.shape[1] != 1 or (times[1:] < times[:-1]).any():
+                raise ValueError(f"the key times in accessors[{index}] do not rise")
+            self._times[index] = times[:, 0]
+        return self._times[index]
+
+    def _check_keys(self, accessor: int, rows_a_key: int) -> None:
+        rows = self._document.item("accessors", accessor)["count"]
+        limits.check(self._document.path, rows // rows_a_key, limits.KEYS, "keys in one track")
+
+    def _track(self, bone: int, name: str, times: Floats, sampler: Json) -> Track:
+        interpolation = sampler.get("interpolation", "LINEAR")
+        rows_a_key = {"STEP": 1, "LINEAR": 1, "CUBICSPLINE": 3}[interpolation]
+        self._check_keys(sampler["output"], rows_a_key)
+        values = self._accessors.floats(sampler["output"])
+        if values.shape != (len(times) * rows_a_key, 4 if name == "rotation" else 3):
+            raise ValueError(f"accessors[{sampler['output']}] does not hold a {name} for each key")
+        if rows_a_key == 3:
+            values = values.reshape(len(times), 3, -1)
+        if name == "rotation":
+            keys = values[:, 1] if rows_a_key == 3 else values
+            lengths = np.sqrt((keys * keys).sum(axis=1, keepdims=True))
+            if lengths.min() < 1e-6:
+                raise ValueError(f"accessors[{sampler['output']}] holds a rotation of zero length")
+            keys /= lengths
+        return Track(bone, _TARGETS[name], times, values, interpolation)
+
+
+def _frame_rate(tracks: list[Track]) -> float:
+    """From the track with the most keys. Exporters drop keys, so the short gaps tell the rate."""
+    gaps = np.diff(max((track.times for track in tracks), key=len, default=np.zeros(0)))
+    gaps = gaps[gaps > 1e-4]
+    if len(gaps) < 2:
+        return 30.0
+    short = np.percentile(gaps, 25, method="higher")
+    rate = float(1 / gaps[np.abs(gaps - short) < 0.2 * short].mean())
+    if rate < 10:  # A few hand-set keys, with curves between them: no frames at all.
+        return 30.0
+    return float(round(rate)) if abs(rate - round(rate)) < 5e-4 * rate else rate

@@ -1,0 +1,24 @@
+"""What a file may hold. Each is far above real use, and is checked before the memory is taken."""
+
+from pathlib import Path
+
+from motion_match.errors import MotionMatchError
+
+FILE_BYTES = 1 << 30
+BVH_BYTES = 256 << 20
+GLTF_JSON_BYTES = 128 << 20
+BONES = 4096
+BONE_DEPTH = 256
+NODES = 100_000
+KEYS = 1_000_000
+"""In one track; for BVH, frames."""
+VALUES = 200_000_000
+"""Numbers decoded from one file."""
+SECONDS = 4 * 3600
+"""In one clip."""
+
+
+def check(path: Path, amount: float, limit: int, what: str) -> None:
+    if amount > limit:
+        shown = f"{amount:,.0f}" if amount < 1e15 else "too many"
+        raise MotionMatchError(f"{path}: {shown} {what}; the limit is {limit:,}. Split or trim the file.")

@@ -1,0 +1,86 @@
+"""Choosing the reader for a file."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from motion_match.assets import limits
+from motion_match.assets.bvh import read_bvh
+from motion_match.assets.gltf.document import GLB_MAGIC, Document
+from motion_match.assets.gltf.reader import read_gltf
+from motion_match.assets.model import Asset
+from motion_match.errors import MotionMatchError
+from motion_match.files import StrPath, read_bytes
+from motion_match.json_files import decode_text
+
+_FORMATS = {".bvh": "bvh", ".glb": "gltf", ".gltf": "gltf", ".vrm": "gltf"} | dict.fromkeys(
+    (".fbx", ".blend", ".dae"), "godot"
+)
+ANIMATION_SUFFIXES = tuple(_FORMATS)
+_SUFFIX_LIST = ", ".join(_FORMATS)
+
+
+def load(path: StrPath) -> Asset:
+    """Reads a file's skeleton and clips."""
+    return next(load_all([path]))
+
+
+def load_all(paths: Iterable[StrPath]) -> Iterator[Asset]:
+    """Reads the files one at a time, in order. Those that need Godot share one run of it."""
+    for path in map(Path, paths):
+        if _format(path) == "godot":
+            raise MotionMatchError(f"{path}: this format cannot be read. Export a .glb.")
+        yield read_bvh(path) if _format(path) == "bvh" else read_gltf(path)
+
+
+def source_hash(path: StrPath) -> str:
+    """What `load(path).sha256` would be, without reading the animation."""
+    path = Path(path)
+    if path.suffix.lower() == ".gltf":
+        return Document(path).sha256()
+    return hashlib.sha256(read_bytes(path, limits.FILE_BYTES)).hexdigest()
+
+
+def find_files(paths: Iterable[StrPath]) -> list[Path]:
+    """The paths, each once, with a folder replaced by the animation files in and below it, sorted."""
+    found: dict[str, Path] = {}
+    for path in map(Path, paths):
+        files = _files_under(path) if path.is_dir() else [path]
+        if not files:
+            raise MotionMatchError(
+                f"{path}: the folder holds no animation file ({_SUFFIX_LIST}). Check the path."
+            )
+        for file in files:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _files_under(folder: Path) -> list[Path]:
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted((file for file in files if file.suffix.lower() in _FORMATS), key=Path.as_posix)
+
+
+def _format(path: Path) -> str:
+    """By the file's first bytes where they tell, since BVH is often saved as .txt, and else by its name."""
+    try:
+        if not path.is_file():
+            raise OSError
+        with path.open("rb") as file:
+            head = file.read(512)
+    except (OSError, ValueError):
+        head = read_bytes(path, limits.FILE_BYTES)  # Raises the error that says why.
+    if not head:
+        raise MotionMatchError(f"{path}: the file is empty. Copy or export it again.")
+    if head.startswith(b"version https://git-lfs"):
+        raise MotionMatchError(f"{path}: this is a Git LFS pointer, not the file. Run `git lfs pull`.")
+    if head.startswith(GLB_MAGIC):
+        return "gltf"
+    if decode_text(head).lstrip().upper().startswith("HIERARCHY"):
+        return "bvh"
+    if path.suffix.lower() not in _FORMATS:
+        raise MotionMatchError(f"{path}: this is not an animation file. Name one of these: {_SUFFIX_LIST}.")
+    return _FORMATS[path.suffix.lower()]
