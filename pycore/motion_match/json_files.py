@@ -81,7 +81,7 @@ def _finite(text: str) -> float:
 
 
 def _nests_within(value: Any, limit: int) -> bool:
-    level = [[value]]
+    level: list[Any] = [[value]]
     for _ in range(limit + 1):
         children = (item.values() if isinstance(item, dict) else item for item in level)
         level = [child for group in children for child in group if isinstance(child, (dict, list))]

@@ -3,10 +3,12 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from motion_match.assets import limits
 from motion_match.assets.bvh import read_bvh
+from motion_match.assets.converting.cache import Converted, converted
 from motion_match.assets.gltf.document import GLB_MAGIC, Document
 from motion_match.assets.gltf.reader import read_gltf
 from motion_match.assets.model import Asset
@@ -15,7 +17,7 @@ from motion_match.files import StrPath, read_bytes
 from motion_match.json_files import decode_text
 
 _FORMATS = {".bvh": "bvh", ".glb": "gltf", ".gltf": "gltf", ".vrm": "gltf"} | dict.fromkeys(
-    (".fbx", ".blend", ".dae"), "godot"
+    (".fbx", ".blend", ".dae"), "converted"
 )
 ANIMATION_SUFFIXES = tuple(_FORMATS)
 _SUFFIX_LIST = ", ".join(_FORMATS)
@@ -23,21 +25,33 @@ _SUFFIX_LIST = ", ".join(_FORMATS)
 
 def load(path: StrPath) -> Asset:
     """Reads a file's skeleton and clips."""
-    return next(load_all([path]))
+    (asset,) = load_all([path])
+    return asset
 
 
 def load_all(paths: Iterable[StrPath]) -> Iterator[Asset]:
     """Reads the files one at a time, in order. Those that need Godot share one run of it."""
-    for path in map(Path, paths):
-        if _format(path) == "godot":
-            raise MotionMatchError(f"{path}: this format cannot be read. Export a .glb.")
-        yield read_bvh(path) if _format(path) == "bvh" else read_gltf(path)
+    files = [(path, _format(path)) for path in map(Path, paths)]
+    with converted([path for path, kind in files if kind == "converted"]) as glbs:
+        for path, kind in files:
+            if kind == "converted":
+                yield _read_converted(path, glbs[path])
+            else:
+                yield read_bvh(path) if kind == "bvh" else read_gltf(path)
+
+
+def load_document(path: Path) -> Document | None:
+    """The whole file as glTF, with its meshes, materials and images. None for BVH, which has none."""
+    if (kind := _format(path)) != "converted":
+        return Document(path) if kind == "gltf" else None
+    with converted([path], textures=True) as glbs:
+        return Document(glbs[path].glb)
 
 
 def source_hash(path: StrPath) -> str:
     """What `load(path).sha256` would be, without reading the animation."""
     path = Path(path)
-    if path.suffix.lower() == ".gltf":
+    if _format(path) == "gltf":
         return Document(path).sha256()
     return hashlib.sha256(read_bytes(path, limits.FILE_BYTES)).hexdigest()
 
@@ -54,6 +68,13 @@ def find_files(paths: Iterable[StrPath]) -> list[Path]:
         for file in files:
             found.setdefault(os.path.realpath(file), file)
     return list(found.values())
+
+
+def _read_converted(path: Path, conversion: Converted) -> Asset:
+    try:
+        return replace(read_gltf(conversion.glb), path=path, sha256=conversion.source_hash)
+    except MotionMatchError as error:
+        raise MotionMatchError(str(error).replace(str(conversion.glb), str(path))) from None
 
 
 def _files_under(folder: Path) -> list[Path]:

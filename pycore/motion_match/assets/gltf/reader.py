@@ -109,13 +109,13 @@ class _ClipReader:
 
 
 def _frame_rate(tracks: list[Track]) -> float:
-    """From the track with the most keys. Exporters drop keys, so the short gaps tell the rate."""
+    """From the track with the most keys. Exporters drop some keys and add others, so the usual gap tells."""
     gaps = np.diff(max((track.times for track in tracks), key=len, default=np.zeros(0)))
     gaps = gaps[gaps > 1e-4]
     if len(gaps) < 2:
         return 30.0
-    short = np.percentile(gaps, 25, method="higher")
-    rate = float(1 / gaps[np.abs(gaps - short) < 0.2 * short].mean())
+    usual = np.percentile(gaps, 50, method="lower")
+    rate = float(1 / gaps[np.abs(gaps - usual) < 0.1 * usual].mean())
     if rate < 10:  # A few hand-set keys, with curves between them: no frames at all.
         return 30.0
     return float(round(rate)) if abs(rate - round(rate)) < 5e-4 * rate else rate

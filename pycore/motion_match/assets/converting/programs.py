@@ -1,0 +1,121 @@
+"""Running Godot and Blender."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+import platformdirs
+
+from motion_match.engine import find_godot
+from motion_match.errors import MotionMatchError
+
+SCRIPT = Path(__file__).with_name("to_glb.gd")
+_SECONDS_A_FILE = 300
+
+# The options that Godot's own import of a .blend passes by default, as far as they bear on us.
+BLENDER_SCRIPT = """
+import bpy, sys
+target, textures = sys.argv[-2:]
+if bpy.context.object and bpy.context.object.mode != "OBJECT":
+    bpy.ops.object.mode_set(mode="OBJECT")
+grouping = {"export_animation_mode": "ACTIONS"} if bpy.app.version >= (3, 6) else {"export_nla_strips": True}
+bpy.ops.export_scene.gltf(
+    filepath=target, export_format="GLB", export_yup=True, export_apply=True, export_def_bones=False,
+    export_frame_range=True, export_force_sampling=True,
+    export_materials="EXPORT" if textures == "True" else "NONE", **grouping)
+"""
+
+
+def convert_with_godot(sources: Sequence[Path], folder: Path, *, textures: bool) -> list[Path | str]:
+    """For each source, its GLB in the empty `folder`, or why there is none."""
+    try:
+        godot = find_godot()
+    except MotionMatchError as error:
+        raise MotionMatchError(f"{sources[0]}: this format is read through Godot. {error}") from None
+    (folder / "project.godot").write_text("config_version=5\n")
+    jobs = []
+    for number, source in enumerate(sources):
+        name = source.absolute().as_posix()
+        if source.suffix.lower() != ".fbx":
+            # Only the editor reads the other formats, and only inside a project.
+            name = f"res://{Path(shutil.copyfile(source, folder / f'{number}{source.suffix.lower()}')).name}"
+        jobs.append({"source": name, "target": f"res://{number}.glb"})
+    # The user's editor settings and list of projects stay as they are.
+    homes = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA")
+    environment = os.environ | dict.fromkeys(homes, str(folder / ".home"))
+    command = [str(godot), "--headless", "--path", str(folder)]
+    if any(job["source"].startswith("res://") for job in jobs):
+        _run([*command, "--import"], len(jobs), environment)
+    shutil.copyfile(SCRIPT, folder / SCRIPT.name)
+    request = json.dumps({"jobs": jobs, "textures": textures}, ensure_ascii=False)
+    (folder / "jobs.json").write_text(request, encoding="utf-8", errors="replace")
+    log = _run([*command, "--script", SCRIPT.name], len(jobs), environment)
+    results: list[Path | str] = []
+    for number, job in enumerate(jobs):
+        said = log.partition(f"Converting {job['target']}")[2].partition("Converting res://")[0]
+        target = folder / f"{number}.glb"
+        results.append(target if target.is_file() else f"Godot could not read it{_complaint(said)}")
+    return results
+
+
+def convert_with_blender(source: Path, target: Path, *, textures: bool) -> Path | str:
+    """The GLB that Godot's import would have Blender write, or why there is none. Its scripts do not run."""
+    command = [_find_blender(source), "--background", "--factory-startup", "--disable-autoexec"]
+    command += [str(source.absolute()), "--python-expr", BLENDER_SCRIPT, "--", str(target), str(textures)]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    # Distributions' builds of Blender take the first Python on PATH for their own.
+    environment["PATH"] = os.defpath + os.pathsep + environment.get("PATH", "")
+    log = _run(command, 1, environment)
+    return target if target.is_file() else f"Blender could not export it{_complaint(log)}"
+
+
+def _find_blender(source: Path) -> str:
+    named = os.environ.get("BLENDER")
+    usual = ["blender", "/Applications/Blender.app/Contents/MacOS/Blender"]
+    for candidate in [named] if named else [*_blenders_known_to_godot(), *usual]:
+        if found := shutil.which(candidate):
+            return found
+    fault = f"BLENDER is {named}, which is not a program" if named else "it was not found"
+    raise MotionMatchError(
+        f"{source}: a .blend file needs Blender, and {fault}. "
+        "Set BLENDER to its executable, put it on PATH, or export a .glb from Blender."
+    )
+
+
+def _blenders_known_to_godot() -> list[str]:
+    paths = []
+    for name in ("godot", "Godot"):
+        folder = platformdirs.user_config_path(name, appauthor=False, roaming=True)
+        for settings in sorted(folder.glob("editor_settings-4*.tres"), reverse=True):
+            text = settings.read_text(encoding="utf-8", errors="replace")
+            paths += re.findall(r'^filesystem/import/blender/blender_path = "(.+)"', text, re.MULTILINE)
+    return paths
+
+
+def _run(command: list[str], files: int, environment: dict[str, str]) -> str:
+    """All that the program printed. Its exit status says nothing about any one file."""
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=environment,
+            timeout=_SECONDS_A_FILE * files,
+        )
+    except subprocess.TimeoutExpired as error:
+        return (error.stdout or b"").decode(errors="replace") + "\nERROR: it took too long"
+    except OSError as error:
+        raise MotionMatchError(
+            f"{command[0]}: it does not start: {error.strerror}. Install it again."
+        ) from None
+    return done.stdout.decode(errors="replace")
+
+
+def _complaint(log: str) -> str:
+    found = re.search(r"^\w*error: *(.+)", log, re.IGNORECASE | re.MULTILINE)
+    return f" ({found[1].strip().rstrip('.')[:200]})" if found else ""
