@@ -11,6 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motion_match.assets.quaternions import Floats
+from motion_match.runtime.clip import Origin
+
+__all__ = ["Origin", "Rig", "TagRange", "Take"]
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,6 @@ class TagRange:
     tag: str
     start: float = 0.0
     end: float = float("inf")
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a take came from, so that Godot can find the imported clip and its other tracks."""
-
-    file: str
-    """The file's name, with no folder."""
-    clip: str
-    start: float = 0.0
-    """The time in that clip at which the take starts."""
-    speed: float = 1.0
-    """Seconds of that clip in one second of the take."""
-    as_authored: bool = False
-    """Whether that clip, played as it is on the model, shows exactly the take's poses at the take's times."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,141 @@
+"""The C view of a database."""
+
+import struct
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from motion_match._native._core import ffi, lib
+from motion_match._native.search import Index
+
+MAX_BONES: int = lib.MM_MAX_BONES
+MAX_SPINE: int = lib.MM_MAX_SPINE
+MAX_GROUPS: int = lib.MM_MAX_GROUPS
+TRANSFORM = struct.Struct("7f")
+"""A bone of a pose: rotation XYZW, then translation."""
+_KNOWN_TAGS = ("idle", "stop", "turn_in_place", "jump", "fall", "land")
+
+
+def _channels(channels: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": getattr(lib, f"MM_CHANNEL_{channel['kind'].upper()}"),
+            "bone": channel["bone_index"],
+            "offset": channel["offset"],
+            "size": channel["size"],
+            "axes": sum(1 << "xyz".index(axis) for axis in set(channel["axes"])),
+            "time": channel["time"],
+        }
+        for channel in channels
+    ]
+
+
+class DatabaseView:
+    """A checked `mm_database`, with all that it points to.
+
+    A manifest or a section that does not fit raises ValueError, or whatever Python raises on a wrong type.
+    """
+
+    def __init__(self, manifest: Mapping[str, Any], sections: Mapping[str, memoryview]) -> None:
+        self._sections = sections
+        self._owned: list[object] = []
+        self._tags: list[str] = manifest["tags"]
+        self.pointer = view = ffi.new("mm_database *")
+        self._set_rig(manifest["skeleton"])
+        clips, groups, channels = manifest["clips"], manifest["groups"], manifest["schema"]["channels"]
+        view.clip_count, view.group_count, view.channel_count = len(clips), len(groups), len(channels)
+        view.row_count = rows = sum(clip["frame_count"] for clip in clips)
+        view.dimensions = sum(channel["size"] for channel in channels)
+        view.clips = self._array(
+            "mm_clip",
+            [
+                [c["first_row"], c["frame_count"], c["duration"], c["loop"], self.mask(c["tags"])]
+                for c in clips
+            ],
+        )
+        view.groups = self._array(
+            "mm_group", [[self.mask(g["tags"]), g["bias"], g["no_entry"]] for g in groups]
+        )
+        view.channels = self._array("mm_channel", _channels(channels))
+        view.known = {"contexts": self.mask(manifest["contexts"])} | {t: self.mask([t]) for t in _KNOWN_TAGS}
+        self._set_poses(manifest["poses"])
+        view.path = self._section("path", "mm_frame", rows)
+        view.contacts = self._section("contacts", "uint8_t", rows)
+        view.row_groups = self._section("groups", "uint16_t", rows)
+        if fault := lib.mm_database_check(view):
+            raise ValueError(f"bad values in its {ffi.string(fault).decode()}")
+
+    def _array(self, ctype: str, items: list[Any]) -> Any:
+        self._owned.append(ffi.new(f"{ctype}[]", items))
+        return self._owned[-1]
+
+    def _section(self, name: str, ctype: str, count: int) -> Any:
+        if self._sections[name].nbytes != count * ffi.sizeof(ctype):
+            raise ValueError(f'section "{name}" has the wrong size')
+        self._owned.append(ffi.from_buffer(f"{ctype}[]", self._sections[name]))
+        return self._owned[-1]
+
+    def _set_rig(self, skeleton: Mapping[str, Any]) -> None:
+        rig, bones = self.pointer.rig, skeleton["bones"]
+        rig.bone_count = len(bones)
+        rig.parents = self._array("int32_t", [bone["parent"] for bone in bones])
+        rig.rest = self._array("mm_transform", [[bone["rotation"], bone["translation"]] for bone in bones])
+        rig.pelvis, rig.leg_length = skeleton["pelvis"], skeleton["leg_length"]
+        rig.spine, rig.spine_count = skeleton["spine"], len(skeleton["spine"])
+        rig.legs, rig.has_legs = skeleton["legs"], len(skeleton["legs"]) == 2
+
+    def _set_poses(self, poses: Mapping[str, Any]) -> None:
+        view, table = self.pointer, self.pointer.poses
+        table.constant = self._section("constant_pose", "mm_transform", view.rig.bone_count)
+        table.rotating, table.rotating_count = (
+            self._array("int32_t", poses["rotating"]),
+            len(poses["rotating"]),
+        )
+        table.moving = self._array("mm_translation_track", poses["moving"])
+        table.moving_count = len(poses["moving"])
+        stride = 4 * table.rotating_count + 3 * table.moving_count
+        table.rows = self._section("poses", "int16_t", view.row_count * stride)
+
+    def open_index(self) -> None:
+        """Makes it searchable. The bake needs the view before it has features."""
+        view = self.pointer
+        view.features = self._section("features", "float", view.row_count * view.dimensions)
+        view.weights = self._section("weights", "float", view.dimensions)
+        index = Index(self._sections["index"], self._sections["features"], view.dimensions, view.group_count)
+        self._owned.append(index)
+        view.index = index.pointer
+
+    @property
+    def address(self) -> int:
+        """Of the `mm_database`, for C code in another module."""
+        return int(ffi.cast("uintptr_t", self.pointer))
+
+    def mask(self, tags: Iterable[str]) -> int:
+        """The bits of those tags that the database has."""
+        return sum(1 << self._tags.index(tag) for tag in set(tags) if tag in self._tags)
+
+    def bake_features(self, features: memoryview) -> None:
+        lib.mm_features_bake(self.pointer, ffi.from_buffer("float[]", features, require_writable=True))
+
+    def sample(self, clip: int, time: float) -> bytes:
+        """A pose: one TRANSFORM a bone."""
+        pose = ffi.new("mm_transform[]", self.pointer.rig.bone_count)
+        lib.mm_playhead_pose(self.pointer, lib.mm_playhead_after(self.pointer, [clip, 0], time), pose)
+        return bytes(ffi.buffer(pose))
+
+    def travel(self, clip: int, time: float, seconds: float) -> tuple[tuple[float, float, float], float]:
+        at = lib.mm_playhead_after(self.pointer, [clip, 0], time)
+        frame = lib.mm_playhead_travel(self.pointer, at, seconds)
+        return (frame.position.x, frame.position.y, frame.position.z), frame.yaw
+
+    def bone(self, pose: bytes, bone: int) -> tuple[float, ...]:
+        """A TRANSFORM in the character's frame."""
+        rig = ffi.addressof(self.pointer, "rig")
+        found = lib.mm_pose_bone(rig, ffi.from_buffer("mm_transform[]", pose), bone)
+        return TRANSFORM.unpack(ffi.buffer(ffi.addressof(found)))
+
+
+def crossfade(pose: bytes, other: bytes, weight: float) -> bytes:
+    result = bytearray(pose)
+    bones = ffi.from_buffer("mm_transform[]", result)
+    lib.mm_pose_crossfade(bones, ffi.from_buffer("mm_transform[]", other), len(bones), weight)
+    return bytes(result)

@@ -1,0 +1,62 @@
+"""Fills the feature matrix, and finds the scale that each channel is normalised by."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion_match._native.database import DatabaseView
+from motion_match.assets.quaternions import Floats
+from motion_match.bake.takes import Take
+from motion_match.runtime.schema import Channel, Schema
+
+_CONSTANT = 1e-4
+"""A channel whose deviation is under this gets a scale of 1, so that it is not amplified."""
+_LEAST_DIRECTION_SCALE = 0.15
+"""Clips that hardly turn still wobble. Without a floor, a turning query would be matched on that wobble."""
+
+
+def _gait_phase(take: Take, times: Floats) -> Floats:
+    """Cosine and sine of an angle: 0 as the left foot lands, pi as the right does. Zeros with no steps."""
+    contacts = take.contacts[:-1] if take.loop else take.contacts
+    before = np.roll(contacts, 1, axis=0) if take.loop else np.concatenate([contacts[:1], contacts[:-1]])
+    frames, feet = np.nonzero(contacts & ~before)
+    landings = frames * take.duration / (len(take.contacts) - 1)
+    if len(frames) == 0:
+        return np.zeros((len(times), 2))
+    if take.loop:
+        landings = np.concatenate([landings + cycle * take.duration for cycle in (-1, 0, 1)])
+        feet, times = np.tile(feet, 3), times % take.duration
+    half_turns = feet[0] + np.concatenate([[0], np.cumsum(np.where(feet[1:] == feet[:-1], 2, 1))])
+    angles = np.pi * np.interp(times, landings, half_turns)
+    return np.stack([np.cos(angles), np.sin(angles)], axis=1)
+
+
+def _supplied(channel: Channel, take: Take) -> Floats:
+    """A channel that cannot be measured from one moment of the pose."""
+    times = np.linspace(0, take.duration, len(take.yaws))
+    if channel.kind == "phase":
+        return _gait_phase(take, times + channel.time)
+    return take.user_channels.get(channel.name, np.zeros((len(times), channel.size)))
+
+
+def bake_features(view: DatabaseView, schema: Schema, takes: Sequence[Take]) -> NDArray[np.float32]:
+    features = np.zeros((sum(len(take.yaws) for take in takes), schema.dimensions), "<f4")
+    for channel, offset in zip(schema.channels, schema.offsets, strict=True):
+        if channel.kind in ("phase", "user"):
+            features[:, offset : offset + channel.size] = np.concatenate(
+                [_supplied(channel, t) for t in takes]
+            )
+    view.bake_features(features.data)
+    return features
+
+
+def channel_scales(schema: Schema, features: NDArray[np.float32]) -> NDArray[np.float32]:
+    """One for each dimension. A channel's dimensions share theirs, so that no direction counts for more."""
+    variances = features.var(axis=0, dtype=np.float64)
+    scales = []
+    for channel, offset in zip(schema.channels, schema.offsets, strict=True):
+        deviation = float(np.sqrt(variances[offset : offset + channel.size].mean()))
+        least = _LEAST_DIRECTION_SCALE if channel.kind in ("trajectory_facing", "heading") else 0.0
+        scales += [1.0 if deviation < _CONSTANT else max(deviation, least)] * channel.size
+    return np.array(scales, "<f4")

@@ -1,0 +1,81 @@
+"""Sorts rows into the groups that a search treats alike: the same tags, bias and right of entry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion_match._native.database import MAX_GROUPS
+from motion_match.bake.takes import Take
+from motion_match.errors import MotionMatchError
+
+MAX_TAGS = 64
+_LEAST_PLAY = 0.25
+"""Seconds: no search lands closer than this to the end of a clip, or to where it enters a context."""
+_MOVING = 0.2
+"""Metres a second."""
+
+
+@dataclass(frozen=True)
+class RowGroups:
+    tags: list[str]
+    groups: list[dict[str, Any]]
+    rows: NDArray[np.uint16]
+    clip_tags: list[list[str]]
+    searchable: NDArray[np.bool_]
+    """For each row, whether a search with no tags asked for can land on it."""
+
+
+def _during(times: NDArray[np.float64], start: float, end: float) -> NDArray[np.bool_]:
+    return (times >= start - 1e-6) & (times <= end + 1e-6)
+
+
+def _no_entry(take: Take, times: NDArray[np.float64], contexts: NDArray[np.uint64], horizon: float) -> Any:
+    barred = times == take.duration
+    if not take.loop:
+        # The future holds still past the end, so the end of a clip that is cut mid-stride looks like a stop.
+        moving = np.linalg.norm(take.path[-1] - take.path[-2]) / times[1] > _MOVING
+        tail = max(horizon, _LEAST_PLAY) if moving else _LEAST_PLAY
+        barred |= times > max(take.duration - tail, take.duration / 2)
+    for frame in np.flatnonzero(contexts[1:] & ~contexts[:-1]):
+        barred |= _during(times, times[frame] - _LEAST_PLAY, times[frame]) & (contexts == 0)
+    for start, end in take.no_entry:
+        barred |= _during(times, start, end)
+    return barred
+
+
+def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizon: float) -> RowGroups:
+    """`horizon` is how far ahead the schema looks, in seconds."""
+    tags = sorted({span.tag for take in takes for span in take.tags})
+    if len(tags) > MAX_TAGS:
+        raise MotionMatchError(
+            f"{name}: the clips have {len(tags)} tags, and the limit is {MAX_TAGS}. Use fewer."
+        )
+
+    def named(mask: int) -> list[str]:
+        return [tag for bit, tag in enumerate(tags) if mask >> bit & 1]
+
+    context_mask = np.uint64(sum(1 << bit for bit, tag in enumerate(tags) if tag in contexts))
+    ids: dict[tuple[int, float, bool], int] = {}
+    rows, clip_tags, searchable = [], [], []
+    for take in takes:
+        times = np.linspace(0, take.duration, len(take.yaws))
+        masks = np.zeros(len(times), np.uint64)
+        for span in take.tags:
+            masks[_during(times, span.start, span.end)] |= np.uint64(1 << tags.index(span.tag))
+        barred = _no_entry(take, times, masks & context_mask, horizon)
+        keys = zip(masks.tolist(), barred.tolist(), strict=True)
+        rows += [ids.setdefault((mask, float(take.cost_bias), bar), len(ids)) for mask, bar in keys]
+        clip_tags.append(named(int(np.bitwise_and.reduce(masks))))
+        searchable.append(~barred & (masks & context_mask == 0))
+    if len(ids) > MAX_GROUPS:
+        raise MotionMatchError(
+            f"{name}: the clips have {len(ids)} combinations of tags and cost bias, and the limit is "
+            f"{MAX_GROUPS}. Use fewer distinct values."
+        )
+    if all(bar for _, _, bar in ids):
+        raise MotionMatchError(f"{name}: no_entry covers every clip, so nothing could play. Shorten a range.")
+    groups = [{"tags": named(mask), "bias": bias, "no_entry": bar} for mask, bias, bar in ids]
+    return RowGroups(tags, groups, np.array(rows, "<u2"), clip_tags, np.concatenate(searchable))

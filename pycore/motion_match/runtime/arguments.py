@@ -1,0 +1,38 @@
+"""Checks on the numbers that a game passes in, so that C never sees a NaN."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from motion_match.errors import MotionMatchError
+from motion_match.runtime.skeleton import Vector
+
+LARGEST = 1e9
+LONGEST_STEP = 3600.0
+
+
+def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
+    try:
+        if not isinstance(value, str | bytes) and low <= (result := float(value)) <= high:
+            return result
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise MotionMatchError(f"{name} is {value!r}. Pass a finite number from {low:g} to {high:g}.")
+
+
+def time_step(dt: Any) -> float:
+    return number("dt", dt, 0, LONGEST_STEP)
+
+
+def vector(name: str, value: Any, limit: float = LARGEST) -> Vector:
+    try:
+        x, y, z = (number(name, part, -limit, limit) for part in value)
+    except (TypeError, ValueError, MotionMatchError):
+        raise MotionMatchError(
+            f"{name} is {value!r}. Pass three finite numbers (x, y, z), none beyond {limit:g}."
+        ) from None
+    return x, y, z
+
+
+def names(value: str | Iterable[str]) -> tuple[str, ...]:
+    """One name or several."""
+    return (value,) if isinstance(value, str) else tuple(value)

@@ -1,0 +1,57 @@
+"""One pose of a database's skeleton."""
+
+from collections.abc import Iterable, Sequence
+
+from motion_match._native.database import TRANSFORM, DatabaseView, crossfade
+from motion_match.errors import MotionMatchError
+from motion_match.runtime import arguments
+from motion_match.runtime.skeleton import Quaternion, Skeleton, Vector
+
+
+class Pose:
+    """Get one from `Database.sample`, `Database.pose` or `Character.pose`."""
+
+    def __init__(self, skeleton: Skeleton, view: DatabaseView, data: bytes) -> None:
+        self._skeleton, self._view, self._data = skeleton, view, data
+
+    @property
+    def transforms(self) -> list[tuple[Quaternion, Vector]]:
+        """Each bone's rotation (XYZW) and translation, in parent space."""
+        return [(bone[:4], bone[4:]) for bone in TRANSFORM.iter_unpack(self._data)]
+
+    def bone_position(self, bone: str) -> Vector:
+        """In the character's frame. `bone` is a role or a name."""
+        x, y, z = self._view.bone(self._data, self._skeleton.find(bone))[4:]
+        return x, y, z
+
+    def bone_rotation(self, bone: str) -> Quaternion:
+        x, y, z, w = self._view.bone(self._data, self._skeleton.find(bone))[:4]
+        return x, y, z, w
+
+    def crossfade(self, other: "Pose", weight: float) -> "Pose":
+        """This pose at a weight of 0, the other at 1."""
+        mixed = crossfade(
+            self._data, pose_bytes(other, self._skeleton), arguments.number("weight", weight, 0, 1)
+        )
+        return Pose(self._skeleton, self._view, mixed)
+
+
+def pose_bytes(pose: Pose, skeleton: Skeleton) -> bytes:
+    """A pose as C takes it, once it is known to fit the skeleton."""
+    if not isinstance(pose, Pose) or len(pose._data) != TRANSFORM.size * len(skeleton.bones):
+        raise MotionMatchError("the pose is not of this skeleton. Get one from the same database.")
+    return pose._data
+
+
+def pack_transforms(transforms: Iterable[tuple[Sequence[float], Sequence[float]]]) -> bytes:
+    bones = []
+    for bone, (rotation, translation) in enumerate(transforms):
+        parts = [arguments.number(f"the rotation of bone {bone}", part) for part in rotation]
+        if len(parts) != 4 or abs(sum(part * part for part in parts) - 1) > 0.01:
+            raise MotionMatchError(
+                f"the rotation of bone {bone} is {rotation!r}. Pass a unit quaternion, XYZW."
+            )
+        bones.append(
+            TRANSFORM.pack(*parts, *arguments.vector(f"the translation of bone {bone}", translation))
+        )
+    return b"".join(bones)
