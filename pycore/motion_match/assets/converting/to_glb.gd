@@ -61,5 +61,6 @@ func _keep_bones(state: GLTFState) -> void:
 		var skin := GLTFSkin.new()
 		skin.joints_original = skeleton.joints
 		skin.joints = skeleton.joints
+		skin.godot_skin = Skin.new()  # Without one, writing a file with two skins crashes.
 		skins.append(skin)
 	state.set_skins(skins)
