@@ -1,0 +1,49 @@
+#include "decide.h"
+
+/* Five frames of 1/60 s, rounded, must count as 1/12 s. */
+static const double TOLERANCE = 1e-6;
+
+static double hold(const mm_cel_state *state) {
+    return state->duration > 0 ? state->duration : state->graph->period;
+}
+
+void mm_cel_resolve(mm_cel_state *state) {
+    bool was_timed = state->duration > 0;
+    mm_cel_decide(state);
+    if (was_timed || state->duration > 0)
+        state->elapsed = 0;
+}
+
+static bool decide_if_due(mm_cel_state *state) {
+    double held = hold(state);
+    if (state->elapsed < held - TOLERANCE) {
+        state->steps_left = 0;
+        return false;
+    }
+    mm_cel_decide(state);
+    double late = held > 0 && state->elapsed > held ? state->elapsed - held : 0;
+    state->steps_left = held > 0 && hold(state) > 0 ? state->steps_left - 1 : 0;
+    /* Lateness carries over, to keep the rate exact. A whole step or more that cannot be made up is dropped,
+     * or a burst would follow. */
+    if (state->steps_left == 0 && (late >= held - TOLERANCE || late >= hold(state) - TOLERANCE))
+        late = 0;
+    state->elapsed = late;
+    return true;
+}
+
+bool mm_cel_tick(mm_cel_state *state, double dt) {
+    if (!state->started || (state->changed && state->graph->responsive && mm_cel_path_is_stale(state))) {
+        mm_cel_decide(state);
+        state->started = true;
+        state->elapsed = 0;
+        state->steps_left = 0;
+        return true;
+    }
+    state->elapsed += dt;
+    state->steps_left = state->graph->step_limit;
+    return decide_if_due(state);
+}
+
+bool mm_cel_catch_up(mm_cel_state *state) {
+    return state->steps_left > 0 && decide_if_due(state);
+}

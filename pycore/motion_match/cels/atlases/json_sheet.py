@@ -1,0 +1,119 @@
+"""The JSON that Aseprite and TexturePacker write, with frames as a hash or as an array."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from motion_match.cels.atlases.model import Atlas, Sprite, Storage, Tag, check_count, find_image, natural_order
+from motion_match.cels.fields import Fields, GiveUp, shown
+from motion_match.cels.model import Place
+from motion_match.errors import MotionMatchError, suggestion
+from motion_match.json_files import portable_path
+
+_LARGEST = 1 << 20
+# (reverse, pingpong)
+_DIRECTIONS = {
+    "forward": (False, False),
+    "reverse": (True, False),
+    "pingpong": (False, True),
+    "pingpong_reverse": (True, True),
+}
+
+
+class _StrictFields(Fields):
+    """An exported file with one fault has it in every frame, so the first is enough."""
+
+    def error(self, place: Place, message: str) -> None:
+        super().error(place, message)
+        raise GiveUp
+
+    def count(self, place: Place, items: int) -> None:
+        """Atlases have their own limits."""
+
+
+def read_json_sheet(storage: Storage, path: str, document: object) -> Atlas:
+    if not isinstance(document, Mapping) or not ("frames" in document or "textures" in document):
+        raise MotionMatchError(f'{path}: this has no "frames". Export it as JSON from Aseprite or TexturePacker.')
+    fields = _StrictFields()
+    with suppress(GiveUp):
+        return _read(fields, storage, path, document)
+    raise MotionMatchError(f"{path}: {fields.problems[0]}")
+
+
+def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, Any]) -> Atlas:
+    top = Place()
+    meta = fields.mapping(document.get("meta"), top / "meta", "facts about the sheet")
+    pages: list[tuple[Mapping[str, Any], Place]] = [({**meta, "frames": document.get("frames")}, top)]
+    if "frames" not in document:
+        listed = enumerate(fields.sequence(document["textures"], top / "textures", "sheets"))
+        pages = [(fields.mapping(page, top / "textures" / i, "fields"), top / "textures" / i) for i, page in listed]
+    frames: list[Sprite] = []
+    for page, place in pages:
+        image = find_image(storage, path, portable_path(str(page.get("image") or "")))
+        for name, entry, at in _entries(fields, page.get("frames"), place / "frames"):
+            frames.append(_sprite(fields, name, image, entry, at))
+            check_count(path, len(frames))
+    is_aseprite = "frameTags" in meta or any(sprite.duration for sprite in frames)
+    tags = _frame_tags(fields, meta, len(frames)) if is_aseprite else _animations(fields, document, frames)
+    return Atlas(path, "Aseprite JSON" if is_aseprite else "TexturePacker JSON", frames, tags)
+
+
+def _entries(fields: Fields, frames: object, place: Place) -> Iterator[tuple[str, Mapping[str, Any], Place]]:
+    if isinstance(frames, Mapping):
+        names = list(frames)
+        # Tags count frames in order, and a tool that sorts keys puts frame 10 before frame 2.
+        if len({re.sub(r"[0-9]+", "", name) for name in names}) == 1:
+            names.sort(key=natural_order)
+        for name in names:
+            yield name, fields.mapping(frames[name], place / name, "a frame's fields"), place / name
+    else:
+        for index, item in enumerate(fields.sequence(frames, place, "frames")):
+            entry = fields.mapping(item, place / index, "a frame's fields")
+            yield str(entry.get("filename") or index), entry, place / index
+
+
+def _sprite(fields: Fields, name: str, image: str, entry: Mapping[str, Any], place: Place) -> Sprite:
+    def numbers(key: str, parts: str, low: int = 0) -> list[int]:
+        box = fields.mapping(entry.get(key), place / key, "numbers")
+        return [fields.whole(box.get(part), place / key / part, low, _LARGEST) for part in parts]
+
+    x, y, width, height = numbers("frame", "xywh")
+    frame = None
+    if "spriteSourceSize" in entry and "sourceSize" in entry:
+        left, top, full_width, full_height = *numbers("spriteSourceSize", "xy", -_LARGEST), *numbers("sourceSize", "wh")
+        if (left, top, full_width, full_height) != (0, 0, width, height):
+            frame = left, top, full_width, full_height
+    rotated = fields.flag(entry.get("rotated"), place / "rotated")
+    milliseconds = fields.positive(entry.get("duration") or None, place / "duration", "give it none")
+    # The size is that of the upright sprite.
+    region = (x, y, height, width) if rotated else (x, y, width, height)
+    return Sprite(name, image, region, rotated, frame, milliseconds and milliseconds / 1000)
+
+
+def _frame_tags(fields: Fields, meta: Mapping[str, Any], count: int) -> Iterator[Tag]:
+    tags = Place() / "meta" / "frameTags"
+    for index, item in enumerate(fields.sequence(meta.get("frameTags") or [], tags, "tags")):
+        place = tags / index
+        tag = fields.mapping(item, place, "a tag's fields")
+        first = fields.whole(tag.get("from"), place / "from", 0, _LARGEST)
+        last = fields.whole(tag.get("to"), place / "to", first, _LARGEST)
+        if last >= count:
+            fields.error(place / "to", f"there are only {count} frames. Export all frames, empty ones too.")
+        direction = str(tag.get("direction") or "forward").strip().casefold()
+        if direction not in _DIRECTIONS:
+            fields.error(place / "direction", f"unknown direction. {suggestion(direction, _DIRECTIONS)}")
+        repeat = fields.whole(tag.get("repeat") or 0, place / "repeat", 0, 65535)
+        yield Tag(str(tag.get("name") or ""), tuple(range(first, last + 1)), *_DIRECTIONS[direction], repeat)
+
+
+def _animations(fields: Fields, document: Mapping[str, Any], frames: list[Sprite]) -> Iterator[Tag]:
+    """TexturePacker's lists of frames by name."""
+    place = Place() / "animations"
+    indices = {sprite.name: index for index, sprite in enumerate(frames)}
+    for name, listed in fields.mapping(document.get("animations"), place, "animations").items():
+        names = [str(item) for item in fields.sequence(listed, place / name, "frames' names")]
+        for missing in (item for item in names if item not in indices):
+            fields.error(place / name, f"there is no frame {shown(missing)}. Export the sheet again.")
+        if names:
+            yield Tag(name, tuple(indices[item] for item in names))

@@ -1,0 +1,108 @@
+"""What every kind of atlas is read into."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from motion_match.errors import MotionMatchError
+
+IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
+MAX_SPRITES = 100_000
+MAX_TAGGED = 500_000
+
+
+class Storage(Protocol):
+    """Where files are: on disk, or packed in a game. Paths have forward slashes."""
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> bytes: ...
+
+    def files_under(self, folder: str) -> Iterable[str]:
+        """Every file at any depth, relative to the folder."""
+
+    def image_size(self, path: str) -> tuple[int, int]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Sprite:
+    name: str
+    image: str
+    region: tuple[int, int, int, int] | None = None
+    """x, y, width and height as it lies in the image; None for all of the image."""
+    rotated: bool = False
+    """It lies turned a quarter clockwise."""
+    frame: tuple[int, int, int, int] | None = None
+    """If it was trimmed: the x and y of what is left, and the width and height that it had."""
+    duration: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    frames: tuple[int, ...]
+    reverse: bool = False
+    pingpong: bool = False
+    repeat: int = 0
+    """How many passes it makes before it stops; 0 never stops."""
+
+
+class Atlas:
+    """A sprite answers to its name, with or without an image suffix, to `tag_N`, and to its number."""
+
+    def __init__(self, path: str, kind: str, frames: list[Sprite], tags: Iterable[Tag] = ()) -> None:
+        if not frames:
+            raise MotionMatchError(f"{path}: there are no sprites in it. Export it again, or check the path.")
+        check_count(path, len(frames))
+        self.path, self.kind, self.frames = path, kind, frames
+        self.tags: dict[str, Tag] = {}
+        self.sprites: dict[str, Sprite] = {}
+        tagged = 0
+        for number, tag in enumerate(tags):
+            if (tagged := tagged + len(tag.frames)) > MAX_TAGGED:
+                raise MotionMatchError(f"{path}: its tags span more than {MAX_TAGGED:,} frames. Split it.")
+            name = f"{tag.name}#{number}" if tag.name in self.tags or not tag.name else tag.name
+            self.tags[name] = tag
+            self.sprites |= {f"{name}_{place}": frames[index] for place, index in enumerate(tag.frames)}
+        for names in ([s.name for s in frames], [bare(s.name) for s in frames], map(str, range(len(frames)))):
+            for name, sprite in zip(names, frames, strict=True):
+                self.sprites.setdefault(name, sprite)
+
+
+def check_count(path: str, count: int) -> None:
+    if count > MAX_SPRITES:
+        raise MotionMatchError(f"{path}: it holds more than {MAX_SPRITES:,} sprites. Split it.")
+
+
+def bare(name: str) -> str:
+    stem, suffix = posixpath.splitext(name)
+    return stem if suffix.lower() in (*IMAGE_SUFFIXES, ".aseprite", ".ase", ".gif", ".psd") else name
+
+
+def natural_order(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts "run2" before "run10"."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [(len(p.lstrip("0")), p.lstrip("0")) if i % 2 else (0, p) for i, p in enumerate(parts)]
+
+
+def beside(path: str, relative: str) -> str:
+    """`relative` as seen from the folder of `path`, which may start with a scheme such as res://."""
+    if re.match(r"/|\w+:/", relative):
+        return relative
+    scheme, separator, rest = path.rpartition("://")
+    return scheme + separator + posixpath.normpath(posixpath.join(posixpath.dirname(rest), relative))
+
+
+def find_image(storage: Storage, atlas: str, named: str) -> str:
+    """Exporters write the path that the image had on the artist's machine, and people rename both files."""
+    own = [posixpath.splitext(atlas)[0] + suffix for suffix in IMAGE_SUFFIXES]
+    stated = [beside(atlas, named), beside(atlas, posixpath.basename(named))] if named else []
+    for candidate in stated + own:
+        if storage.is_file(candidate):
+            return candidate
+    wanted = posixpath.basename(named or own[0])
+    raise MotionMatchError(f'{atlas}: its image "{wanted}" is missing. Put it in the same folder.')
