@@ -13,7 +13,11 @@ KINDS: dict[str, int] = {
     "ref": lib.MM_CEL_REF,
     "swap": lib.MM_CEL_SWAP,
 }
-MODES: dict[str, int] = {"plain": lib.MM_CEL_PLAIN, "percentage": lib.MM_CEL_PERCENTAGE, "auto": lib.MM_CEL_AUTO}
+MODES: dict[str, int] = {
+    "plain": lib.MM_CEL_PLAIN,
+    "percentage": lib.MM_CEL_PERCENTAGE,
+    "auto": lib.MM_CEL_AUTO,
+}
 
 Span = tuple[int, int]
 
@@ -60,7 +64,7 @@ class Step(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """All of a state. Drivers are (value, counter, written, changed); branchings (branch, transition, position)."""
+    """All of a state. A driver or a branching lists the fields of its struct, in order."""
 
     cel: int
     flip: bool

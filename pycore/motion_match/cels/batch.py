@@ -22,7 +22,9 @@ class CelBatch:
     def __init__(self, graph: "CelGraph", count: int) -> None:
         most = MAX_BYTES // graph._native.state_size
         if not hasattr(count, "__index__") or not 0 <= count <= most:
-            raise MotionMatchError(f"a batch of this graph holds from 0 to {most:,} states, not {shown(count)}.")
+            raise MotionMatchError(
+                f"a batch of this graph holds from 0 to {most:,} states, not {shown(count)}."
+            )
         self.graph = graph
         self._count = operator.index(count)
         self._native = native.States(graph._native, self._count)
@@ -70,7 +72,9 @@ class CelBatch:
                     "Give one number, or one for each."
                 )
         if (bad := self._native.set(driver, doubles)) >= 0:  # type: ignore[arg-type]
-            raise MotionMatchError(f'driver "{name}": value {bad} is {doubles[bad]}; expected a finite number.')
+            raise MotionMatchError(
+                f'driver "{name}": value {bad} is {doubles[bad]}; expected a finite number.'
+            )
 
     def resolve(self) -> None:
         listened = self._listened()
@@ -106,4 +110,6 @@ def _doubles(name: str, values: Iterable[float]) -> "memoryview[float]":
     try:
         return memoryview(array("d", values))  # type: ignore[return-value]
     except (TypeError, ValueError, OverflowError):
-        raise MotionMatchError(f'driver "{name}": expected a flat list of numbers, one for each state.') from None
+        raise MotionMatchError(
+            f'driver "{name}": expected a flat list of numbers, one for each state.'
+        ) from None

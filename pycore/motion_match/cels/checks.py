@@ -133,7 +133,9 @@ def _possible(node: Node, index: int, fact: float | _Choice | None) -> bool:
     if fact.percentage != percentage:
         return True
     if percentage:
-        return index * fact.among < (fact.picked + 1) * count and fact.picked * count < (index + 1) * fact.among
+        return (
+            index * fact.among < (fact.picked + 1) * count and fact.picked * count < (index + 1) * fact.among
+        )
     return (index - fact.picked) % math.gcd(count, fact.among) == 0
 
 

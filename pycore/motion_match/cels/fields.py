@@ -16,7 +16,7 @@ NOTES = ("$schema", "name", "comment", "description", "editor")
 NOTE_PREFIXES = ("_", "$", "//", "x-")
 
 
-class GiveUp(Exception):  # noqa: N818
+class GiveUp(Exception):
     """Reading on would take too long, or tell nothing more."""
 
 
@@ -62,7 +62,9 @@ class Fields:
             self.error(place, f"there are more than {MAX_ITEMS:,} nodes, cels and writes. Split the graph.")
             raise GiveUp
 
-    def only(self, value: Mapping[Any, Any], place: Place, known: Collection[str], wrong: Collection[str] = ()) -> None:
+    def only(
+        self, value: Mapping[Any, Any], place: Place, known: Collection[str], wrong: Collection[str] = ()
+    ) -> None:
         """An unknown field is an error if it is `wrong` here or looks misspelt, and otherwise a warning."""
         for key in [str(key) for key in value if key not in known and key not in NOTES]:
             if key.startswith(NOTE_PREFIXES):

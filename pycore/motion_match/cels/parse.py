@@ -7,8 +7,19 @@ from typing import Any
 from motion_match.cels.fields import Fields, GiveUp, shown
 from motion_match.cels.model import AtlasReference, Definition, Grid, Node, Place, Problem
 from motion_match.cels.parse_nodes import NodeParser
+from motion_match.json_files import portable_path
 
-GRAPH_FIELDS = ("root", "drivers", "fps", "defs", "temporary", "mirrorDriver", "catchUp", "responsive", "atlas")
+GRAPH_FIELDS = (
+    "root",
+    "drivers",
+    "fps",
+    "defs",
+    "temporary",
+    "mirrorDriver",
+    "catchUp",
+    "responsive",
+    "atlas",
+)
 GRID_FIELDS = ("image", "cell", "margin", "spacing")
 DEPTH_LIMIT = 100_000
 CATCH_UP_STEPS = 64
@@ -105,7 +116,9 @@ def _atlas(fields: Fields, value: object, place: Place) -> AtlasReference | None
     if value is None:
         return None
     if not isinstance(value, Mapping):
-        return AtlasReference(place, fields.name(value, place, "an atlas file or a folder of images"))
+        return AtlasReference(
+            place, portable_path(fields.name(value, place, "an atlas or a folder of images"))
+        )
     fields.only(value, place, GRID_FIELDS)
     cell = value.get("cell")
     if "image" not in value or not isinstance(cell, list | tuple) or len(cell) != 2:
@@ -116,4 +129,4 @@ def _atlas(fields: Fields, value: object, place: Place) -> AtlasReference | None
         fields.whole(value.get(key) or 0, place / key, 0, MAX_IMAGE_SIDE) for key in ("margin", "spacing")
     )
     path = fields.name(value["image"], place / "image", "an image file")
-    return AtlasReference(place, path, Grid((width, height), margin, spacing))
+    return AtlasReference(place, portable_path(path), Grid((width, height), margin, spacing))

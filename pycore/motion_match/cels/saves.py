@@ -17,7 +17,7 @@ FORMAT = "motion-match cel state"
 VERSION = 1
 
 
-class _Damaged(Exception):  # noqa: N818
+class _Damaged(Exception):
     pass
 
 
@@ -56,7 +56,7 @@ def decode(graph: "CelGraph", data: object) -> tuple[Snapshot, dict[str, float]]
         )
     if data.get("graph") != graph._fingerprint:
         raise MotionMatchError(
-            f"{graph.origin}: the state was saved from another graph, or before this one's nodes were edited. "
+            f"{graph.origin}: the state was saved from another graph, or before this one was edited. "
             'To keep its drivers and start afresh, call reset(saved["drivers"]).'
         )
     try:
@@ -73,7 +73,9 @@ def _decode(flat: Flattened, data: Mapping[str, Any]) -> tuple[Snapshot, dict[st
         for name, value in _of(Mapping, data.get("drivers"), "drivers").items()
     }
     counted_by = _of(Mapping, data.get("countedBy"), "countedBy")
-    written, changed = ({_of(str, n, key) for n in _list(data.get(key), key)} for key in ("written", "changed"))
+    written, changed = (
+        {_of(str, n, key) for n in _list(data.get(key), key)} for key in ("written", "changed")
+    )
     drivers = [
         (
             _number(values.pop(name, None), "drivers"),
@@ -117,7 +119,8 @@ def _branchings(flat: Flattened, rows: object) -> list[tuple[int, int, int]]:
     for node, row in zip(flat.branchings, _list(rows, "switches", len(flat.branchings)), strict=True):
         limits = len(node.children), len(node.transitions), len(flat.tables.cels) + 1
         branch, transition, position = (
-            _index(value, limit, "switches") for value, limit in zip(_list(row, "switches", 3), limits, strict=True)
+            _index(value, limit, "switches")
+            for value, limit in zip(_list(row, "switches", 3), limits, strict=True)
         )
         if position < 0 or branch < 0 <= transition:
             raise _Damaged("switches")
@@ -136,7 +139,9 @@ def _path(flat: Flattened, rows: object) -> list[Step]:
             raise _Damaged("path")
         node = flat.nodes[index]
         choice = _index(choice, len(node.children or node.cels), "path")  # type: ignore[arg-type]
-        path.append(Step(index, _number(value, "path"), choice, _index(transition, len(node.transitions), "path")))
+        path.append(
+            Step(index, _number(value, "path"), choice, _index(transition, len(node.transitions), "path"))
+        )
     return path
 
 

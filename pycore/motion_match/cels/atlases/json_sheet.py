@@ -5,7 +5,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from motion_match.cels.atlases.model import Atlas, Sprite, Storage, Tag, check_count, find_image, natural_order
+from motion_match.cels.atlases.model import (
+    Atlas,
+    Sprite,
+    Storage,
+    Tag,
+    check_count,
+    find_image,
+    natural_order,
+)
 from motion_match.cels.fields import Fields, GiveUp, shown
 from motion_match.cels.model import Place
 from motion_match.errors import MotionMatchError, suggestion
@@ -34,7 +42,9 @@ class _StrictFields(Fields):
 
 def read_json_sheet(storage: Storage, path: str, document: object) -> Atlas:
     if not isinstance(document, Mapping) or not ("frames" in document or "textures" in document):
-        raise MotionMatchError(f'{path}: this has no "frames". Export it as JSON from Aseprite or TexturePacker.')
+        raise MotionMatchError(
+            f'{path}: this has no "frames". Export it as JSON from Aseprite or TexturePacker.'
+        )
     fields = _StrictFields()
     with suppress(GiveUp):
         return _read(fields, storage, path, document)
@@ -47,7 +57,9 @@ def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, An
     pages: list[tuple[Mapping[str, Any], Place]] = [({**meta, "frames": document.get("frames")}, top)]
     if "frames" not in document:
         listed = enumerate(fields.sequence(document["textures"], top / "textures", "sheets"))
-        pages = [(fields.mapping(page, top / "textures" / i, "fields"), top / "textures" / i) for i, page in listed]
+        pages = [
+            (fields.mapping(page, top / "textures" / i, "fields"), top / "textures" / i) for i, page in listed
+        ]
     frames: list[Sprite] = []
     for page, place in pages:
         image = find_image(storage, path, portable_path(str(page.get("image") or "")))
@@ -81,7 +93,10 @@ def _sprite(fields: Fields, name: str, image: str, entry: Mapping[str, Any], pla
     x, y, width, height = numbers("frame", "xywh")
     frame = None
     if "spriteSourceSize" in entry and "sourceSize" in entry:
-        left, top, full_width, full_height = *numbers("spriteSourceSize", "xy", -_LARGEST), *numbers("sourceSize", "wh")
+        left, top, full_width, full_height = (
+            *numbers("spriteSourceSize", "xy", -_LARGEST),
+            *numbers("sourceSize", "wh"),
+        )
         if (left, top, full_width, full_height) != (0, 0, width, height):
             frame = left, top, full_width, full_height
     rotated = fields.flag(entry.get("rotated"), place / "rotated")

@@ -30,7 +30,9 @@ def open_atlas(storage: Storage, path: str, grid: Grid | None = None) -> Atlas:
             f'{path}: an image alone does not say where its cels are. Write {{"image": ..., "cell": [w, h]}}.'
         )
     if path.lower().endswith((".aseprite", ".ase")):
-        raise MotionMatchError(f"{path}: use File > Export Sprite Sheet in Aseprite, with JSON data and tags.")
+        raise MotionMatchError(
+            f"{path}: use File > Export Sprite Sheet in Aseprite, with JSON data and tags."
+        )
     text = decode_text(storage.read(path))
     if text.lstrip("\ufeff \t\n").startswith("<"):
         return read_xml_sheet(storage, path, text)
@@ -49,7 +51,8 @@ def _cut_grid(storage: Storage, path: str, grid: Grid) -> Atlas:
     """Cells are numbered from 0 in reading order, and each row is a tag: row0, row1..."""
     size = storage.image_size(path)
     xs, ys = (
-        range(grid.margin, side - cell + 1, cell + grid.spacing) for side, cell in zip(size, grid.cell, strict=True)
+        range(grid.margin, side - cell + 1, cell + grid.spacing)
+        for side, cell in zip(size, grid.cell, strict=True)
     )
     if not xs or not ys:
         raise MotionMatchError(

@@ -1,4 +1,4 @@
-"""TextureAtlas XML: Starling's SubTexture elements, and the `sprite` elements of TexturePacker's generic XML."""
+"""TextureAtlas XML, as Starling has it and as TexturePacker writes its generic XML."""
 
 import re
 from dataclasses import replace
@@ -74,7 +74,9 @@ class _Reader:
         keys = trim.split()
         frame = None
         if keys[2].casefold() in attributes:
-            left, top = (sign * number(key, -1 << 20) if key.casefold() in attributes else 0 for key in keys[:2])
+            left, top = (
+                sign * number(key, -1 << 20) if key.casefold() in attributes else 0 for key in keys[:2]
+            )
             frame = left, top, number(keys[2]), number(keys[3])
         rotated = attributes.get(rotation, "").strip().casefold() in ("true", "y", "1")
         return Sprite(text(name), "", (x, y, width, height), rotated, frame)

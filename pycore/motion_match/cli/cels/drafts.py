@@ -1,0 +1,79 @@
+"""`init` for sprites."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from motion_match.assets.sprites import draft_graph
+from motion_match.cels.model import Grid
+from motion_match.cli.cels.inputs import GRAPH_SUFFIX, kind_of
+from motion_match.errors import MotionMatchError
+from motion_match.files import write_atomically
+
+_LINE = 110
+
+
+def init(
+    paths: Sequence[Path],
+    output: Path | None,
+    *,
+    grid: str | None = None,
+    force: bool = False,
+    as_json: bool = False,
+) -> None:
+    if kind_of(paths[0]) == "graph":
+        raise MotionMatchError(
+            f"{paths[0]}: this is a cel graph already. Name an atlas, a sheet or a folder."
+        )
+    output = output or Path((paths[0].resolve().stem if len(paths) == 1 else "sprites") + GRAPH_SUFFIX)
+    draft = draft_graph(paths, output.parent, None if grid is None else _grid(grid))
+    if output.resolve() in [path.resolve() for path in paths]:
+        raise MotionMatchError(
+            f"{output}: this is the art itself. Choose another name, such as hero{GRAPH_SUFFIX}."
+        )
+    if output.exists() and not force:
+        raise MotionMatchError(f"{output}: the file exists. Choose another name, or replace it with --force.")
+    write_atomically(output, [(_layout(draft.document) + "\n").encode(errors="backslashreplace")])
+
+    notes = list(draft.notes)
+    if not output.name.lower().endswith(GRAPH_SUFFIX):
+        notes.append(f"Godot loads a graph only if its name ends in {GRAPH_SUFFIX}.")
+    if as_json:
+        states = [
+            {"state": i, "id": name, "cels": count} for i, (name, count) in enumerate(draft.states.items())
+        ]
+        report = {"output": str(output), "atlas": draft.atlas.kind, "states": states, "notes": notes}
+        click.echo(json.dumps(report, indent=2))
+        return
+    click.echo(f"Drafted {output} from {len(draft.atlas.frames)} sprites ({draft.atlas.kind}).")
+    click.echo('Set the driver "flip" to 1 to face the other way, and "state" to:')
+    for index, (name, count) in enumerate(draft.states.items()):
+        click.echo(f"  {index:3}  {name}" + (f" ({count} cels)" if count > 1 else ""))
+    for note in notes:
+        click.echo(note)
+
+
+def _grid(text: str) -> Grid:
+    side = r"([1-9]\d{0,4})"
+    match = re.fullmatch(
+        rf"{side}(?:[x,*\u00d7]{side})?(?:\+(\d{{1,4}}))?(?:\+(\d{{1,4}}))?", text.lower().replace(" ", "")
+    )
+    if not match:
+        raise MotionMatchError(f"--grid {text}: write a cell's size as 32x48, or 32x48+MARGIN+SPACING.")
+    return Grid((int(match[1]), int(match[2] or match[1])), int(match[3] or 0), int(match[4] or 0))
+
+
+def _layout(value: object, indent: str = "", used: int = 0) -> str:
+    """JSON as a person would type it: what fits on a line stays on one."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if len(indent) + used + len(flat) <= _LINE or not isinstance(value, dict | list):
+        return flat
+    inner = indent + "  "
+    if isinstance(value, dict):
+        items = [f'"{key}": {_layout(item, inner, len(key) + 5)}' for key, item in value.items()]
+    else:
+        items = [_layout(item, inner) for item in value]
+    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{flat[-1]}"

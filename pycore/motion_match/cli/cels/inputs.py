@@ -1,0 +1,59 @@
+"""Tells 2D inputs from 3D ones, and graphs from atlases."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from motion_match.assets.sprites import Disk, read_atlas
+from motion_match.cels.atlases import IMAGE_SUFFIXES, Atlas, beside
+from motion_match.cels.model import AtlasReference
+from motion_match.cels.parse import DEPTH_LIMIT
+from motion_match.errors import MotionMatchError
+from motion_match.json_files import read_json
+
+GRAPH_SUFFIX = ".cels.json"
+_MOTION_SUFFIXES = (".glb", ".gltf", ".bvh", ".fbx", ".dae", ".blend")
+_GRAPH_KEYS = {"graphs", "drivers", "defs", "mirrorDriver", "atlas", "cels"}
+
+
+def handles(paths: Sequence[Path]) -> bool:
+    """Whether these are cel graphs or sprites."""
+    return bool(paths) and all(kind_of(path) for path in paths)
+
+
+def kind_of(path: Path) -> Literal["graph", "atlas"] | None:
+    name = path.name.lower()
+    if Disk().is_folder(str(path)):
+        names = [name.lower() for name in islice(Disk().files_under(str(path)), 200_000)]
+        has_motion = any(name.endswith(_MOTION_SUFFIXES) for name in names)
+        return "atlas" if not has_motion and any(name.endswith(IMAGE_SUFFIXES) for name in names) else None
+    if name.endswith(GRAPH_SUFFIX):
+        return "graph"
+    if name.endswith((*IMAGE_SUFFIXES, ".xml", ".aseprite", ".ase")):
+        return "atlas"
+    if name.endswith((*_MOTION_SUFFIXES, ".mmdb")):
+        return None
+    try:
+        document = read_json(path, depth_limit=DEPTH_LIMIT)
+    except MotionMatchError:
+        return None
+    if not isinstance(document, Mapping):
+        return None
+    if isinstance(document.get("frames"), dict | list) or "textures" in document:
+        return "atlas"
+    if _GRAPH_KEYS & document.keys() or (
+        document.keys() <= {"root", "fps", "$schema"} and "root" in document
+    ):
+        return "graph"
+    root = document.get("root")
+    is_node = isinstance(root, Mapping) and {"nodes", "cels", "cel", "node", "ref"} & root.keys()
+    return "graph" if is_node or isinstance(root, list) else None
+
+
+def atlas_of(graph_path: Path, reference: AtlasReference) -> Atlas:
+    path = reference.path
+    if path.startswith("res://"):
+        projects = (folder for folder in graph_path.resolve().parents if (folder / "project.godot").is_file())
+        path = (next(projects, graph_path.parent).resolve() / path.removeprefix("res://")).as_posix()
+    return read_atlas(beside(graph_path.as_posix(), path), reference.grid)

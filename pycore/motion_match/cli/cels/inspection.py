@@ -1,0 +1,135 @@
+"""`inspect` for cel graphs and atlases."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from motion_match.assets.sprites import read_atlas
+from motion_match.cels import CelGraph, CelState
+from motion_match.cels.atlases import Atlas
+from motion_match.cli.cels.inputs import atlas_of, kind_of
+from motion_match.cli.cels.outline import Row, outline
+from motion_match.errors import MotionMatchError, suggestion
+
+MAX_STEPS = 10_000
+_MOST_CELS_SHOWN = 24
+
+
+def inspect(
+    path: Path,
+    *,
+    graph: str | None = None,
+    drivers: Sequence[str] = (),
+    steps: int = 1,
+    plot: Path | None = None,
+    as_json: bool = False,
+) -> None:
+    if kind_of(path) == "atlas":
+        _inspect_atlas(read_atlas(path), plot, as_json)
+        return
+    if not 0 <= steps <= MAX_STEPS:
+        raise MotionMatchError(f"--steps {steps}: give a number from 0 to {MAX_STEPS:,}.")
+    graphs = CelGraph.load_all(path) if graph is None else {graph: CelGraph.load(path, graph)}
+    chosen = next(iter(graphs.values()))
+    state = chosen.create(dict(_assignment(chosen, text) for text in drivers))
+    for _ in range(steps):
+        state.resolve()
+    rows, cut = outline(state)
+    result = f"shows {state.cel or 'nothing'}{', flipped' if state.flip else ''}"
+    if plot is not None:
+        from motion_match.cli.cels.plot import draw
+
+        draw(rows, _atlas_if_readable(path, chosen), f"{chosen.name or path.name} {result}", plot)
+    if as_json:
+        click.echo(json.dumps(_report(path, list(graphs), state, rows, cut), indent=2))
+        return
+    if len(graphs) > 1:
+        click.echo(f"{path} holds {', '.join(graphs)}. This is {chosen.name}; choose with --graph.")
+    _print_tree(rows)
+    if cut:
+        click.echo("  ... the rest is too large to draw.")
+    values = ", ".join(f"{name} = {value:g}" for name, value in state.values().items())
+    click.echo(f"\nIt {result}. Drivers afterwards: {values or 'none'}.")
+
+
+def _assignment(graph: CelGraph, text: str) -> tuple[str, float]:
+    name, _, value = (part.strip() for part in text.rpartition("="))
+    try:
+        number = float({"true": "1", "false": "0"}.get(value.lower(), value))
+    except ValueError:
+        name = ""
+    if not name:
+        raise MotionMatchError(f"--set {text}: write a driver and a number, as in --set speed=0.5.")
+    if name not in graph.drivers:
+        raise MotionMatchError(
+            f'{graph.origin}: there is no driver "{name}". {suggestion(name, graph.drivers)}'
+        )
+    return name, number
+
+
+def _atlas_if_readable(path: Path, graph: CelGraph) -> Atlas | None:
+    try:
+        return atlas_of(path, graph._definition.atlas) if graph._definition.atlas else None
+    except MotionMatchError as error:
+        click.echo(f"Drawn without pictures: {error}", err=True)
+        return None
+
+
+def _report(path: Path, names: list[str], state: CelState, rows: list[Row], cut: bool) -> dict[str, object]:
+    return {
+        "file": str(path),
+        "graph": state.graph.name,
+        "graphs": [name for name in names if name],
+        "fps": state.graph.fps,
+        "cels": state.graph.cels,
+        "cel": state.cel,
+        "flip": state.flip,
+        "drivers": state.values(),
+        "trace": [asdict(step) for step in state.trace()],
+        "tree": [asdict(row) for row in rows],
+        "truncated": cut,
+    }
+
+
+def _print_tree(rows: list[Row]) -> None:
+    last_child = {row.parent: index for index, row in enumerate(rows)}
+    indents = {-1: ""}
+    for index, row in enumerate(rows):
+        last = last_child[row.parent] == index
+        branch, below = ("", "") if row.parent < 0 else ("`- ", "   ") if last else ("|- ", "|  ")
+        indents[index] = indents[row.parent] + below
+        cels = [f"<{cel or '-'}>" if i == row.chosen else cel or "-" for i, cel in enumerate(row.cels)]
+        if len(cels) > _MOST_CELS_SHOWN:
+            cels = [
+                *cels[:_MOST_CELS_SHOWN],
+                "...",
+                *(cel for cel in cels[_MOST_CELS_SHOWN:] if cel[0] == "<"),
+            ]
+        text = (f"[{row.edge}] " if row.edge else "") + row.text + ("  " + " ".join(cels) if cels else "")
+        styled = click.style(text, fg="green", bold=True) if row.lit else text
+        click.echo(f"{'*' if row.lit else ' '} {indents[row.parent]}{branch}{styled}")
+
+
+def _inspect_atlas(atlas: Atlas, plot: Path | None, as_json: bool) -> None:
+    if plot is not None:
+        from motion_match.cli.cels.plot import draw_atlas
+
+        draw_atlas(atlas, plot)
+    if as_json:
+        sprites = [asdict(sprite) for sprite in atlas.frames]
+        tags = [asdict(tag) | {"name": name} for name, tag in atlas.tags.items()]
+        click.echo(
+            json.dumps({"file": atlas.path, "kind": atlas.kind, "sprites": sprites, "tags": tags}, indent=2)
+        )
+        return
+    click.echo(f"{atlas.path}: {atlas.kind}, {len(atlas.frames)} sprites")
+    for sprite in atlas.frames:
+        facts = ["{2} x {3} at {0}, {1}".format(*sprite.region)] if sprite.region else []
+        facts += ["rotated"] * sprite.rotated + ["trimmed"] * bool(sprite.frame)
+        facts += [f"{sprite.duration:g} s"] if sprite.duration else []
+        click.echo(f"  {sprite.name}  {'; '.join(facts)}".rstrip())
+    for name, tag in atlas.tags.items():
+        click.echo(f"tag {name}: cels {name}_0 to {name}_{len(tag.frames) - 1}")

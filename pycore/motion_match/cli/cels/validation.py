@@ -1,0 +1,71 @@
+"""`validate` for cel graphs and atlases."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from motion_match.assets.sprites import read_atlas
+from motion_match.assets.sprites.disk import faults
+from motion_match.cels.atlases import Atlas
+from motion_match.cels.checks import check, missing_cels
+from motion_match.cels.fields import MAX_PROBLEMS
+from motion_match.cels.model import Problem
+from motion_match.cels.parse import DEPTH_LIMIT, parse
+from motion_match.cli.cels.inputs import atlas_of, kind_of
+from motion_match.errors import MotionMatchError
+from motion_match.json_files import read_json
+
+
+def validate(path: Path, *, atlas: Path | None = None, as_json: bool = False) -> list[str]:
+    """Prints every problem, and returns their severities."""
+    notes: list[str] = []
+    if kind_of(path) == "atlas":
+        problems = _atlas_problems(read_atlas(path), "")
+    else:
+        problems = _graph_problems(path, atlas, notes)
+    problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
+    severities: list[str] = [problem.severity for problem in problems]
+    if as_json:
+        listed = [asdict(problem) for problem in problems]
+        report = {"file": str(path), "ok": "error" not in severities, "problems": listed, "notes": notes}
+        click.echo(json.dumps(report, indent=2))
+        return severities
+    for problem in problems:
+        click.echo(f"{problem.severity}: {path}: {problem}")
+    counts = [f"{n} {kind}{'s' * (n > 1)}" for kind in ("error", "warning") if (n := severities.count(kind))]
+    click.echo(" ".join([f"{path}: {', '.join(counts) or 'no problems'}.", *notes]))
+    return severities
+
+
+def _graph_problems(path: Path, given: Path | None, notes: list[str]) -> list[Problem]:
+    definitions, problems = parse(read_json(path, depth_limit=DEPTH_LIMIT))
+    # What an error left out would make the rest look unreachable.
+    broken = [problem.place for problem in problems if problem.severity == "error"]
+    problems += [found for found in check(definitions) if not (broken and found.place.startswith("defs"))]
+    atlases: dict[object, Atlas | None] = {}
+    for definition in definitions:
+        reference = definition.atlas
+        if given is None and reference is None:
+            notes[:] = ['Cels were not looked for: give the graph an "atlas", or use --atlas.']
+            continue
+        key, place = (
+            (None, "") if given or not reference else ((reference.path, reference.grid), str(reference.place))
+        )
+        if key not in atlases:
+            atlases[key] = None
+            try:
+                atlases[key] = opened = (
+                    atlas_of(path, reference) if key and reference else read_atlas(given or "")
+                )
+                problems += _atlas_problems(opened, place)
+            except MotionMatchError as error:
+                problems.append(Problem("error", place, str(error)))
+        if atlas := atlases[key]:
+            problems += missing_cels(definition, atlas)
+    return problems
+
+
+def _atlas_problems(atlas: Atlas, place: str) -> list[Problem]:
+    return [Problem("error", place, message) for message in faults(atlas)[:MAX_PROBLEMS]]
