@@ -33,13 +33,15 @@ func _read(source: String, textures: bool) -> Node:
 	)
 	if document.append_from_file(source, state, NAMED_SKIN_BINDS, source.get_base_dir()) != OK:
 		return null
-	return document.generate_scene(state, IMPORT_FPS, true, false)
+	var scene := document.generate_scene(state, IMPORT_FPS, true, false)
+	# The exporter takes the pose for the rest, and an FBX is posed as it happened to be saved.
+	for skeleton: Skeleton3D in scene.find_children("*", "Skeleton3D", true, false):
+		skeleton.reset_bone_poses()
+	return scene
 
 
 func _write(scene: Node, target: String) -> void:
 	scene.name = "Scene"
-	for skeleton: Skeleton3D in scene.find_children("*", "Skeleton3D", true, false):
-		skeleton.reset_bone_poses()
 	var document := GLTFDocument.new()
 	var state := GLTFState.new()
 	if document.append_from_scene(scene, state) != OK:

@@ -21,6 +21,7 @@ from motion_match.json_files import decode_text, parse_json
 Json = dict[str, Any]
 
 GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
+PACKING_EXTENSIONS = ("EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization")
 
 
 class Document:
@@ -54,7 +55,7 @@ class Document:
                 fault = str(error) if isinstance(error, ValueError) else "a field has the wrong type"
             raise MotionMatchError(f"{self.path}: {place}: {fault}. Export the file again.") from None
 
-    def items(self, kind: str) -> list[Json]:
+    def items(self, kind: str) -> list[Any]:
         items = self.json.get(kind, [])
         if not isinstance(items, list):
             raise MotionMatchError(f"{self.path}: {kind}: this should be a list. Export the file again.")
@@ -62,7 +63,8 @@ class Document:
 
     def item(self, kind: str, index: object) -> Json:
         items = self.items(kind)
-        return items[checked_index(index, len(items), kind)]
+        item: Json = items[checked_index(index, len(items), kind)]
+        return item
 
     def buffer(self, index: int) -> memoryview:
         buffer = self.item("buffers", index)

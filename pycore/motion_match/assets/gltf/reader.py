@@ -8,7 +8,7 @@ import numpy as np
 
 from motion_match.assets import limits
 from motion_match.assets.gltf.accessors import Accessors
-from motion_match.assets.gltf.document import Document, Json, checked_index
+from motion_match.assets.gltf.document import PACKING_EXTENSIONS, Document, Json, checked_index
 from motion_match.assets.gltf.skeleton import find_skeleton
 from motion_match.assets.model import Asset, Clip, Track
 from motion_match.assets.names import unique_names
@@ -30,6 +30,8 @@ def read_gltf(path: Path) -> Asset:
         names = unique_names((str(item.get("name") or "Animation") for item in animations), "")
     animated = {target[0] for channels in targets for target in channels if target}
     skeleton, nodes, notes = find_skeleton(document, animated)
+    if packed := [name for name in PACKING_EXTENSIONS if name in document.items("extensionsRequired")]:
+        notes.append(f"Godot 4.6 cannot import {packed[0]}. `motion-match prepare` writes a copy without it.")
     reader = _ClipReader(document, {node: bone for bone, node in enumerate(nodes)})
     return Asset(
         path=path,
