@@ -1,0 +1,124 @@
+/* Only this file is compiled for AVX2, and nothing in it runs until the processor has said that it may. */
+#include "probe.h"
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <immintrin.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2")
+#endif
+
+#include "points.h"
+
+typedef struct lanes {
+    __m256i low, high;
+} lanes;
+
+ALWAYS_INLINE lanes lanes_splat(int32_t value) {
+    return (lanes){_mm256_set1_epi32(value), _mm256_set1_epi32(value)};
+}
+
+ALWAYS_INLINE lanes lanes_add(lanes a, lanes b) {
+    return (lanes){_mm256_add_epi32(a.low, b.low), _mm256_add_epi32(a.high, b.high)};
+}
+
+ALWAYS_INLINE void lanes_store(int32_t *to, lanes a) {
+    _mm256_storeu_si256((__m256i *)to, a.low);
+    _mm256_storeu_si256((__m256i *)to + 1, a.high);
+}
+
+ALWAYS_INLINE __m256i repeat_pair(const int16_t *pair) {
+    int32_t both;
+    memcpy(&both, pair, sizeof both);
+    return _mm256_set1_epi32(both);
+}
+
+ALWAYS_INLINE __m256i load(const int16_t *values, const int16_t *factors) {
+    __m256i loaded = _mm256_loadu_si256((const __m256i *)values);
+    return factors ? _mm256_mulhrs_epi16(loaded, repeat_pair(factors)) : loaded;
+}
+
+ALWAYS_INLINE __m256i squared_gaps(__m256i point, __m256i others) {
+    __m256i gaps = _mm256_sub_epi16(point, others);
+    return _mm256_madd_epi16(gaps, gaps);
+}
+
+ALWAYS_INLINE __m256i box_gaps(const int16_t *lows, __m256i point, const int16_t *factors) {
+    __m256i above = _mm256_max_epi16(point, load(lows, factors));
+    return squared_gaps(point, _mm256_min_epi16(above, load(lows + BLOCK, factors)));
+}
+
+ALWAYS_INLINE lanes lanes_add_boxes(lanes sum, const int16_t *blocks, const int16_t *point,
+                                    const int16_t *factors) {
+    __m256i pair = repeat_pair(point);
+    return lanes_add(sum, (lanes){box_gaps(blocks, pair, factors), box_gaps(blocks + LANES, pair, factors)});
+}
+
+ALWAYS_INLINE lanes lanes_add_points(lanes sum, const int16_t *block, const int16_t *point,
+                                     const int16_t *factors) {
+    __m256i pair = repeat_pair(point);
+    return lanes_add(sum, (lanes){squared_gaps(pair, load(block, factors)),
+                                  squared_gaps(pair, load(block + LANES, factors))});
+}
+
+ALWAYS_INLINE uint32_t bits_above(__m256i values, int32_t threshold) {
+    __m256i above = _mm256_cmpgt_epi32(values, _mm256_set1_epi32(threshold));
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(above));
+}
+
+ALWAYS_INLINE uint32_t lanes_within(lanes a, int32_t threshold) {
+    return (bits_above(a.low, threshold) | bits_above(a.high, threshold) << 8) ^ 0xffff;
+}
+
+ALWAYS_INLINE __m256i keys_of(__m256i values, __m256i numbers, int32_t count) {
+    __m256i absent = _mm256_cmpgt_epi32(numbers, _mm256_set1_epi32(count - 1));
+    __m256i keys = _mm256_or_si256(_mm256_and_si256(values, _mm256_set1_epi32(0x7ffffff0)), numbers);
+    return _mm256_or_si256(keys, _mm256_srli_epi32(absent, 1));
+}
+
+ALWAYS_INLINE lanes lanes_keys(lanes a, int32_t count) {
+    return (lanes){keys_of(a.low, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), count),
+                   keys_of(a.high, _mm256_setr_epi32(8, 9, 10, 11, 12, 13, 14, 15), count)};
+}
+
+ALWAYS_INLINE uint32_t lanes_least(lanes a) {
+    __m256i eight = _mm256_min_epu32(a.low, a.high);
+    __m128i four = _mm_min_epu32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
+    __m128i two = _mm_min_epu32(four, _mm_shuffle_epi32(four, 0x4e));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(two, _mm_shuffle_epi32(two, 0xb1)));
+}
+
+#include "walk.h"
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+static bool has_avx2(void) {
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE))
+        return false;
+    __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    bool system_saves_registers = (a & 6) == 6;
+    return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
+}
+
+const search_kernel *mm_avx2_kernel(void) {
+    static atomic_int known; /* asking takes microseconds in a virtual machine */
+    if (!known)
+        known = has_avx2() ? 1 : -1;
+    return known > 0 ? &kernel : NULL;
+}
+#else
+const search_kernel *mm_avx2_kernel(void) {
+    return NULL;
+}
+#endif

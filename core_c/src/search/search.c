@@ -1,0 +1,233 @@
+/* Everything in a search but the walk: choosing a view, ordering the groups, and deciding in float32. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "points.h"
+#include "probe.h"
+
+/* A float32 cost is within this share of the true one, or within the floor once its terms underflow. */
+#define COST_ERROR ((MM_MAX_DIMENSIONS + 64) * 0x1p-24)
+#define COST_FLOOR 0x1p-116
+/* Weights whose ratios to the built ones differ by more than this are faster in the plain view. */
+#define MOST_WEIGHT_SPREAD 1.5
+/* Below this, no difference from a float32 overflows. */
+#define SAFE_VALUE 1e30f
+
+static const search_kernel *kernel_of(mm_kernel kernel) {
+    return kernel == MM_KERNEL_AVX2       ? mm_avx2_kernel()
+           : kernel == MM_KERNEL_NEON     ? mm_neon_kernel()
+           : kernel == MM_KERNEL_PORTABLE ? mm_portable_kernel()
+                                          : NULL;
+}
+
+bool mm_kernel_is_available(mm_kernel kernel) {
+    return kernel_of(kernel) != NULL;
+}
+
+/* Under other weights, a cost is at least the built cost times the least of their ratios. */
+static bool aim_rotated(search_probe *probe, const search_kernel *kernel) {
+    const mm_index *index = probe->index;
+    probe->scale = ((const index_header *)index->data)->scale;
+    if (probe->weights != index->weights &&
+        memcmp(probe->weights, index->weights, index->dimensions * sizeof(float)) != 0) {
+        double least = INFINITY, most = 0;
+        for (int32_t d = 0; d < index->dimensions; d++) {
+            double ratio = (double)probe->weights[d] / (double)index->weights[d]; /* 0 / 0 sets neither */
+            least = ratio < least ? ratio : least;
+            most = ratio > most ? ratio : most;
+        }
+        if (!(least > 0 && most < (double)INFINITY && least <= most && most <= MOST_WEIGHT_SPREAD * least))
+            return false;
+        probe->scale /= sqrt(least);
+        probe->is_tight = false;
+    }
+    probe->view = ROTATED;
+    probe->error = rotation_error(index->dimensions) * sqrt(index->dimensions);
+    return kernel->rotate(probe);
+}
+
+/* Shrinks the view until the query fits beside it. False if the query or the weights are not finite. */
+static bool aim_plain(search_probe *probe) {
+    const mm_index *index = probe->index;
+    const index_axis *axes = INDEX_PART(const index_axis, index->data, index->layout.axes);
+    double offsets[MM_MAX_DIMENSIONS], reaches[MM_MAX_DIMENSIONS], query_norm = 0, row_norm = 0;
+    for (int32_t d = 0; d < index->dimensions; d++) {
+        double gain = sqrt((double)probe->weights[axes[d].feature]);
+        offsets[d] = gain * ((double)probe->query[axes[d].feature] - axes[d].middle);
+        reaches[d] = gain * fabs(axes[d].reach);
+        query_norm += offsets[d] * offsets[d];
+        row_norm += reaches[d] * reaches[d];
+    }
+    double radius = sqrt(query_norm) + sqrt(row_norm);
+    if (!isfinite(radius))
+        return false;
+    probe->view = PLAIN;
+    probe->scale = radius > 1e-100 ? (PLAIN_RADIUS - 1000) / radius : 1;
+    /* Half a unit each from the row, its factor, their product and the query. */
+    probe->error = 2.01 * sqrt(index->dimensions);
+    for (int32_t d = 0; d < 2 * probe->pairs; d++) {
+        bool is_padding = d >= index->dimensions;
+        probe->point[d] = is_padding ? 0 : round_to_int16(offsets[d] * probe->scale);
+        probe->factors[d] = is_padding ? 0 : round_to_int16(reaches[d] * probe->scale * 32768 / PLAIN_RADIUS);
+    }
+    return true;
+}
+
+static bool aim(search_probe *probe, const search_kernel *kernel) {
+    const mm_index *index = probe->index;
+    probe->pairs = index->layout.pairs;
+    probe->is_tight = true;
+    if (!aim_rotated(probe, kernel)) {
+        probe->is_tight = true;
+        if (!aim_plain(probe))
+            return false;
+    }
+    for (int32_t d = 0; d < index->dimensions; d++)
+        probe->is_tight &= fabsf(probe->query[d]) < SAFE_VALUE;
+    probe->boxes = INDEX_PART(const int16_t, index->data, index->layout.boxes[probe->view]);
+    probe->heads = INDEX_PART(const int16_t, index->data, index->layout.heads[probe->view]);
+    probe->tails = INDEX_PART(const int16_t, index->data, index->layout.tails[probe->view]);
+    return true;
+}
+
+/* The low four bits are set because the walk keeps a lane's number there. */
+static int32_t threshold_at(double distance) {
+    double squared = distance * distance;
+    return squared < NO_THRESHOLD ? (int32_t)squared | (LANES - 1) : NO_THRESHOLD;
+}
+
+/* Admits every row of a group that could cost as little as the best so far. */
+static int32_t threshold_for(const search_probe *probe, float group_cost) {
+    double best = (double)probe->best.cost, added = (double)group_cost;
+    double room = best - added + 0x1p-22 * (fabs(best) + fabs(added)) + COST_FLOOR;
+    return room < 0 ? -1 : threshold_at(probe->scale * sqrt(room) * (1 + COST_ERROR) + probe->error);
+}
+
+static void lower_threshold(search_probe *probe, int32_t threshold) {
+    probe->threshold = threshold < probe->threshold ? threshold : probe->threshold;
+}
+
+/* Works out the cost of each candidate that is still within the threshold. */
+static void decide(search_probe *probe) {
+    const mm_index *index = probe->index;
+    for (int32_t i = 0; i < probe->candidate_count; i++) {
+        if (probe->candidates[i].distance > probe->threshold)
+            continue;
+        int32_t row = probe->candidates[i].row;
+        const float *features = index->features + (size_t)row * index->dimensions;
+        float cost =
+            mm_row_cost(features, probe->query, probe->weights, index->dimensions) + probe->group_cost;
+        if (cost < probe->best.cost || (cost == probe->best.cost && row < probe->best.row))
+            probe->best = (mm_match){row, cost};
+    }
+    probe->candidate_count = 0;
+}
+
+static bool is_excluded(const mm_search_options *options, int32_t row) {
+    for (int32_t i = 0; i < options->excluded_count; i++)
+        if (row >= options->excluded[i].begin && row < options->excluded[i].end)
+            return true;
+    return false;
+}
+
+/* Most candidates are soon beaten in the view itself, so reading their features is put off. */
+void mm_probe_offer(search_probe *probe, size_t leaf, uint32_t lanes, const int32_t *distances) {
+    const mm_index *index = probe->index;
+    const int32_t *rows = INDEX_PART(const int32_t, index->data, index->layout.lane_rows) + leaf * LANES;
+    int32_t nearest = INT32_MAX;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        if (rows[lane] < 0 || is_excluded(probe->options, rows[lane]))
+            continue;
+        probe->candidates[probe->candidate_count++] = (candidate){rows[lane], distances[lane]};
+        nearest = distances[lane] < nearest ? distances[lane] : nearest;
+    }
+    if (nearest == INT32_MAX)
+        return;
+    if (probe->is_tight)
+        lower_threshold(probe, threshold_at((sqrt(nearest) + probe->error) * (1 + 2 * COST_ERROR) +
+                                            probe->error + probe->tie_margin));
+    if (!probe->is_tight || probe->candidate_count > MOST_CANDIDATES - LANES) {
+        decide(probe);
+        lower_threshold(probe, threshold_for(probe, probe->group_cost));
+    }
+}
+
+static float cost_of_group(const search_probe *probe, int32_t group) {
+    return probe->options->group_costs ? probe->options->group_costs[group] : 0;
+}
+
+static const index_tree *tree_of_group(const search_probe *probe, int32_t group) {
+    return INDEX_PART(const index_tree, probe->index->data, probe->index->layout.trees) + group;
+}
+
+static bool is_open(const search_probe *probe, int32_t group) {
+    return cost_of_group(probe, group) < INFINITY && tree_of_group(probe, group)->rows > 0;
+}
+
+/* `distance` is the least at which a row of the group can lie. */
+static void search_group(search_probe *probe, const search_kernel *kernel, int32_t group, int32_t distance) {
+    probe->group_cost = cost_of_group(probe, group);
+    probe->threshold = threshold_for(probe, probe->group_cost);
+    if (distance > probe->threshold)
+        return;
+    probe->tie_margin = probe->scale * sqrt(0x1p-21 * fabs((double)probe->group_cost) + 2 * COST_FLOOR);
+    probe->tree = *tree_of_group(probe, group);
+    probe->shape = shape_of_tree(probe->tree.rows);
+    kernel->walk(probe);
+    decide(probe);
+}
+
+/* Takes the groups in order of the least that they could cost, so that the first rules most others out. */
+static void search_groups(search_probe *probe, const search_kernel *kernel) {
+    int32_t distances[MM_MAX_GROUPS], count = 0, measured = -1;
+    struct {
+        int32_t group;
+        float least;
+    } queue[MM_MAX_GROUPS];
+    float unit = (float)(1 / (probe->scale * probe->scale));
+    for (int32_t group = 0; group < probe->index->layout.tree_count; group++) {
+        if (!is_open(probe, group))
+            continue;
+        if (measured != group / LANES) {
+            measured = group / LANES;
+            kernel->measure(probe, measured, distances + measured * LANES);
+        }
+        float least = (float)distances[group] * unit + cost_of_group(probe, group);
+        int32_t at = count++;
+        for (; at > 0 && least < queue[at - 1].least; at--)
+            queue[at] = queue[at - 1];
+        queue[at].group = group, queue[at].least = least;
+    }
+    for (int32_t i = 0; i < count; i++)
+        search_group(probe, kernel, queue[i].group, distances[queue[i].group]);
+}
+
+mm_match mm_index_search(const mm_index *index, const float *query, float bound,
+                         const mm_search_options *options) {
+    static const mm_search_options defaults;
+    const search_kernel *kernel = kernel_of(index->kernel);
+    search_probe probe; /* large, and filled as it is needed */
+    probe.index = index;
+    probe.query = query;
+    probe.options = options ? options : &defaults;
+    probe.weights = probe.options->weights ? probe.options->weights : index->weights;
+    probe.best = (mm_match){-1, bound};
+    probe.candidate_count = 0;
+    if (!(bound > -INFINITY) || !aim(&probe, kernel))
+        return probe.best;
+    if (index->layout.tree_count > 1)
+        search_groups(&probe, kernel);
+    else if (is_open(&probe, 0))
+        search_group(&probe, kernel, 0, 0);
+    return probe.best;
+}
+
+void mm_index_search_many(const mm_index *index, const float *queries, const float *bounds, size_t count,
+                          const mm_search_options *options, int32_t *rows, float *costs) {
+    for (size_t i = 0; i < count; i++) {
+        mm_match match = mm_index_search(index, queries + i * index->dimensions, bounds[i], options);
+        rows[i] = match.row, costs[i] = match.cost;
+    }
+}

@@ -1,0 +1,134 @@
+/* The walk down a tree, written once. Each kernel includes this after defining `lanes`, 16 int32 that wrap
+ * on overflow, and these operations. `factors` is NULL in the rotated view.
+ *
+ *   lanes_splat(value), lanes_add(a, b), lanes_store(to, a)
+ *   lanes_add_boxes(sum, blocks, point, factors)   adds the squared distance to 16 boxes, in one pair
+ *   lanes_add_points(sum, block, point, factors)   the same, to 16 points
+ *   lanes_within(a, threshold)                     a bit for each lane that is not above the threshold
+ *   lanes_keys(a, count)                           bits 4 to 30 of each lane, then its number;
+ *                                                  INT32_MAX from lane `count` on
+ *   lanes_least(a)                                 the least lane, taken as unsigned */
+#include "points.h"
+#include "probe.h"
+
+ALWAYS_INLINE const int16_t *factors_at(const search_probe *probe, index_view view, size_t pair) {
+    return view == PLAIN ? probe->factors + 2 * pair : NULL;
+}
+
+ALWAYS_INLINE const int16_t *boxes_of(const search_probe *probe, size_t node) {
+    return probe->boxes + node * probe->pairs * 2 * BLOCK;
+}
+
+ALWAYS_INLINE lanes box_heads(const search_probe *probe, index_view view, const int16_t *boxes) {
+    lanes sum = lanes_splat(0);
+#pragma GCC unroll 8
+    for (size_t pair = 0; pair < HEAD_PAIRS; pair++)
+        sum = lanes_add_boxes(sum, boxes + pair * 2 * BLOCK, probe->point + 2 * pair,
+                              factors_at(probe, view, pair));
+    return sum;
+}
+
+ALWAYS_INLINE lanes box_tails(const search_probe *probe, index_view view, const int16_t *boxes) {
+    lanes sum = lanes_splat(0);
+    for (size_t pair = HEAD_PAIRS; pair < (size_t)probe->pairs; pair++)
+        sum = lanes_add_boxes(sum, boxes + pair * 2 * BLOCK, probe->point + 2 * pair,
+                              factors_at(probe, view, pair));
+    return sum;
+}
+
+ALWAYS_INLINE void prefetch(const int16_t *blocks, size_t count) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(blocks + i * BLOCK);
+}
+
+/* The least key that is `from` or more; more than any threshold if there is none. */
+ALWAYS_INLINE int64_t next_key(lanes keys, int64_t from) {
+    return from + lanes_least(lanes_add(keys, lanes_splat((int32_t)-from)));
+}
+
+/* `tail_bound` is the distance to the leaf's box, in the dimensions past the head. */
+ALWAYS_INLINE void visit_leaf(search_probe *probe, index_view view, size_t leaf, int32_t tail_bound) {
+    const int16_t *head = probe->heads + leaf * HEAD_PAIRS * BLOCK;
+    lanes sum = lanes_splat(0);
+#pragma GCC unroll 8
+    for (size_t pair = 0; pair < HEAD_PAIRS; pair++)
+        sum = lanes_add_points(sum, head + pair * BLOCK, probe->point + 2 * pair,
+                               factors_at(probe, view, pair));
+    if (!lanes_within(lanes_add(sum, lanes_splat(tail_bound)), probe->threshold))
+        return;
+    const int16_t *tail = probe->tails + leaf * (probe->pairs - HEAD_PAIRS) * BLOCK;
+    for (size_t pair = HEAD_PAIRS; pair < (size_t)probe->pairs; pair++, tail += BLOCK)
+        sum = lanes_add_points(sum, tail, probe->point + 2 * pair, factors_at(probe, view, pair));
+    uint32_t within = lanes_within(sum, probe->threshold);
+    if (within) {
+        int32_t distances[LANES];
+        lanes_store(distances, sum);
+        mm_probe_offer(probe, leaf, within, distances);
+    }
+}
+
+static void visit_rotated(search_probe *probe, int32_t level, int32_t node);
+static void visit_plain(search_probe *probe, int32_t level, int32_t node);
+
+/* Depth first, nearest child first. */
+ALWAYS_INLINE void visit_node(search_probe *probe, index_view view, int32_t level, int32_t node) {
+    const int16_t *boxes = boxes_of(probe, probe->tree.first_node + probe->shape.first[level] + node);
+    lanes heads = box_heads(probe, view, boxes);
+    if (!lanes_within(heads, probe->threshold))
+        return;
+    lanes tails = box_tails(probe, view, boxes);
+    int32_t first = node * LANES;
+    lanes keys = lanes_keys(lanes_add(heads, tails), probe->shape.children[level] - first);
+    if (level > 0) {
+        const int16_t *children =
+            boxes_of(probe, probe->tree.first_node + probe->shape.first[level - 1] + first);
+        for (int64_t key = next_key(keys, 0), next; key <= probe->threshold; key = next) {
+            next = next_key(keys, key + 1);
+            if (next <= probe->threshold)
+                prefetch(children + (next & (LANES - 1)) * probe->pairs * 2 * BLOCK, 2 * HEAD_PAIRS);
+            (view == PLAIN ? visit_plain : visit_rotated)(probe, level - 1, first + (key & (LANES - 1)));
+        }
+        return;
+    }
+    int32_t tail_bounds[LANES];
+    lanes_store(tail_bounds, tails);
+    size_t first_leaf = (size_t)probe->tree.first_leaf + first;
+    for (int64_t key = next_key(keys, 0), next; key <= probe->threshold; key = next) {
+        next = next_key(keys, key + 1);
+        if (next <= probe->threshold)
+            prefetch(probe->heads + (first_leaf + (next & (LANES - 1))) * HEAD_PAIRS * BLOCK, HEAD_PAIRS);
+        visit_leaf(probe, view, first_leaf + (key & (LANES - 1)), tail_bounds[key & (LANES - 1)]);
+    }
+}
+
+static void visit_rotated(search_probe *probe, int32_t level, int32_t node) {
+    visit_node(probe, ROTATED, level, node);
+}
+
+static void visit_plain(search_probe *probe, int32_t level, int32_t node) {
+    visit_node(probe, PLAIN, level, node);
+}
+
+static void walk(search_probe *probe) {
+    (probe->view == PLAIN ? visit_plain : visit_rotated)(probe, probe->shape.levels - 1, 0);
+}
+
+static void measure(const search_probe *probe, int32_t node, int32_t *distances) {
+    const int16_t *boxes = boxes_of(probe, node);
+    lanes_store(distances,
+                lanes_add(box_heads(probe, probe->view, boxes), box_tails(probe, probe->view, boxes)));
+}
+
+static bool rotate(search_probe *probe) {
+    const mm_index *index = probe->index;
+    const index_axis *axes = INDEX_PART(const index_axis, index->data, index->layout.axes);
+    float centred[MM_MAX_DIMENSIONS];
+    if (!(centre_point(centred, probe->query, axes, index->dimensions) <= QUERY_RADIUS * QUERY_RADIUS))
+        return false;
+    rotate_point(probe->point, centred, INDEX_PART(const float, index->data, index->layout.rotation),
+                 index->dimensions);
+    return true;
+}
+
+static const search_kernel kernel = {rotate, measure, walk};
