@@ -133,7 +133,9 @@ def _check_fit(features: memoryview, dimensions: int, weights: memoryview) -> No
     if weights.nbytes != 4 * dimensions or first_outside(weights, 0, LARGEST_FLOAT) is not None:
         raise MotionMatchError(f"the search index needs {dimensions} finite weights, none negative")
     if (position := first_outside(features, -LARGEST_FLOAT, LARGEST_FLOAT)) is not None:
-        raise MotionMatchError(f"feature {position % dimensions} of row {position // dimensions} is not finite")
+        raise MotionMatchError(
+            f"feature {position % dimensions} of row {position // dimensions} is not finite"
+        )
 
 
 def _allocate(size: int) -> memoryview:

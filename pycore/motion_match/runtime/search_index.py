@@ -49,7 +49,8 @@ class SearchIndex:
         """The best row and its cost, one of each for every query. A single query gives arrays of one.
 
         `bounds` is one number, or one for each query. Where no row costs less, the row is -1 and the cost is
-        the bound. `weights` replaces the index's own for this call; if they are to stay, `refitted` is faster.
+        the bound. `weights` replaces the index's own for this call; if they are to stay, `refitted` is
+        faster.
         """
         table = read_numbers(queries, "queries")
         if table.shape != (0,) and (len(table.shape) > 2 or table.shape[-1:] != (self._dimensions,)):
@@ -59,7 +60,9 @@ class SearchIndex:
             )
         table.require_finite()
         limits = _read_bounds(bounds, len(table.values) // self._dimensions)
-        return self._index.search(table.values, limits, None if weights is None else self._read_weights(weights))
+        return self._index.search(
+            table.values, limits, None if weights is None else self._read_weights(weights)
+        )
 
     def refitted(self, weights: Any) -> "SearchIndex":
         """An index of the same features with other weights, made in a fraction of the time of a new one."""
