@@ -1,0 +1,93 @@
+"""The takes that get the mannequin about: loops, starts, stops, pivots and turns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tools.mannequin.course import CROUCH_SPEED, RUN_SPEED, WALK_SPEED, Order
+from tools.mannequin.footsteps import step_seconds
+from tools.mannequin.script import LEFT, RIGHT, Script
+
+_STILL = Order(0, 0)
+_BEARINGS = {"ForwardLeft": 45, "Left": 90, "BackLeft": 135, "Back": 180}
+_WAIT = 0.25
+"""How long a take stands before it moves."""
+
+
+def scripts() -> Iterator[Script]:
+    for script in _left_handed():
+        twin = script.name.replace("Left", "?").replace("Right", "Left").replace("?", "Right")
+        yield replace(script, twin=twin) if twin != script.name else script
+
+
+def _left_handed() -> Iterator[Script]:
+    for gait, speed, seconds in (
+        ("Walk", WALK_SPEED, 0.8),
+        ("Run", RUN_SPEED, 1.1),
+        ("Crouch", CROUCH_SPEED, 0.7),
+    ):
+        tag = gait.lower()
+        name = "CrouchWalk" if gait == "Crouch" else gait
+        yield _loop(name, tag, speed)
+        for bearing, heading in _BEARINGS.items():
+            yield _loop(name + bearing, f"{tag} strafe", speed, heading)
+        yield _loop(f"{name}ArcLeft", tag, speed, turn_rate=45)
+        yield _loop(f"{name}CircleLeft", tag, speed, turn_rate=95)
+
+        yield _start(f"{gait}StartLeftFoot", tag, Order(_WAIT, speed, seconds=seconds))
+        for angle in (90, 180):
+            order = Order(_WAIT, speed, angle, angle, seconds, _turn_seconds(angle))
+            yield _start(f"{gait}StartLeft{angle}", tag, order)
+        yield _change(f"{gait}StopLeftFoot", f"{tag} stop", speed, Order(0, 0, seconds=seconds))
+        for angle in (90, 180) if gait == "Crouch" else (45, 90, 135, 180):
+            order = Order(0, speed, angle, angle, seconds * (0.9 + angle / 600), _turn_seconds(angle))
+            kind = "Pivot" if angle > 90 else "Turn"
+            yield _change(f"{gait}{kind}Left{angle}", f"{tag} {kind.lower()}", speed, order, RIGHT)
+            if gait != "Crouch" and angle in (90, 180):
+                yield _change(f"{gait}{kind}Left{angle}Inside", f"{tag} {kind.lower()}", speed, order, LEFT)
+        if gait == "Crouch":
+            continue
+        for bearing in ("Left", "Back"):
+            heading = _BEARINGS[bearing]
+            yield _start(
+                f"{gait}StrafeStart{bearing}", f"{tag} strafe", Order(_WAIT, speed, heading, 0, seconds)
+            )
+            stop = Order(0, 0, seconds=seconds)
+            yield _change(f"{gait}StrafeStop{bearing}", f"{tag} strafe stop", speed, stop, heading=heading)
+
+    yield _loop("Stroll", "walk", 0.7)
+    yield _loop("Jog", "run", 2.6)
+    yield _change("WalkToRunLeftFoot", "run", WALK_SPEED, Order(0, RUN_SPEED, seconds=1.0))
+    yield _change("RunToWalkLeftFoot", "walk", RUN_SPEED, Order(0, WALK_SPEED, seconds=1.0))
+    for prefix, tag, angles in (("", "idle", (45, 90, 180)), ("Crouch", "crouch", (90,))):
+        for angle in angles:
+            order = Order(_WAIT, 0, facing=angle, turn_seconds=0.55 + angle / 300)
+            duration = _WAIT + (1.9 if angle > 90 else 1.3)
+            name = f"{prefix}SpotTurnLeft{angle}"
+            yield Script(name, f"{tag} spot_turn", duration, (_STILL, order), (LEFT, _WAIT + 0.35))
+
+
+def _turn_seconds(angle: float) -> float:
+    return 0.55 + angle / 450
+
+
+def _step(speed: float, heading: float) -> float:
+    return step_seconds(speed, backward=abs(heading) > 100)
+
+
+def _loop(name: str, tags: str, speed: float, heading: float = 0, turn_rate: float = 0) -> Script:
+    return Script(
+        name, tags, 2 * _step(speed, heading), [Order(0, speed, heading)], loop=True, turn_rate=turn_rate
+    )
+
+
+def _start(name: str, tags: str, order: Order) -> Script:
+    first_step = 0.3 if order.speed > 2 else 0.4
+    return Script(name, f"{tags} start", _WAIT + 2.3, (_STILL, order), (LEFT, _WAIT + first_step))
+
+
+def _change(name: str, tags: str, speed: float, order: Order, foot: int = LEFT, heading: float = 0) -> Script:
+    """Steady going, and then an order just before `foot` comes down, so that it is the one to push."""
+    time = 0.6
+    duration = time + (1.7 if order.speed == 0 else 2.2)
+    orders = (Order(0, speed, heading), replace(order, time=time))
+    return Script(name, tags, duration, orders, (foot, time + 0.2))

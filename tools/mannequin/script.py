@@ -1,0 +1,60 @@
+"""What a take is to show, and how it is acted out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tools.mannequin import footsteps
+from tools.mannequin.body import Gesture, perform
+from tools.mannequin.course import Order, follow
+from tools.mannequin.takes import Take
+
+LEFT, RIGHT = 0, 1
+
+_MARGIN = 1.6
+"""Seconds acted before and after a take and then cut, so that its ends are as smooth as its middle."""
+
+
+@dataclass(frozen=True)
+class Script:
+    name: str
+    tags: str
+    """Separated by spaces."""
+    duration: float
+    orders: Sequence[Order] = (Order(0, 0),)
+    landing: tuple[int, float] = (LEFT, 0.0)
+    """A foot and a time at which it comes down, which sets the phase of the gait."""
+    loop: bool = False
+    turn_rate: float = 0.0
+    gesture: Gesture = field(default_factory=dict)
+    events: Mapping[str, float] = field(default_factory=dict)
+    twin: str = ""
+    """The name of this take's mirror image, if it is to have one."""
+
+    def act(self) -> Take:
+        course = follow(self.orders, -_MARGIN, self.duration + _MARGIN, self.turn_rate)
+        tags = tuple(self.tags.split())
+        steps = footsteps.plan(course, *self.landing)
+        motion = perform(course, steps, self._repeated() if self.loop else self.gesture, "crouch" in tags)
+        frames = slice(course.frame(0), course.frame(self.duration) + 1)
+        translations, rotations = motion.translations[frames], motion.rotations[frames]
+        if self.loop:
+            translations[-1, 1:], rotations[-1, 1:] = translations[0, 1:], rotations[0, 1:]
+        path, yaws = course.positions[frames], course.yaws[frames]
+        return Take(
+            self.name,
+            self.loop,
+            tags,
+            translations,
+            rotations,
+            motion.contacts[frames],
+            path,
+            yaws,
+            self.events,
+        )
+
+    def _repeated(self) -> Gesture:
+        """A loop's keys lie within its duration, and come round again on both sides."""
+        return {
+            channel: [(time + turn * self.duration, value) for turn in range(-3, 4) for time, value in keys]
+            for channel, keys in self.gesture.items()
+        }
