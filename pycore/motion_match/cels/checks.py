@@ -1,7 +1,7 @@
 """Finds what loads but is probably not what was meant."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -74,7 +74,8 @@ def _unreachable(definition: Definition) -> Iterator[tuple[Place, str]]:
         if node.kind not in ("switch", "anim"):
             continue
         facts = facts | node.writes
-        places = [choice.place for choice in node.children or node.cels]
+        branches = node.place / "nodes" if isinstance(node.source, Mapping) else node.place
+        places = [cel.place for cel in node.cels] or [branches / i for i in range(len(node.children))]
         if node.driver is None and node.mode != "auto":
             if len(places) > 1:
                 yield places[1], 'unreachable: with no "driver", only the first choice is shown. Add one.'
