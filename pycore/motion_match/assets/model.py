@@ -37,6 +37,16 @@ class Skeleton:
     end_sites: dict[int, Floats] = field(default_factory=dict)
     """Where a bone with no child ends, in its own space, by bone. Only BVH says."""
 
+    def rest_matrices(self) -> Floats:
+        """[bones, 4, 4]: from each bone's space to the file's, for column vectors."""
+        world = np.tile(np.eye(4), (len(self.names), 1, 1))
+        world[:, :3, :3] = quaternions.to_matrix(self.rest.rotations) * self.rest.scales[:, None, :]
+        world[:, :3, 3] = self.rest.translations
+        for bone, parent in enumerate(self.parents):
+            if parent >= 0:
+                world[bone] = world[parent] @ world[bone]
+        return world
+
 
 @dataclass(frozen=True)
 class Track:

@@ -75,3 +75,8 @@ def from_matrix(matrices: Floats) -> Floats:
     )
     q = np.linalg.eigh(np.moveaxis(products, (0, 1), (-2, -1))).eigenvectors[..., -1]
     return np.where(q[..., 3:] < 0, -q, q)
+
+
+def to_matrix(q: Floats) -> Floats:
+    """[..., 3, 3], for column vectors."""
+    return rotate(q[..., None, :], np.eye(3)).swapaxes(-1, -2)

@@ -10,7 +10,7 @@ from motion_match.assets import limits
 from motion_match.assets.gltf.accessors import Accessors
 from motion_match.assets.gltf.document import PACKING_EXTENSIONS, Document, Json, checked_index
 from motion_match.assets.gltf.skeleton import find_skeleton
-from motion_match.assets.model import Asset, Clip, Track
+from motion_match.assets.model import Asset, Clip, Skeleton, Track
 from motion_match.assets.names import unique_names
 from motion_match.assets.quaternions import Floats
 
@@ -19,17 +19,15 @@ _TARGETS: dict[str, Literal["translations", "rotations", "scales"]] = {
     "rotation": "rotations",
     "scale": "scales",
 }
+_Target = tuple[int, str] | None
 _POINTER = re.compile(r"/nodes/(\d{1,9})/(\w+)")
 
 
 def read_gltf(path: Path) -> Asset:
     document = Document(path)
-    animations = document.items("animations")
-    with document.reading("animations"):
-        targets = [[_target(document, channel) for channel in item["channels"]] for item in animations]
-        names = unique_names((str(item.get("name") or "Animation") for item in animations), "")
-    animated = {target[0] for channels in targets for target in channels if target}
-    skeleton, nodes, notes = find_skeleton(document, animated)
+    targets = _targets(document)
+    names = unique_names((str(item.get("name") or "Animation") for item in document.items("animations")), "")
+    skeleton, nodes, notes = find_skeleton(document, _animated(targets))
     if packed := [name for name in PACKING_EXTENSIONS if name in document.items("extensionsRequired")]:
         notes.append(f"Godot 4.6 cannot import {packed[0]}. `motion-match prepare` writes a copy without it.")
     reader = _ClipReader(document, {node: bone for bone, node in enumerate(nodes)})
@@ -44,7 +42,22 @@ def read_gltf(path: Path) -> Asset:
     )
 
 
-def _target(document: Document, channel: Json) -> tuple[int, str] | None:
+def read_skeleton(document: Document) -> tuple[Skeleton, list[int]]:
+    """The skeleton that `read_gltf` gives, and the node of each of its bones."""
+    return find_skeleton(document, _animated(_targets(document)))[:2]
+
+
+def _targets(document: Document) -> list[list[_Target]]:
+    """For each channel of each animation."""
+    with document.reading("animations"):
+        return [[_target(document, c) for c in item["channels"]] for item in document.items("animations")]
+
+
+def _animated(targets: list[list[_Target]]) -> set[int]:
+    return {target[0] for channels in targets for target in channels if target}
+
+
+def _target(document: Document, channel: Json) -> _Target:
     """The node and property that a channel moves; None for morph weights, materials and the like."""
     target = channel["target"]
     node, name = target.get("node"), target["path"]
@@ -63,7 +76,7 @@ class _ClipReader:
         self._accessors = Accessors(document)
         self._times: dict[int, Floats] = {}
 
-    def clip(self, index: int, name: str, targets: list[tuple[int, str] | None]) -> Clip:
+    def clip(self, index: int, name: str, targets: list[_Target]) -> Clip:
         animation = self._document.item("animations", index)
         tracks, duration = [], 0.0
         with self._document.reading(f'animations[{index}] ("{name}")'):
