@@ -1,0 +1,107 @@
+"""Makes and frees the Python side of exposed objects, and passes the engine's calls on to it."""
+
+from typing import Any
+
+from addons.motion_match.bridge import methods, objects, variants
+from addons.motion_match.bridge.engine import address, gd, hook, name_pointer, report
+from addons.motion_match.bridge.objects import Object
+from addons.motion_match.bridge.registry import registered
+from addons.motion_match.native._addon import ffi
+
+# By the address of its gd_instance: the object, and the memory that C is using.
+_live: dict[int, tuple[Object, Any, Any]] = {}
+_property_lists: dict[int, Any] = {}
+
+
+def _find(instance: Any) -> Object:
+    return _live[address(instance)][0]
+
+
+@hook
+def on_create(c_class: Any, postinitialize: int) -> Any:
+    exposed = registered[address(c_class)]
+    pointer = gd.classdb_construct_object2(name_pointer(exposed.engine_base.__name__))
+    self = objects.handle(exposed.kind, gd.object_get_instance_id(pointer))
+    state = ffi.new(f"{exposed.kind.native_state} *") if exposed.kind.native_state else ffi.NULL
+    instance = ffi.new("gd_instance *", [pointer, state, exposed.c])
+    self.native = state
+    _live[address(instance)] = self, instance, state
+    objects.instances[self._instance_id] = self
+    gd.object_set_instance(pointer, name_pointer(exposed.name), instance)
+    try:
+        for member in exposed.fields:
+            methods.write_field(state, member)
+        exposed.kind.__init__(self)
+    except Exception as error:  # The engine cannot cope with getting no object.
+        report(error)
+    if postinitialize:
+        self.notification(0)
+    return pointer
+
+
+@hook
+def on_free(_c_class: Any, instance: Any) -> None:
+    self = _live.pop(address(instance))[0]
+    del objects.instances[self._instance_id]
+    self.__dict__.clear()
+
+
+@hook
+def on_call(instance: Any, key: int, arguments: Any, result: Any) -> None:
+    methods.bound[key].run(_find(instance), arguments, result)
+
+
+@hook
+def on_notification(instance: Any, what: int) -> None:
+    for listener in registered[address(instance.type)].listeners[what]:
+        listener(_find(instance))
+
+
+@hook
+def on_wake(instance: Any, method: Any) -> None:
+    getattr(_find(instance), _text(method))()
+
+
+@hook
+def on_set(instance: Any, name: Any, value: Any) -> bool:
+    return bool(_find(instance)._set(_text(name), variants.read(value)))
+
+
+@hook
+def on_get(instance: Any, name: Any, result: Any) -> bool:
+    return _answer(instance, "_get", name, result)
+
+
+@hook
+def on_get_default(instance: Any, name: Any, result: Any) -> bool:
+    return _answer(instance, "_property_get_revert", name, result)
+
+
+@hook
+def on_list_properties(instance: Any, count: Any) -> Any:
+    count[0] = 0
+    self = _find(instance)
+    if not (properties := self._get_property_list()):
+        return ffi.NULL
+    infos = ffi.new("GDExtensionPropertyInfo[]", len(properties))
+    held = [about.describe(infos + i, type(self).__name__) for i, about in enumerate(properties)]
+    _property_lists[address(infos)] = infos, held
+    count[0] = len(properties)
+    return infos
+
+
+@hook
+def on_free_properties(_instance: Any, infos: Any, _count: int) -> None:
+    _property_lists.pop(address(infos), None)
+
+
+def _answer(instance: Any, method: str, name: Any, result: Any) -> bool:
+    value = getattr(_find(instance), method, lambda _: None)(_text(name))
+    if value is not None:
+        gd.variant_destroy(result)
+        variants.write(result, value)
+    return value is not None
+
+
+def _text(characters: Any) -> str:
+    return str(ffi.string(characters).decode(errors="replace"))

@@ -1,0 +1,1 @@
+"""The add-on's C, as the cffi module `_addon`."""

@@ -1,0 +1,54 @@
+/* Calling Godot from C. */
+#ifndef GD_ENGINE_H
+#define GD_ENGINE_H
+
+#include <stddef.h>
+
+#include "api/gd_bridge.h"
+#include "bridge/generated.h"
+
+typedef struct gd_method {
+    const char *owner, *name;
+    int64_t hash;
+    _Atomic(const void *) bind;
+} gd_method;
+
+/* At the start of a line, declares `Owner_name` for gd_call. tools/engine_api.py finds its hash. */
+#define GD_METHOD(owner, name)                                                                               \
+    static gd_method owner##_##name = {#owner, #name, GD_HASH_##owner##_##name, NULL}
+
+/* The arguments of a gd_call: a pointer to each, laid out as gd_function describes. */
+#define GD_ARGS(...) ((const void *const[]){__VA_ARGS__})
+
+const void *gd_find_method(gd_method *method);
+
+/* Every argument must be given, defaults included. `result` must be constructed; zeroes will do for a
+ * String or StringName. */
+static inline void gd_call(gd_method *method, void *object, const void *const *arguments, void *result) {
+    const void *bind = method->bind;
+    gd.object_method_bind_ptrcall(bind ? bind : gd_find_method(method), object, arguments, result);
+}
+
+/* The object, or NULL if it has been freed. Keep ids between frames, never pointers. */
+static inline void *gd_object(uint64_t id) {
+    return id ? gd.object_get_instance_from_id(id) : NULL;
+}
+
+/* Runs a Python method of `self`, with no arguments. For events: a steady frame should not need it. */
+static inline void gd_wake(gd_instance *self, const char *method) {
+    gd_python.wake(self, method);
+}
+
+void *gd_singleton(const char *name);
+
+/* Logs an error in Godot. */
+void gd_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+gd_name gd_name_new(const char *utf8);
+void gd_name_free(gd_name *name);
+void gd_name_assign(gd_name *target, const gd_name *name);
+
+/* Writes the name as UTF-8, cut to fit, with a final zero. */
+void gd_name_text(const gd_name *name, char *text, size_t size);
+
+#endif

@@ -1,0 +1,35 @@
+@tool
+class_name MotionMatchPlaceholderLoader
+extends ResourceFormatLoader
+## Stands in for the add-on's loaders while it cannot start, so that scenes still open and saving
+## one keeps its references. Godot adds any loader that has a class name.
+
+const TYPES: Dictionary[String, String] = {
+	".mmdb": "MotionDatabase",
+	".cels.json": "CelGraphResource",
+}
+
+
+func _get_recognized_extensions() -> PackedStringArray:
+	return ["mmdb", "json"]
+
+
+func _recognize_path(path: String, _type: StringName) -> bool:
+	return not _get_resource_type(path).is_empty()
+
+
+func _handles_type(type: StringName) -> bool:
+	return type in TYPES.values() and not ClassDB.class_exists(type)
+
+
+func _get_resource_type(path: String) -> String:
+	for suffix: String in TYPES:
+		if path.to_lower().ends_with(suffix) and not ClassDB.class_exists(TYPES[suffix]):
+			return TYPES[suffix]
+	return ""
+
+
+func _load(path: String, _original_path: String, _use_threads: bool, _cache_mode: int) -> Variant:
+	var placeholder := MissingResource.new()
+	placeholder.original_class = _get_resource_type(path)
+	return placeholder

@@ -1,0 +1,18 @@
+"""`motion-match install`."""
+
+from pathlib import Path
+
+import click
+
+from motion_match.engine.install import install
+
+
+@click.command()
+@click.argument("godot_project", type=click.Path(path_type=Path))
+def command(godot_project: Path) -> None:
+    """Add the add-on to a Godot project, ready to run.
+
+    Run it again after upgrading Motion Match, and once on each machine that opens the project.
+    """
+    folder = install(godot_project)
+    click.echo(f"Installed in {folder}. If the project is open in Godot, reload it.")
