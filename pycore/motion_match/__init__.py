@@ -1,8 +1,23 @@
 """Motion matching and cel graphs for Godot 4. This package needs no engine."""
 
 from motion_match.baking import bake
-from motion_match.errors import MotionMatchError
+from motion_match.cels import CelBatch, CelGraph, CelState
+from motion_match.errors import MotionMatchError, MotionMatchWarning
+from motion_match.runtime.character import Character
 from motion_match.runtime.database import Database, load
 from motion_match.runtime.pose import Pose
+from motion_match.runtime.search_index import SearchIndex
 
-__all__ = ["Database", "MotionMatchError", "Pose", "bake", "load"]
+__all__ = [
+    "CelBatch",
+    "CelGraph",
+    "CelState",
+    "Character",
+    "Database",
+    "MotionMatchError",
+    "MotionMatchWarning",
+    "Pose",
+    "SearchIndex",
+    "bake",
+    "load",
+]

@@ -8,6 +8,10 @@ class MotionMatchError(Exception):
     """Something the user can mend. The message names the file, the place and the fix."""
 
 
+class MotionMatchWarning(UserWarning):
+    """Something is amiss, but the character plays on."""
+
+
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """A sentence to end an error with: the name that was probably meant, or else the choices."""
     names = {name.casefold(): name for name in known}

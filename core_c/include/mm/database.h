@@ -27,6 +27,11 @@ typedef struct mm_group {
     bool no_entry;
 } mm_group;
 
+/* One row of a group in one clip. With one for each such pair, a filter can be tried without a search. */
+typedef struct mm_entry {
+    int32_t row, group;
+} mm_entry;
+
 /* The bits of the tags that the matcher has rules for; 0 for one that nothing carries. */
 typedef struct mm_known_tags {
     uint64_t idle, stop, turn_in_place, jump, fall, land;
@@ -69,9 +74,10 @@ typedef struct mm_pose_table {
 
 typedef struct mm_database {
     mm_rig rig;
-    int32_t row_count, clip_count, group_count, channel_count, dimensions;
+    int32_t row_count, clip_count, group_count, entry_count, channel_count, dimensions;
     const mm_clip *clips;
     const mm_group *groups;
+    const mm_entry *entries;
     const mm_channel *channels;
     mm_known_tags known;
 
@@ -87,6 +93,9 @@ typedef struct mm_database {
 /* NULL if every index is in range and every number is finite, or else the name of the part at fault. The
  * caller has checked that the arrays are as long as the counts say. Features and index are not looked at. */
 const char *mm_database_check(const mm_database *database);
+
+/* Writes the entries of a checked database, if `out` is not NULL, and returns how many there are. */
+int32_t mm_database_entries(const mm_database *database, mm_entry *out);
 
 /* The moment that a time stands for: a loop wraps, any other clip holds its ends. */
 mm_playhead mm_playhead_after(const mm_database *database, mm_playhead at, float seconds);

@@ -63,8 +63,10 @@ class DatabaseView:
         view.row_groups = self._section("groups", "uint16_t", rows)
         if fault := lib.mm_database_check(view):
             raise ValueError(f"bad values in its {ffi.string(fault).decode()}")
+        entries = self._array("mm_entry", lib.mm_database_entries(view, ffi.NULL))
+        view.entries, view.entry_count = entries, lib.mm_database_entries(view, entries)
 
-    def _array(self, ctype: str, items: list[Any]) -> Any:
+    def _array(self, ctype: str, items: list[Any] | int) -> Any:
         self._owned.append(ffi.new(f"{ctype}[]", items))
         return self._owned[-1]
 

@@ -1,5 +1,6 @@
 """Checks on the numbers that a game passes in, so that C never sees a NaN."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,6 +8,7 @@ from motion_match.errors import MotionMatchError
 from motion_match.runtime.skeleton import Vector
 
 LARGEST = 1e9
+FASTEST = 1000.0
 LONGEST_STEP = 3600.0
 
 
@@ -31,6 +33,16 @@ def vector(name: str, value: Any, limit: float = LARGEST) -> Vector:
             f"{name} is {value!r}. Pass three finite numbers (x, y, z), none beyond {limit:g}."
         ) from None
     return x, y, z
+
+
+def direction(name: str, value: Any) -> Vector:
+    """A vector, a yaw, or None for no direction."""
+    if value is None:
+        return 0.0, 0.0, 0.0
+    if isinstance(value, Iterable):
+        return vector(name, value)
+    yaw = number(name, value)
+    return math.sin(yaw), 0.0, math.cos(yaw)
 
 
 def names(value: str | Iterable[str]) -> tuple[str, ...]:

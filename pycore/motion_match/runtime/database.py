@@ -133,6 +133,12 @@ class Database:
         return pose
 
 
+def require_database(database: Database) -> Database:
+    if not isinstance(database, Database):
+        raise MotionMatchError(f"{database!r} is not a database. Get one from `load` or `bake`.")
+    return database
+
+
 def load(path: files.StrPath, schema: str | None = None) -> Database:
     """Opens a `.mmdb` file. With `schema`, a database that was baked for another is refused."""
     return Database(files.read_bytes(path, container.MAX_BYTES), str(path), schema)

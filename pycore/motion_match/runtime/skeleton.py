@@ -1,5 +1,6 @@
 """The skeleton that a database was baked on."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,6 +19,13 @@ class Bone:
     rotation: Quaternion
     translation: Vector
 
+    def matches(self, other: "Bone") -> bool:
+        alike = abs(sum(a * b for a, b in zip(self.rotation, other.rotation, strict=True))) > 0.9999
+        placed = self.parent < 0 or math.dist(self.translation, other.translation) < 1e-3
+        return (
+            (self.name, self.parent) == (other.name, other.parent) and placed and (alike or self.parent < 0)
+        )
+
 
 @dataclass(frozen=True)
 class Skeleton:
@@ -27,6 +35,10 @@ class Skeleton:
     """The way the model faces in its own file."""
     model_scale: float
     """How much the profile enlarged the model."""
+
+    def matches(self, other: "Skeleton") -> bool:
+        """Whether a pose of one is a pose of the other."""
+        return len(self.bones) == len(other.bones) and all(map(Bone.matches, self.bones, other.bones))
 
     def find(self, bone: str) -> int:
         """The index of a bone, given its role or its name."""

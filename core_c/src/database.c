@@ -1,5 +1,5 @@
-#include "algebra.h"
 #include "mm/database.h"
+#include "algebra.h"
 
 /* Far beyond real use, and small enough that sums and squares of such lengths stay finite. */
 static const float LONGEST = 1e7f;
@@ -123,4 +123,19 @@ const char *mm_database_check(const mm_database *database) {
     if (!are_groups(database))
         return "tags";
     return are_rows(database) ? NULL : "paths";
+}
+
+int32_t mm_database_entries(const mm_database *database, mm_entry *out) {
+    int32_t count = 0, seen_in_clip[MM_MAX_GROUPS] = {0};
+    for (int32_t clip = 0, row = 0; clip < database->clip_count; clip++)
+        for (int32_t frame = 0; frame < database->clips[clip].frame_count; frame++, row++) {
+            int32_t group = database->row_groups[row];
+            if (seen_in_clip[group] == clip + 1)
+                continue;
+            seen_in_clip[group] = clip + 1;
+            if (out)
+                out[count] = (mm_entry){row, group};
+            count++;
+        }
+    return count;
 }

@@ -1,0 +1,105 @@
+/* A motion-matched character, with no engine. A host drives it in three steps:
+ *
+ *   move     with physics: mm_character_move, the game moves the body, mm_character_observe
+ *   select   once for each drawn frame: mm_character_select
+ *   show     as often as it likes, since it advances nothing: mm_character_show
+ *
+ * A game with its own controller leaves out mm_character_move. A dt that is not above zero changes nothing.
+ * Vectors are along the world's axes; poses are of the database's skeleton, in the character's frame. */
+#ifndef MM_CHARACTER_H
+#define MM_CHARACTER_H
+
+#include "mm/feet.h"
+#include "mm/matcher.h"
+#include "mm/movement.h"
+#include "mm/trail.h"
+#include "mm/transition.h"
+
+/* The host writes these whenever it likes, and owns what they point to. Numbers must be finite. */
+typedef struct mm_input {
+    mm_goal goal;
+    mm_route route; /* if it has points, they take the place of the goal's velocity */
+    mm_filter filter;
+    const float *user; /* a whole feature vector, of which the user channels are read; or NULL */
+    bool airborne;
+    float vertical_speed;
+    mm_ground ground[2][2]; /* under each mm_character_probe; heights and normals are in the world */
+} mm_input;
+
+/* Holds no pointer, so copying it and the bones saves a character. */
+typedef struct mm_character_state {
+    mm_place place;       /* where it was last shown */
+    mm_movement movement; /* .velocity and .yaw are the answer to mm_character_move */
+    mm_matcher matcher;   /* .at is the clip and time; .switches counts up at each switch */
+    mm_warp warp;         /* .rate is how fast the clip is playing */
+    mm_transition transition;
+    mm_feet feet;
+    mm_trail trail;
+    int32_t route_point;     /* the point being walked to; zero it for a new route */
+    mm_playhead switched_to; /* where the last switch landed */
+    mm_frame root_velocity;  /* of the blended animation, along its own axes, before warps */
+    float last_dt, last_seconds;
+    float air_seconds;
+    mm_goal searched_goal; /* the input at the last search */
+    uint64_t searched_tags[3];
+    bool placed;       /* false until the first select after a reset */
+    bool foreign_pose; /* the last pose did not come from the playing clip */
+} mm_character_state;
+
+/* Its bones follow it in memory: allocate mm_character_size bytes, aligned as for a double. */
+typedef struct mm_character {
+    const mm_database *database;
+    mm_settings settings;
+    mm_input input;
+    mm_character_state state;
+} mm_character;
+
+size_t mm_character_size(const mm_database *database);
+
+/* It starts at the origin, standing. */
+void mm_character_init(mm_character *character, const mm_database *database, const mm_settings *settings);
+
+/* After a teleport: it stands at `place` with no momentum, blend or lock. The input stays. */
+void mm_character_reset(mm_character *character, mm_place place);
+
+/* Blends over to a database with the same skeleton. The filter and user channels are in a database's own
+ * terms, so they are cleared. */
+void mm_character_set_database(mm_character *character, const mm_database *database);
+
+/* Takes the skeleton back from whatever had it, and blends from its last two poses, dt apart. The two may be
+ * the same. Call mm_character_reset first if the body has been elsewhere. */
+void mm_character_blend_from(mm_character *character, const mm_transform *previous, const mm_transform *pose,
+                             float dt);
+
+/* Sets state.movement.velocity and .yaw to what the body should do in the next dt seconds. */
+void mm_character_move(mm_character *character, float dt);
+
+/* Says what the body did in the last dt seconds: its velocity over the ground, and the way it now faces. */
+void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, float dt);
+
+/* Says that the ground has carried the character by this much since the last select, along the world's axes.
+ * Planted feet go with it. */
+void mm_character_carry(mm_character *character, mm_frame carried);
+
+/* Where to look for the ground before the next select. Cast down through that point. */
+mm_place mm_character_probe(const mm_character *character, int32_t foot, int32_t probe);
+
+/* Whether the next select will search, so that a host reads the skeleton only then. */
+bool mm_character_will_search(const mm_character *character, float dt);
+
+/* Searches if that is due, advances the animation by dt, and decides where the feet go. `shown` is where the
+ * character is drawn. If something else plays the clips, `played` may be the pose that it left on the
+ * skeleton last frame, and the query is built on that; otherwise it is NULL. */
+void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played);
+
+/* Move, observe and select, for a character that nothing stands in the way of. */
+void mm_character_update(mm_character *character, float dt);
+
+/* The blended pose, before warps and IK. */
+const mm_transform *mm_character_pose(const mm_character *character);
+
+/* Writes the pose to draw. If something else plays the clips (cutting at each switch, or crossfading if that
+ * is the transition), `played` is its pose, and may be `out`; otherwise it is NULL. */
+void mm_character_show(const mm_character *character, const mm_transform *played, mm_transform *out);
+
+#endif

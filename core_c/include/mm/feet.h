@@ -1,0 +1,62 @@
+/* Decides where the feet go: held where they were planted, and set on the game's ground. Everything is kept
+ * in the character's frame and carried from one frame to the next, so distance from the origin costs no
+ * precision. */
+#ifndef MM_FEET_H
+#define MM_FEET_H
+
+#include "mm/warp.h"
+
+enum { MM_PROBE_HEEL, MM_PROBE_TOE };
+
+/* What lies under a probe. */
+typedef struct mm_ground {
+    bool found;
+    float height;
+    mm_vec3 normal;
+} mm_ground;
+
+/* Holds a toe on the ground plane, and the way its foot points, while the animation would move them. */
+typedef struct mm_foot_lock {
+    bool locked;
+    mm_vec3 toe, velocity;           /* as shown */
+    mm_vec3 offset, offset_velocity; /* from where the animation has it */
+    float twist, twist_velocity;
+    float locked_seconds;
+    float step_left; /* of a step that the animation does not have, taken to catch up; from 1 to 0 */
+} mm_foot_lock;
+
+typedef struct mm_foot {
+    mm_foot_lock lock;
+    float floor, floor_velocity;   /* the height of the ground at the toe */
+    mm_vec3 slope, slope_velocity; /* the level part of its normal */
+    mm_transform target;           /* for the foot bone */
+} mm_foot;
+
+typedef struct mm_feet {
+    mm_foot feet[2];
+    float floor, floor_velocity; /* the height that the body stands on */
+    float drop, drop_velocity;   /* how much lower the pelvis must be for the feet to reach */
+    float orientation;           /* the warp's, a frame ago */
+    bool started;                /* zeroed, it starts from wherever the animation has the feet */
+} mm_feet;
+
+/* One frame's facts. */
+typedef struct mm_footing {
+    const mm_transform *pose; /* blended, and not yet warped */
+    const mm_warp *warp;
+    mm_frame step;       /* how the character moved over the ground, as seen from where it was */
+    float animated_turn; /* how much of that turn the animation accounts for */
+    uint8_t contacts;
+    mm_ground ground[2][2]; /* by foot and probe, in the character's frame */
+    float dt;
+} mm_footing;
+
+void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *settings, const mm_footing *footing);
+
+/* Where to look for the ground for the next update, in the character's frame. */
+mm_vec3 mm_feet_probe(const mm_feet *feet, int32_t foot, int32_t probe);
+
+/* Moves the pelvis and bends the legs of a pose that mm_warp_pose has turned. */
+void mm_feet_pose(const mm_feet *feet, const mm_rig *rig, mm_transform *pose);
+
+#endif

@@ -1,0 +1,31 @@
+/* Bends an animation to a velocity that it does not have: faster or slower, with longer or shorter strides,
+ * and with the legs turned toward the way of travel. Vectors are along the character's axes. */
+#ifndef MM_WARP_H
+#define MM_WARP_H
+
+#include "mm/pose.h"
+#include "mm/settings.h"
+
+typedef struct mm_warp {
+    float rate, stride, orientation;
+    float rate_velocity, stride_velocity, orientation_velocity;
+    mm_vec3 direction, direction_velocity; /* the animation's way of travel; it shrinks as that stops */
+} mm_warp;
+
+mm_warp mm_warp_none(void);
+
+/* Eases toward the warps that make the `animated` velocity the `wanted` one. While `stopping`, the animation
+ * is never slowed, or its last step would hang in the air. */
+void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig, mm_vec3 animated,
+                    mm_vec3 wanted, bool stopping, float dt);
+
+/* A step of the animation's root, with stride and orientation applied. */
+mm_vec3 mm_warp_step(const mm_warp *warp, mm_vec3 step);
+
+/* Where stride and orientation put a foot, given where it and the pelvis are in the animation. */
+mm_vec3 mm_warp_foot(const mm_warp *warp, mm_vec3 pelvis, mm_vec3 foot);
+
+/* Turns the pelvis by the orientation, and the spine back, so that the chest still faces the front. */
+void mm_warp_pose(const mm_warp *warp, const mm_rig *rig, mm_transform *pose);
+
+#endif

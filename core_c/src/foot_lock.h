@@ -1,0 +1,19 @@
+#ifndef MM_FOOT_LOCK_H
+#define MM_FOOT_LOCK_H
+
+#include "mm/feet.h"
+
+typedef struct foot_lock_frame {
+    mm_vec3 toe;   /* where the animation has it, on the ground plane */
+    mm_frame step; /* of the character */
+    float slip;    /* radians that the foot would turn on the ground if it were not held */
+    bool contact, other_locked;
+    float leg_length, dt;
+} foot_lock_frame;
+
+void foot_lock_update(mm_foot_lock *lock, const foot_lock_frame *frame);
+
+/* How high a catching-up step has lifted the foot. */
+float foot_lock_lift(const mm_foot_lock *lock, float leg_length);
+
+#endif

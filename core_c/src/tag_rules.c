@@ -1,0 +1,64 @@
+#include "tag_rules.h"
+
+tag_rules tag_rules_strict(const mm_database *database, const mm_filter *filter,
+                           const mm_situation *situation) {
+    uint64_t opened = filter->required | filter->favoured | situation->enter | situation->stay;
+    return (tag_rules){filter, *situation, filter->excluded | (database->known.contexts & ~opened), false};
+}
+
+static bool passes(const tag_rules *rules, uint64_t tags, uint64_t one_of) {
+    return (tags & rules->filter->required) == rules->filter->required && !(tags & rules->barred) &&
+           (!one_of || tags & one_of);
+}
+
+static bool is_excluded(const mm_filter *filter, int32_t row) {
+    for (int32_t i = 0; i < filter->excluded_row_count; i++)
+        if (row >= filter->excluded_rows[i].begin && row < filter->excluded_rows[i].end)
+            return true;
+    return false;
+}
+
+bool tag_rules_allow_play(const tag_rules *rules, const mm_database *database, int32_t row) {
+    /* A landing is entered only on touching down, and then plays out. */
+    uint64_t finishing = database->known.land & ~rules->filter->excluded & ~rules->filter->required;
+    uint64_t tags = database->groups[database->row_groups[row]].tags & ~finishing;
+    return passes(rules, tags, rules->situation.stay) && !is_excluded(rules->filter, row);
+}
+
+bool tag_rules_allow_entry(const tag_rules *rules, const mm_group *group) {
+    uint64_t closed = rules->situation.closed & ~rules->filter->required;
+    return !group->no_entry && !(group->tags & closed) && passes(rules, group->tags, rules->situation.enter);
+}
+
+float tag_rules_bias(const tag_rules *rules, const mm_settings *settings, const mm_group *group) {
+    return group->bias - (group->tags & rules->filter->favoured ? settings->favoured_bonus : 0);
+}
+
+static bool is_possible(const tag_rules *rules, const mm_database *database) {
+    const mm_filter *filter = rules->filter;
+    for (int32_t i = 0; i < database->entry_count; i++) {
+        mm_entry entry = database->entries[i];
+        if (tag_rules_allow_entry(rules, &database->groups[entry.group]) && !is_excluded(filter, entry.row))
+            return true;
+    }
+    return false;
+}
+
+tag_rules tag_rules_possible(const mm_database *database, const mm_filter *filter,
+                             const mm_situation *situation) {
+    static const mm_filter no_filter;
+    static const mm_situation no_situation;
+    tag_rules rules = tag_rules_strict(database, filter, situation);
+    if (is_possible(&rules, database))
+        return rules;
+    rules = tag_rules_strict(database, filter, &no_situation);
+    if (is_possible(&rules, database))
+        return rules;
+    rules = tag_rules_strict(database, &no_filter, situation);
+    if (!is_possible(&rules, database))
+        rules = tag_rules_strict(database, &no_filter, &no_situation);
+    if (!is_possible(&rules, database))
+        rules.barred = 0;
+    rules.filter_unmet = filter->required || filter->excluded || filter->excluded_row_count;
+    return rules;
+}

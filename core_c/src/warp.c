@@ -1,0 +1,68 @@
+#include "mm/warp.h"
+
+#include "spring.h"
+
+static const float HALFLIFE = 0.06f;
+/* In leg lengths a second. Under this the speed and direction of a root say little, and warps fade out. */
+static const float CREEPING = 0.3f;
+
+mm_warp mm_warp_none(void) {
+    return (mm_warp){.rate = 1, .stride = 1};
+}
+
+static float within_change(float factor, float change) {
+    return clampf(factor, 1 / (1 + change), 1 + change);
+}
+
+static float orientation_for(mm_vec3 animated, mm_vec3 wanted, float creeping, float limit) {
+    float angle = atan2f(vec3_cross(animated, wanted).y, vec3_dot(animated, wanted));
+    float moving = smoothstep(minf(vec3_length(animated), vec3_length(wanted)) / (2 * creeping));
+    /* Going the opposite way, neither side is better, and the legs must not whip from one to the other. */
+    float sided = smoothstep((MM_PI - fabsf(angle)) / (MM_PI / 3));
+    return clampf(angle, -limit, limit) * moving * sided;
+}
+
+void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig, mm_vec3 animated,
+                    mm_vec3 wanted, bool stopping, float dt) {
+    animated = vec3_flat(animated);
+    float creeping = CREEPING * rig->leg_length, speed = vec3_length(animated);
+    float ratio = (vec3_length(wanted) * speed + creeping * creeping) / (speed * speed + creeping * creeping);
+    bool strides = settings->stride_warping && rig->has_legs;
+
+    /* People go faster by quicker and by longer steps in about equal measure. */
+    float rate =
+        within_change(strides ? sqrtf(ratio) : ratio, settings->rate_warping ? settings->max_rate_change : 0);
+    if (strides)
+        rate = within_change(ratio / within_change(ratio / rate, settings->max_stride_change),
+                             settings->rate_warping ? settings->max_rate_change : 0);
+    rate = stopping ? maxf(rate, 1) : rate;
+    float stride = within_change(ratio / rate, strides ? settings->max_stride_change : 0);
+    float turning = settings->orientation_warping ? settings->max_orientation_change : 0;
+
+    spring_step easing = spring_over(HALFLIFE, dt);
+    spring_toward(easing, &warp->rate, &warp->rate_velocity, rate);
+    spring_toward(easing, &warp->stride, &warp->stride_velocity, stride);
+    spring_toward(easing, &warp->orientation, &warp->orientation_velocity,
+                  orientation_for(animated, wanted, creeping, turning));
+    spring_toward_vec3(easing, &warp->direction, &warp->direction_velocity,
+                       vec3_scale(animated, 1 / maxf(speed, creeping)));
+}
+
+mm_vec3 mm_warp_step(const mm_warp *warp, mm_vec3 step) {
+    return vec3_turn(vec3_scale(step, warp->stride), warp->orientation);
+}
+
+mm_vec3 mm_warp_foot(const mm_warp *warp, mm_vec3 pelvis, mm_vec3 foot) {
+    mm_vec3 reach = vec3_sub(foot, pelvis);
+    reach = vec3_add_scaled(reach, warp->direction, vec3_dot(reach, warp->direction) * (warp->stride - 1));
+    return vec3_add(pelvis, vec3_turn(reach, warp->orientation));
+}
+
+void mm_warp_pose(const mm_warp *warp, const mm_rig *rig, mm_transform *pose) {
+    if (warp->orientation == 0)
+        return;
+    mm_pose_adjust(rig, pose, rig->pelvis, quat_from_yaw(warp->orientation), VEC3_ZERO);
+    mm_quat back = quat_from_yaw(-warp->orientation / maxf((float)rig->spine_count, 1));
+    for (int32_t i = 0; i < rig->spine_count; i++)
+        mm_pose_adjust(rig, pose, rig->spine[i], back, VEC3_ZERO);
+}

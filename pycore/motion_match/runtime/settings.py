@@ -1,0 +1,147 @@
+"""Every setting of a character: its default, its range and what it does.
+
+The Godot node's properties and the
+keywords of `Character` both come from this table, and C has a field for each in `mm_settings`.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from motion_match.errors import MotionMatchError, suggestion
+from motion_match.runtime import arguments
+
+Value = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Setting:
+    group: str
+    name: str
+    default: Value
+    help: str
+    low: float = 0.0
+    high: float = 10.0
+    unit: str = ""
+    choices: tuple[str, ...] = ()
+    """For a default that is a string. C holds the index."""
+
+    def to_c(self, value: object) -> bool | int | float:
+        """Checks a value, and gives what C stores."""
+        if self.choices:
+            if value not in self.choices:
+                raise MotionMatchError(f"{self.name} is {value!r}. {suggestion(str(value), self.choices)}")
+            return self.choices.index(str(value))
+        if isinstance(self.default, bool):
+            if value not in (True, False):
+                raise MotionMatchError(f"{self.name} is {value!r}. Pass True or False.")
+            return bool(value)
+        number = arguments.number(self.name, value, self.low, self.high)
+        return int(number) if isinstance(self.default, int) else number
+
+
+_TABLE = [
+    Setting(
+        "Movement",
+        "movement",
+        "controller",
+        "What moves the body: the steering, the animation, or the animation held near the steering.",
+        choices=("controller", "root_motion", "blend"),
+    ),
+    Setting(
+        "Movement", "acceleration_halflife", 0.22, "Time to gain half of a new velocity.", 0.001, unit="s"
+    ),
+    Setting("Movement", "braking_halflife", 0.2, "Time to lose half of a velocity.", 0.001, unit="s"),
+    Setting("Movement", "turn_halflife", 0.16, "Time to make half of a small turn.", 0.001, unit="s"),
+    Setting("Movement", "turn_rate", 6.0, "The fastest that it turns.", 0.01, 1000, "rad/s"),
+    Setting(
+        "Movement",
+        "max_distance",
+        0.15,
+        "In the blend mode, how far the body may be from the steering.",
+        unit="m",
+    ),
+    Setting(
+        "Movement",
+        "max_angle",
+        0.5,
+        "In the blend mode, how far it may face from the steering.",
+        0,
+        math.pi,
+        "rad",
+    ),
+    Setting("Matching", "search_interval", 0.1, "Time between searches while the input is steady.", unit="s"),
+    Setting("Matching", "min_switch_interval", 0.15, "The least time between two switches.", unit="s"),
+    Setting(
+        "Matching", "improvement_margin", 1.0, "How much cheaper a pose must be than the one playing.", 0, 1e6
+    ),
+    Setting(
+        "Matching", "finished_clip_bar", 0.6, "How long a clip that has ended cannot be chosen.", unit="s"
+    ),
+    Setting("Matching", "favoured_bonus", 20.0, "What a favoured tag takes off a pose's cost.", 0, 1e6),
+    Setting(
+        "Matching",
+        "state_rules",
+        True,
+        "Enter stops only while braking, and turns on the spot only when slow and turning.",
+    ),
+    Setting(
+        "Matching",
+        "idle_variant_interval",
+        8.0,
+        "The least time before another idle clip; 0 for never.",
+        0,
+        3600,
+        "s",
+    ),
+    Setting(
+        "Matching",
+        "seed",
+        0,
+        "Picks idle variants, and puts characters out of step with each other.",
+        0,
+        2**31 - 1,
+    ),
+    Setting(
+        "Transitions",
+        "transition",
+        "inertialization",
+        "How a switch is hidden.",
+        choices=("inertialization", "dead_blending", "crossfade"),
+    ),
+    Setting(
+        "Transitions",
+        "blend_halflife",
+        0.1,
+        "Time for inertialization to remove half of a difference.",
+        unit="s",
+    ),
+    Setting("Transitions", "blend_time", 0.25, "The length of a crossfade or a dead blend.", unit="s"),
+    Setting("Warping", "rate_warping", True, "Play faster or slower to match the speed."),
+    Setting("Warping", "stride_warping", True, "Take longer or shorter steps to match the speed."),
+    Setting("Warping", "orientation_warping", True, "Turn the legs toward the way of travel."),
+    Setting(
+        "Warping", "max_rate_change", 0.6, "The play rate stays within 1 plus this, and its inverse.", 0, 4
+    ),
+    Setting(
+        "Warping", "max_stride_change", 0.4, "The stride stays within 1 plus this, and its inverse.", 0, 2
+    ),
+    Setting("Warping", "max_orientation_change", 1.0, "How far the legs may turn.", 0, math.pi / 2, "rad"),
+    Setting("Feet", "foot_lock", True, "Hold a planted foot where it is."),
+    Setting(
+        "Feet", "ground_placement", True, "Set the feet on slopes and stairs, and lower the pelvis to reach."
+    ),
+]
+SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _TABLE}
+
+
+def find(name: str) -> Setting:
+    if name not in SETTINGS:
+        raise MotionMatchError(f'there is no setting "{name}". {suggestion(name, SETTINGS)}')
+    return SETTINGS[name]
+
+
+def to_c(values: Mapping[str, object]) -> dict[str, bool | int | float]:
+    """Every field of `mm_settings`: the defaults, with these values checked and laid over them."""
+    defaults = {name: setting.default for name, setting in SETTINGS.items()}
+    return {name: find(name).to_c(value) for name, value in (defaults | dict(values)).items()}
