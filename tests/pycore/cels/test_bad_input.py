@@ -30,7 +30,7 @@ JUNK = [None, True, -1, 0.5, 10**400, math.nan, "", "text", [], [[]], {}, {"type
         ({}, 'needs "root"'),
         ([], 'an object with a "root"'),
         (WALK["root"], "a node, not a graph"),
-        ({"root": [{"type": "amin"}]}, r'root\[0\]\.type: unknown type "amin"\. Did you mean "anim"'),
+        ({"root": [{"type": "anime"}]}, r'root\[0\]\.type: unknown type "anime"\. Did you mean "anim"'),
         ({"root": {"type": "anim"}}, 'needs "cels"'),
         ({"root": {"cels": "a"}}, r"root\.cels: expected a list"),
         ({"root": {"cels": [{"cel": "a", "duration": 0}]}}, r"cels\[0\]\.duration: must be more than 0"),
@@ -92,7 +92,7 @@ def test_a_batch_takes_any_array_and_refuses_what_does_not_fit():
         batch.set("x", values)
         batch.resolve()
         assert np.asarray(batch.cel_indices).tolist() == [0, 1, 0]
-    with pytest.raises(MotionMatchError, match='no driver "xx". Did you mean "x"'):
+    with pytest.raises(MotionMatchError, match=r'no driver "xx"\. Did you mean "x"'):
         batch.set("xx", 1)
     for count in (-1, 10**12, 1.5):
         with pytest.raises(MotionMatchError, match="a batch of this graph holds"):

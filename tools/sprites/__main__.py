@@ -1,0 +1,54 @@
+"""Packs every drawing, trimmed, into one sheet with an atlas in Aseprite's format."""
+
+import json
+from pathlib import Path
+
+from PIL import Image
+
+from tools.sprites import fox, fox_poses, slime
+from tools.sprites.pen import SIZE
+
+FOLDER = Path(__file__).parents[2] / "demo_project" / "platformer"
+_WIDTH, _GAP = 1280, 2
+
+
+def drawings() -> dict[str, list[Image.Image]]:
+    weapons: tuple[fox.Weapon, ...] = ("sword", "hammer")
+    tags = {
+        f"{weapon}_{name}": [fox.draw(pose, weapon) for pose in poses]
+        for weapon in weapons
+        for name, poses in fox_poses.animations(weapon).items()
+    }
+    return tags | {f"slime_{name}": pictures for name, pictures in slime.animations().items()}
+
+
+def write_sheet(folder: Path) -> None:
+    sheet = Image.new("RGBA", (_WIDTH, 4096))
+    frames: list[dict[str, object]] = []
+    tags = []
+    x = y = bottom = _GAP
+    for name, pictures in drawings().items():
+        tags.append({"name": name, "from": len(frames), "to": len(frames) + len(pictures) - 1})
+        for picture in pictures:
+            left, top, right, low = picture.getbbox() or (0, 0, 1, 1)
+            size = {"w": right - left, "h": low - top}
+            if x + size["w"] + _GAP > _WIDTH:
+                x, y = _GAP, bottom
+            sheet.paste(picture.crop((left, top, right, low)), (x, y))
+            frames.append(
+                {
+                    "frame": {"x": x, "y": y, **size},
+                    "spriteSourceSize": {"x": left, "y": top, **size},
+                    "sourceSize": {"w": SIZE[0], "h": SIZE[1]},
+                }
+            )
+            x, bottom = x + size["w"] + _GAP, max(bottom, y + size["h"] + _GAP)
+    sheet.crop((0, 0, _WIDTH, bottom)).save(folder / "sprites.png", optimize=True)
+    frame_lines, tag_lines = (",\n".join(map(json.dumps, rows)) for rows in (frames, tags))
+    (folder / "sprites.json").write_text(
+        f'{{"frames": [\n{frame_lines}\n], "meta": {{"image": "sprites.png", "frameTags": [\n{tag_lines}\n]}}}}\n'
+    )
+
+
+if __name__ == "__main__":
+    write_sheet(FOLDER)
