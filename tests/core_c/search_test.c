@@ -40,7 +40,8 @@ static void choose_weights(float *weights, int32_t dimensions) {
 
 /* A random walk, as motion is, with repeated rows and constant columns; or a grid, which is full of ties. */
 static table make_table(void) {
-    table t = {.dimensions = (int32_t)CHOOSE(1, 2, 3, 11, 12, 13, 27, 27, 27, 32, 33, 65, 256)};
+    table t = {.dimensions =
+                   (int32_t)(below(25) ? CHOOSE(1, 2, 3, 11, 12, 13, 27, 27, 27, 32, 33, 65) : 256)};
     t.rows = (int32_t)(t.dimensions > 33 ? CHOOSE(1, 40, 300) : CHOOSE(0, 1, 2, 16, 17, 256, 257, 900, 4200));
     t.groups = (int32_t)CHOOSE(1, 1, 3, 17, 40);
     t.magnitude = CHOOSE(1, 1, 1, 1, 1, 1e-3f, 1e6f, 1e-20f, 1e-40f, 1e17f, 1e36f);

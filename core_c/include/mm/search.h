@@ -22,7 +22,7 @@ typedef struct mm_row_range {
 typedef struct mm_search_options {
     const float *weights;         /* one a dimension, none negative */
     const float *group_costs;     /* one a group, added to its rows; may be negative; INFINITY bars it */
-    const mm_row_range *excluded; /* in any order; they may overlap */
+    const mm_row_range *excluded; /* in any order, though sorted is fastest; they may overlap */
     int32_t excluded_count;
 } mm_search_options;
 
@@ -36,7 +36,7 @@ typedef enum mm_kernel { MM_KERNEL_PORTABLE, MM_KERNEL_AVX2, MM_KERNEL_NEON } mm
 
 /* Where each part of an index lies, in bytes from its start. Private to the search. */
 typedef struct mm_index_layout {
-    size_t trees, weights, axes, rotation, lane_rows, boxes[2], heads[2], tails[2], size;
+    size_t trees, weights, axes, rotation, lane_rows, slices, boxes[2], heads[2], tails[2], size;
     int32_t tree_count, leaves, pairs;
 } mm_index_layout;
 

@@ -94,6 +94,17 @@ static void write_view(const index_draft *draft, index_view view) {
     }
 }
 
+static void write_slices(const index_draft *draft, const index_tree *tree) {
+    const int32_t *rows =
+        INDEX_PART(int32_t, draft->data, draft->layout.lane_rows) + tree->first_leaf * LANES;
+    uint64_t *slices = INDEX_PART(uint64_t, draft->data, draft->layout.slices) + tree->first_node * LANES;
+    tree_shape shape = shape_of_tree(tree->rows);
+    uint64_t factor = slice_factor(draft->rows);
+    for (int32_t i = 0; i < tree->rows; i++)
+        for (int32_t level = 0, child = i / LANES; level < shape.levels; level++, child /= LANES)
+            slices[shape.first[level] * LANES + child] |= slice_bit(rows[i], factor);
+}
+
 static bool place_rows(const index_draft *draft, const uint16_t *row_groups) {
     const index_tree *trees = INDEX_PART(index_tree, draft->data, draft->layout.trees);
     int32_t *lane_rows = INDEX_PART(int32_t, draft->data, draft->layout.lane_rows);
@@ -103,9 +114,11 @@ static bool place_rows(const index_draft *draft, const uint16_t *row_groups) {
         int32_t group = row_groups ? row_groups[row] : 0;
         lane_rows[trees[group].first_leaf * LANES + placed[group]++] = row;
     }
-    for (const index_tree *tree = trees; tree < trees + draft->layout.tree_count; tree++)
+    for (const index_tree *tree = trees; tree < trees + draft->layout.tree_count; tree++) {
         if (!mm_cluster_rows(draft, lane_rows + tree->first_leaf * LANES, tree->rows))
             return false;
+        write_slices(draft, tree);
+    }
     return true;
 }
 

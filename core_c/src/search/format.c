@@ -37,6 +37,7 @@ bool mm_index_lay_out(mm_index_layout *layout, index_tree *trees, int32_t tree_c
     layout->axes = reserve(&end, dimensions * sizeof(index_axis));
     layout->rotation = reserve(&end, dimensions * rotation_stride(dimensions) * sizeof(float));
     layout->lane_rows = reserve(&end, (uint64_t)leaves * LANES * sizeof(int32_t));
+    layout->slices = reserve(&end, (uint64_t)nodes * LANES * sizeof(uint64_t));
     for (index_view view = ROTATED; view <= PLAIN; view++) {
         layout->boxes[view] = reserve(&end, 2 * block * pairs * nodes);
         layout->heads[view] = reserve(&end, block * HEAD_PAIRS * leaves);

@@ -9,6 +9,9 @@
  *    weights, and queries too far out for the rotated view.
  * A view only rules rows out. Those that remain are compared in float32, so the answer is exact.
  *
+ * Rows are also cut, in their own order, into 64 slices. Each lane of a node has a bit for every slice that
+ * it holds a row of, so a search that excludes long ranges skips what lies wholly inside them.
+ *
  * Sixteen lanes are stored as [pair of dimensions][lane][2], the shape that a multiply-add of pairs takes.
  * A node holds a block of lows, then one of highs, for each pair. A leaf's first pairs, its head, are kept
  * apart from its tail, which most searches never read. */
@@ -64,6 +67,14 @@ static inline int32_t blocks_of_lanes(int32_t count) {
 
 static inline size_t rotation_stride(int32_t dimensions) {
     return ((size_t)dimensions + ROTATION_STRIDE - 1) / ROTATION_STRIDE * ROTATION_STRIDE;
+}
+
+static inline uint64_t slice_factor(int32_t rows) {
+    return ((uint64_t)64 << 32) / (uint64_t)(rows + 1);
+}
+
+static inline uint64_t slice_bit(int32_t row, uint64_t factor) {
+    return (uint64_t)1 << ((uint64_t)row * factor >> 32);
 }
 
 static inline tree_shape shape_of_tree(int32_t rows) {

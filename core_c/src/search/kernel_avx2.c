@@ -76,15 +76,17 @@ ALWAYS_INLINE uint32_t lanes_within(lanes a, int32_t threshold) {
     return (bits_above(a.low, threshold) | bits_above(a.high, threshold) << 8) ^ 0xffff;
 }
 
-ALWAYS_INLINE __m256i keys_of(__m256i values, __m256i numbers, int32_t count) {
-    __m256i absent = _mm256_cmpgt_epi32(numbers, _mm256_set1_epi32(count - 1));
+ALWAYS_INLINE __m256i keys_of(__m256i values, __m256i numbers, uint32_t open) {
+    __m256i bits = _mm256_sllv_epi32(_mm256_set1_epi32(1), numbers);
+    __m256i absent =
+        _mm256_cmpeq_epi32(_mm256_and_si256(bits, _mm256_set1_epi32((int32_t)open)), _mm256_setzero_si256());
     __m256i keys = _mm256_or_si256(_mm256_and_si256(values, _mm256_set1_epi32(0x7ffffff0)), numbers);
     return _mm256_or_si256(keys, _mm256_srli_epi32(absent, 1));
 }
 
-ALWAYS_INLINE lanes lanes_keys(lanes a, int32_t count) {
-    return (lanes){keys_of(a.low, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), count),
-                   keys_of(a.high, _mm256_setr_epi32(8, 9, 10, 11, 12, 13, 14, 15), count)};
+ALWAYS_INLINE lanes lanes_keys(lanes a, uint32_t open) {
+    return (lanes){keys_of(a.low, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), open),
+                   keys_of(a.high, _mm256_setr_epi32(8, 9, 10, 11, 12, 13, 14, 15), open)};
 }
 
 ALWAYS_INLINE uint32_t lanes_least(lanes a) {

@@ -68,21 +68,24 @@ ALWAYS_INLINE uint32x4_t lane_numbers(int quarter) {
     return vaddq_u32((uint32x4_t){0, 1, 2, 3}, vdupq_n_u32(4 * (uint32_t)quarter));
 }
 
+ALWAYS_INLINE uint32x4_t lane_bits(int quarter) {
+    return vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(lane_numbers(quarter)));
+}
+
 ALWAYS_INLINE uint32_t lanes_within(lanes a, int32_t threshold) {
     uint32x4_t bits = vdupq_n_u32(0);
     EACH_QUARTER(i) {
         uint32x4_t within = vcleq_s32(vreinterpretq_s32_u32(a.val[i]), vdupq_n_s32(threshold));
-        uint32x4_t bit = vshlq_u32(vdupq_n_u32(1), vreinterpretq_s32_u32(lane_numbers(i)));
-        bits = vorrq_u32(bits, vandq_u32(within, bit));
+        bits = vorrq_u32(bits, vandq_u32(within, lane_bits(i)));
     }
     return vaddvq_u32(bits);
 }
 
-ALWAYS_INLINE lanes lanes_keys(lanes a, int32_t count) {
+ALWAYS_INLINE lanes lanes_keys(lanes a, uint32_t open) {
     EACH_QUARTER(i) {
         uint32x4_t keys = vorrq_u32(vandq_u32(a.val[i], vdupq_n_u32(0x7ffffff0)), lane_numbers(i));
-        uint32x4_t is_present = vcltq_u32(lane_numbers(i), vdupq_n_u32((uint32_t)count));
-        a.val[i] = vbslq_u32(is_present, keys, vdupq_n_u32(INT32_MAX));
+        uint32x4_t is_open = vtstq_u32(lane_bits(i), vdupq_n_u32(open));
+        a.val[i] = vbslq_u32(is_open, keys, vdupq_n_u32(INT32_MAX));
     }
     return a;
 }

@@ -62,9 +62,9 @@ ALWAYS_INLINE uint32_t lanes_within(lanes a, int32_t threshold) {
     return bits;
 }
 
-ALWAYS_INLINE lanes lanes_keys(lanes a, int32_t count) {
+ALWAYS_INLINE lanes lanes_keys(lanes a, uint32_t open) {
     for (int i = 0; i < LANES; i++)
-        a.at[i] = i < count ? (a.at[i] & 0x7ffffff0) | (uint32_t)i : INT32_MAX;
+        a.at[i] = open >> i & 1 ? (a.at[i] & 0x7ffffff0) | (uint32_t)i : INT32_MAX;
     return a;
 }
 

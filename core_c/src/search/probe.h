@@ -23,11 +23,13 @@ typedef struct search_probe {
 
     index_view view;
     double scale, error;
-    bool is_tight; /* false if distances only bound costs from below, so that each must be worked out */
+    bool is_tight; /* false if a difference may overflow float32, so that a near row may yet cost too much */
     const int16_t *boxes, *heads, *tails;
     int32_t pairs;
     int16_t point[MM_MAX_DIMENSIONS];
     int16_t factors[MM_MAX_DIMENSIONS]; /* the plain view is multiplied by these, over 2^15 */
+
+    uint64_t slice_factor, barred_slices, touched_slices; /* wholly excluded, and at least partly */
 
     index_tree tree;
     tree_shape shape;

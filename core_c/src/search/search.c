@@ -9,8 +9,6 @@
 /* A float32 cost is within this share of the true one, or within the floor once its terms underflow. */
 #define COST_ERROR ((MM_MAX_DIMENSIONS + 64) * 0x1p-24)
 #define COST_FLOOR 0x1p-116
-/* Weights whose ratios to the built ones differ by more than this are faster in the plain view. */
-#define MOST_WEIGHT_SPREAD 1.5
 /* Below this, no difference from a float32 overflows. */
 #define SAFE_VALUE 1e30f
 
@@ -25,23 +23,13 @@ bool mm_kernel_is_available(mm_kernel kernel) {
     return kernel_of(kernel) != NULL;
 }
 
-/* Under other weights, a cost is at least the built cost times the least of their ratios. */
+/* False if the weights are not the built ones, or the query lies too far out. */
 static bool aim_rotated(search_probe *probe, const search_kernel *kernel) {
     const mm_index *index = probe->index;
-    probe->scale = ((const index_header *)index->data)->scale;
     if (probe->weights != index->weights &&
-        memcmp(probe->weights, index->weights, index->dimensions * sizeof(float)) != 0) {
-        double least = INFINITY, most = 0;
-        for (int32_t d = 0; d < index->dimensions; d++) {
-            double ratio = (double)probe->weights[d] / (double)index->weights[d]; /* 0 / 0 sets neither */
-            least = ratio < least ? ratio : least;
-            most = ratio > most ? ratio : most;
-        }
-        if (!(least > 0 && most < (double)INFINITY && least <= most && most <= MOST_WEIGHT_SPREAD * least))
-            return false;
-        probe->scale /= sqrt(least);
-        probe->is_tight = false;
-    }
+        memcmp(probe->weights, index->weights, index->dimensions * sizeof(float)) != 0)
+        return false;
+    probe->scale = ((const index_header *)index->data)->scale;
     probe->view = ROTATED;
     probe->error = rotation_error(index->dimensions) * sqrt(index->dimensions);
     return kernel->rotate(probe);
@@ -77,12 +65,9 @@ static bool aim_plain(search_probe *probe) {
 static bool aim(search_probe *probe, const search_kernel *kernel) {
     const mm_index *index = probe->index;
     probe->pairs = index->layout.pairs;
+    if (!aim_rotated(probe, kernel) && !aim_plain(probe))
+        return false;
     probe->is_tight = true;
-    if (!aim_rotated(probe, kernel)) {
-        probe->is_tight = true;
-        if (!aim_plain(probe))
-            return false;
-    }
     for (int32_t d = 0; d < index->dimensions; d++)
         probe->is_tight &= fabsf(probe->query[d]) < SAFE_VALUE;
     probe->boxes = INDEX_PART(const int16_t, index->data, index->layout.boxes[probe->view]);
@@ -124,7 +109,32 @@ static void decide(search_probe *probe) {
     probe->candidate_count = 0;
 }
 
-static bool is_excluded(const mm_search_options *options, int32_t row) {
+/* Ranges that follow on from each other count as one. */
+static void mark_excluded_slices(search_probe *probe) {
+    const mm_row_range *next = probe->options->excluded;
+    int32_t rows = probe->index->rows, left = probe->options->excluded_count;
+    uint64_t factor = probe->slice_factor = left > 0 ? slice_factor(rows) : 0;
+    probe->barred_slices = probe->touched_slices = 0;
+    while (left > 0) {
+        mm_row_range run = *next;
+        for (next++, left--; left > 0 && next->begin >= run.begin && next->begin <= run.end; next++, left--)
+            run.end = next->end > run.end ? next->end : run.end;
+        int32_t begin = run.begin > 0 ? run.begin : 0, end = run.end < rows ? run.end : rows;
+        if (begin >= end)
+            continue;
+        uint64_t touched = 2 * slice_bit(end - 1, factor) - slice_bit(begin, factor);
+        uint64_t before = begin > 0 ? slice_bit(begin - 1, factor) : 0;
+        uint64_t after = end < rows ? slice_bit(end, factor) : 0;
+        probe->touched_slices |= touched;
+        probe->barred_slices |= touched & ~before & ~after;
+    }
+}
+
+static bool is_excluded(const search_probe *probe, int32_t row) {
+    uint64_t slice = slice_bit(row, probe->slice_factor);
+    if (!(slice & probe->touched_slices) || slice & probe->barred_slices)
+        return slice & probe->barred_slices;
+    const mm_search_options *options = probe->options;
     for (int32_t i = 0; i < options->excluded_count; i++)
         if (row >= options->excluded[i].begin && row < options->excluded[i].end)
             return true;
@@ -138,7 +148,7 @@ void mm_probe_offer(search_probe *probe, size_t leaf, uint32_t lanes, const int3
     int32_t nearest = INT32_MAX;
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        if (rows[lane] < 0 || is_excluded(probe->options, rows[lane]))
+        if (rows[lane] < 0 || is_excluded(probe, rows[lane]))
             continue;
         probe->candidates[probe->candidate_count++] = (candidate){rows[lane], distances[lane]};
         nearest = distances[lane] < nearest ? distances[lane] : nearest;
@@ -217,6 +227,7 @@ mm_match mm_index_search(const mm_index *index, const float *query, float bound,
     probe.candidate_count = 0;
     if (!(bound > -INFINITY) || !aim(&probe, kernel))
         return probe.best;
+    mark_excluded_slices(&probe);
     if (index->layout.tree_count > 1)
         search_groups(&probe, kernel);
     else if (is_open(&probe, 0))

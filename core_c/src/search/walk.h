@@ -5,8 +5,8 @@
  *   lanes_add_boxes(sum, blocks, point, factors)   adds the squared distance to 16 boxes, in one pair
  *   lanes_add_points(sum, block, point, factors)   the same, to 16 points
  *   lanes_within(a, threshold)                     a bit for each lane that is not above the threshold
- *   lanes_keys(a, count)                           bits 4 to 30 of each lane, then its number;
- *                                                  INT32_MAX from lane `count` on
+ *   lanes_keys(a, open)                            bits 4 to 30 of each lane, then its number;
+ *                                                  INT32_MAX where its bit in `open` is not set
  *   lanes_least(a)                                 the least lane, taken as unsigned */
 #include "points.h"
 #include "probe.h"
@@ -47,6 +47,19 @@ ALWAYS_INLINE int64_t next_key(lanes keys, int64_t from) {
     return from + lanes_least(lanes_add(keys, lanes_splat((int32_t)-from)));
 }
 
+/* A bit for each child that exists and holds a row outside the barred slices. */
+ALWAYS_INLINE uint32_t open_children(const search_probe *probe, size_t node, int32_t count) {
+    uint32_t open = count < LANES ? (1u << count) - 1 : UINT16_MAX;
+    if (probe->barred_slices) {
+        const uint64_t *slices = INDEX_PART(const uint64_t, probe->index->data, probe->index->layout.slices);
+        uint32_t holds_rows = 0;
+        for (int lane = LANES - 1; lane >= 0; lane--)
+            holds_rows = 2 * holds_rows + ((slices[node * LANES + lane] & ~probe->barred_slices) != 0);
+        open &= holds_rows;
+    }
+    return open;
+}
+
 /* `tail_bound` is the distance to the leaf's box, in the dimensions past the head. */
 ALWAYS_INLINE void visit_leaf(search_probe *probe, index_view view, size_t leaf, int32_t tail_bound) {
     const int16_t *head = probe->heads + leaf * HEAD_PAIRS * BLOCK;
@@ -73,13 +86,15 @@ static void visit_plain(search_probe *probe, int32_t level, int32_t node);
 
 /* Depth first, nearest child first. */
 ALWAYS_INLINE void visit_node(search_probe *probe, index_view view, int32_t level, int32_t node) {
-    const int16_t *boxes = boxes_of(probe, probe->tree.first_node + probe->shape.first[level] + node);
+    size_t place = probe->tree.first_node + probe->shape.first[level] + node;
+    const int16_t *boxes = boxes_of(probe, place);
     lanes heads = box_heads(probe, view, boxes);
     if (!lanes_within(heads, probe->threshold))
         return;
     lanes tails = box_tails(probe, view, boxes);
     int32_t first = node * LANES;
-    lanes keys = lanes_keys(lanes_add(heads, tails), probe->shape.children[level] - first);
+    lanes keys = lanes_keys(lanes_add(heads, tails),
+                            open_children(probe, place, probe->shape.children[level] - first));
     if (level > 0) {
         const int16_t *children =
             boxes_of(probe, probe->tree.first_node + probe->shape.first[level - 1] + first);

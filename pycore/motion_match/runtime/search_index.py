@@ -49,7 +49,7 @@ class SearchIndex:
         """The best row and its cost, one of each for every query. A single query gives arrays of one.
 
         `bounds` is one number, or one for each query. Where no row costs less, the row is -1 and the cost is
-        the bound. `weights` replaces the index's own for this call; if they are to stay, `refitted` is
+        the bound. `weights` replaces the index's own for this call. To keep them, see `refitted`.
         faster.
         """
         table = read_numbers(queries, "queries")
