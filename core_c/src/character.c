@@ -219,8 +219,7 @@ bool mm_character_will_search(const mm_character *character, float dt) {
 /* Returns how it moved, as seen from where it was. */
 static mm_frame arrive(mm_character *character, mm_place shown, float dt) {
     mm_character_state *state = &character->state;
-    mm_frame step = {vec3_turn(place_offset(state->place, shown), -state->place.yaw),
-                     wrap_angle(shown.yaw - state->place.yaw)};
+    mm_frame step = mm_place_step(state->place, shown);
     float speed = vec3_length(state->movement.steering.velocity) + vec3_length(state->movement.real_velocity);
     if (!state->placed ||
         vec3_length(step.position) > TELEPORT * character->database->rig.leg_length + speed * dt) {

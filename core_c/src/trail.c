@@ -4,6 +4,10 @@
 
 static const float STEP_SECONDS = 1.0f / 15;
 
+mm_frame mm_place_step(mm_place from, mm_place to) {
+    return (mm_frame){vec3_turn(place_offset(from, to), -from.yaw), wrap_angle(to.yaw - from.yaw)};
+}
+
 void mm_trail_add(mm_trail *trail, mm_frame step, float dt) {
     if (trail->seconds[trail->newest] >= STEP_SECONDS) {
         trail->newest = (trail->newest + 1) % MM_TRAIL_STEPS;

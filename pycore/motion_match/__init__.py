@@ -5,8 +5,10 @@ from motion_match.cels import CelBatch, CelGraph, CelState
 from motion_match.errors import MotionMatchError, MotionMatchWarning
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import Database, load
+from motion_match.runtime.matcher import Matcher
 from motion_match.runtime.pose import Pose
 from motion_match.runtime.search_index import SearchIndex
+from motion_match.runtime.trajectory import Trajectory
 
 __all__ = [
     "CelBatch",
@@ -14,10 +16,12 @@ __all__ = [
     "CelState",
     "Character",
     "Database",
+    "Matcher",
     "MotionMatchError",
     "MotionMatchWarning",
     "Pose",
     "SearchIndex",
+    "Trajectory",
     "bake",
     "load",
 ]

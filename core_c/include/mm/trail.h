@@ -14,6 +14,9 @@ typedef struct mm_trail {
     int32_t newest;
 } mm_trail;
 
+/* The step from one place to the next, as seen from the first. */
+mm_frame mm_place_step(mm_place from, mm_place to);
+
 void mm_trail_add(mm_trail *trail, mm_frame step, float dt);
 
 /* Where the character was, and its velocity then, as seen from where it is. */

@@ -5,17 +5,21 @@ from typing import Any
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.database import DatabaseView
-from motion_match._native.matching import floats, write_filter
 
 Vector = tuple[float, float, float]
 Place = tuple[float, float, float, float]
 """A position, then a yaw."""
+MAX_EXCLUDED: int = lib.MM_MAX_EXCLUDED
 PROBES = ((0, 0), (0, 1), (1, 0), (1, 1))
 """Foot and probe."""
 
 
 def vector(value: Any) -> Vector:
     return value.x, value.y, value.z
+
+
+def _floats(values: Sequence[float] | None) -> Any:
+    return ffi.NULL if values is None else ffi.new("float[]", list(values))
 
 
 class CharacterHandle:
@@ -41,10 +45,14 @@ class CharacterHandle:
     def set_filter(
         self, masks: tuple[int, int, int], rows: Sequence[tuple[int, int]], weights: Sequence[float] | None
     ) -> None:
-        self._owned["filter"] = write_filter(self.input.filter, masks, rows, weights)
+        """`masks` are the required, excluded and favoured tags."""
+        target, owned = self.input.filter, (ffi.new("mm_row_range[]", list(rows)), _floats(weights))
+        target.required, target.excluded, target.favoured = masks
+        target.excluded_rows, target.weights, target.excluded_row_count = *owned, len(rows)
+        self._owned["filter"] = owned
 
     def set_user(self, features: Sequence[float] | None) -> None:
-        self.input.user = self._owned["user"] = floats(features)
+        self.input.user = self._owned["user"] = _floats(features)
 
     def set_route(self, points: Sequence[Vector], speed: float) -> None:
         owned = ffi.new("mm_vec3[]", list(points))

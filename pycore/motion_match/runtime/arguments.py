@@ -45,6 +45,10 @@ def direction(name: str, value: Any) -> Vector:
     return math.sin(yaw), 0.0, math.cos(yaw)
 
 
+def goal(velocity: Any, facing: Any) -> tuple[Vector, Vector]:
+    return vector("velocity", velocity, FASTEST), direction("facing", facing)
+
+
 def names(value: str | Iterable[str]) -> tuple[str, ...]:
     """One name or several."""
     return (value,) if isinstance(value, str) else tuple(value)

@@ -104,10 +104,7 @@ class Character(Controls):
         that is `airborne`.
         """
         dt, handle = arguments.time_step(dt), self._handle
-        goal = (
-            arguments.vector("velocity", velocity, arguments.FASTEST),
-            arguments.direction("facing", facing),
-        )
+        goal = arguments.goal(velocity, facing)
         position = None if position is None else arguments.vector("position", position)
         yaw = None if yaw is None else arguments.number("yaw", yaw)
         if dt == 0:

@@ -3,101 +3,16 @@
 `Character` adds a body to this. The Godot node has the engine's body, and uses it as it is.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from motion_match._native.character import CharacterHandle
 from motion_match.errors import MotionMatchError, suggestion
-from motion_match.runtime import arguments, settings
+from motion_match.runtime import arguments
 from motion_match.runtime.database import Database, require_database
-from motion_match.runtime.selection import Selection
+from motion_match.runtime.playing import Playing
 
 
-class Controls:
+class Controls(Playing):
     """Each setting is a keyword and an attribute."""
-
-    def __init__(self, database: Database, **values: settings.Value) -> None:
-        self._databases = {"": require_database(database)}
-        self._context = ""
-        self._selection = Selection()
-        self._handle = CharacterHandle(database._view, settings.to_c(values))
-        self._values = values
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in settings.SETTINGS:
-            raise AttributeError(
-                f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self
-            )
-        return self._values.get(name, settings.SETTINGS[name].default)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name in settings.SETTINGS:
-            setattr(self._handle.settings, name, settings.SETTINGS[name].to_c(value))
-            self._values[name] = value
-        else:
-            super().__setattr__(name, value)
-
-    @property
-    def database(self) -> Database:
-        """The one that is playing."""
-        return self._databases[self._context]
-
-    @property
-    def clip(self) -> str:
-        return self.database.clips[self._handle.state.matcher.at.clip].name
-
-    @property
-    def time(self) -> float:
-        """Seconds into the clip."""
-        return float(self._handle.state.matcher.at.time)
-
-    @property
-    def cost(self) -> float:
-        """Of what was playing after the last search."""
-        return float(self._handle.state.matcher.cost)
-
-    @property
-    def switches(self) -> int:
-        """Goes up by one at each switch, even between two times of one clip."""
-        return int(self._handle.state.matcher.switches)
-
-    @property
-    def filter_unmet(self) -> bool:
-        """Whether the tags and excluded clips leave nothing to play, and so are being ignored."""
-        return bool(self._handle.state.matcher.filter_unmet)
-
-    def set_tags(
-        self,
-        required: str | Iterable[str] = (),
-        excluded: str | Iterable[str] = (),
-        favoured: str | Iterable[str] = (),
-    ) -> None:
-        """A pose must carry every required tag and no excluded one. A favoured tag makes it cheaper."""
-        required, excluded, favoured = map(arguments.names, (required, excluded, favoured))
-        self._select(
-            replace(self._selection, required_tags=required, excluded_tags=excluded, favoured_tags=favoured)
-        )
-
-    def exclude_clips(self, clips: str | Iterable[str]) -> None:
-        """In place of those that were excluded before."""
-        self._select(replace(self._selection, excluded_clips=arguments.names(clips)))
-
-    def set_weights(self, weights: Mapping[str, float]) -> None:
-        """By channel name. Channels that are not named go back to the schema's weight."""
-        self._select(replace(self._selection, weights=dict(weights)))
-
-    def set_user_channel(self, name: str, values: float | Iterable[float]) -> None:
-        numbers = tuple(
-            arguments.number(name, v) for v in (values if isinstance(values, Iterable) else [values])
-        )
-        self._select(replace(self._selection, user_channels={**self._selection.user_channels, name: numbers}))
-
-    def _select(self, selection: Selection) -> None:
-        selection.check(list(self._databases.values()))
-        self._handle.set_filter(*selection.filter_for(self.database))
-        self._handle.set_user(selection.user_features(self.database))
-        self._selection = selection
 
     def add_database(self, context: str, database: Database) -> None:
         """Another database for the same skeleton, to play while `context` is set to that name."""

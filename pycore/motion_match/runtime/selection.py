@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from motion_match._native.matching import MAX_EXCLUDED
+from motion_match._native.character import MAX_EXCLUDED
 from motion_match.errors import MotionMatchError, MotionMatchWarning, suggestion
 from motion_match.runtime import arguments
 from motion_match.runtime.database import Database

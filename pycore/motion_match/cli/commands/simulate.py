@@ -1,0 +1,86 @@
+"""`motion-match simulate`"""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from motion_match import files
+from motion_match.errors import MotionMatchError
+from motion_match.runtime import settings
+from motion_match.runtime.character import Character
+from motion_match.runtime.database import load
+from motion_match.simulation.metrics import measure
+from motion_match.simulation.run import play
+from motion_match.simulation.stick import LONGEST, read_stick, wander
+
+_UNITS = {
+    "foot_slide": "m/s",
+    "pop": "m/s2",
+    "tracking_error": "m/s",
+    "response_time": "s",
+    "switches_per_second": "",
+}
+
+
+def _setting(assignment: str) -> tuple[str, settings.Value]:
+    name, _, text = (part.strip() for part in assignment.partition("="))
+    default = settings.find(name).default
+    kind = click.types.convert_type(type(default))
+    try:
+        return name, kind.convert(text, None, None)
+    except click.BadParameter as error:
+        raise MotionMatchError(f"--set {assignment}: {error.message} Write it as {name}={default}.") from None
+
+
+@click.command("simulate")
+@click.argument("database", type=Path)
+@click.option("--stick", type=Path, help="A JSON or CSV file of inputs, in place of the random wander.")
+@click.option(
+    "--seconds", type=click.FloatRange(1, LONGEST), default=120, show_default=True, help="Of wandering."
+)
+@click.option(
+    "--speed", type=click.FloatRange(0, 100), default=1.25, show_default=True, help="Of wandering, m/s."
+)
+@click.option("--seed", type=int, default=0, help="Another wander.")
+@click.option(
+    "--rate", type=click.FloatRange(5, 1000), default=60, show_default=True, help="Frames a second."
+)
+@click.option(
+    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A setting, as in movement=root_motion."
+)
+@click.option("--plot", "picture", type=Path, help="Draw the run to this .png, .svg or .pdf file.")
+@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+def command(
+    database: Path,
+    stick: Path | None,
+    seconds: float,
+    speed: float,
+    seed: int,
+    rate: float,
+    assignments: tuple[str, ...],
+    picture: Path | None,
+    as_json: bool,
+) -> None:
+    """Play a stick on DATABASE with no engine, and measure the motion."""
+    if picture and picture.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise MotionMatchError(f"{picture}: a plot cannot be saved with this ending. Use .png, .svg or .pdf.")
+    character = Character(load(database), ground=None, collide=None, **dict(map(_setting, assignments)))
+    run = play(character, read_stick(stick) if stick else wander(seconds, speed, seed), rate)
+    metrics = asdict(measure(run))
+    shares = {clip: frames / len(run.clips) for clip, frames in Counter(run.clips).most_common()}
+    if picture:
+        from motion_match.simulation.plot import plot
+
+        files.write_atomically(picture, [plot(run, picture.suffix[1:].lower())])
+    if as_json:
+        click.echo(json.dumps(metrics | {"seconds": run.times[-1], "clips": shares}, indent=2))
+        return
+    for name, value in metrics.items():
+        figure = "not measured" if value is None else f"{value:.3g} {_UNITS[name]}"
+        click.echo(f"{name.replace('_', ' '):<21}{figure}".rstrip())
+    click.echo(
+        f"{'most played':<21}" + ", ".join(f"{clip} {share:.0%}" for clip, share in list(shares.items())[:6])
+    )

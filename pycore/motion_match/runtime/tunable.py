@@ -1,0 +1,26 @@
+"""Settings as keywords and attributes."""
+
+from typing import Any
+
+from motion_match.runtime import settings
+
+
+class Tunable:
+    """Each setting is an attribute, checked and passed on to C when it is set."""
+
+    def __init__(self, c_settings: Any, values: dict[str, settings.Value]) -> None:
+        self._c_settings, self._values = c_settings, values
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in settings.SETTINGS:
+            raise AttributeError(
+                f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self
+            )
+        return self._values.get(name, settings.SETTINGS[name].default)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in settings.SETTINGS:
+            setattr(self._c_settings, name, settings.SETTINGS[name].to_c(value))
+            self._values[name] = value
+        else:
+            super().__setattr__(name, value)

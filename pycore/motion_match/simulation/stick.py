@@ -1,0 +1,114 @@
+"""What the player asks for, over time: scripted, recorded, or the standard wander."""
+
+import csv
+import math
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from motion_match import files, json_files
+from motion_match.errors import MotionMatchError, suggestion
+
+LONGEST = 3600.0
+_LAST_HOLD = 2.0
+"""Seconds for which the last key is held."""
+
+
+class Key(BaseModel):
+    """The input from `time` until the next key. Directions are x and z in the world."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+    time: float = Field(ge=0, le=LONGEST)
+    x: float = Field(0, ge=-100, le=100)
+    z: float = Field(0, ge=-100, le=100)
+    facing_x: float = 0
+    facing_z: float = 0
+    tags: str = ""
+    """Required tags, with spaces between them."""
+
+
+@dataclass(frozen=True)
+class Stick:
+    keys: tuple[Key, ...]
+    seconds: float
+
+
+def wander(seconds: float = 120, speed: float = 1.25, seed: int = 0) -> Stick:
+    """Every 1.5 to 3 s it picks a new direction at `speed`, or one time in four stops."""
+    dice, keys, time = random.Random(seed), [], 0.0
+    while time < seconds:
+        stops = dice.random() < 0.25 and bool(keys) and bool(keys[-1].x or keys[-1].z)
+        angle, asked = dice.uniform(-math.pi, math.pi), 0.0 if stops else speed
+        keys.append(Key(time=time, x=asked * math.sin(angle), z=asked * math.cos(angle)))
+        time += dice.uniform(1.5, 3)
+    return Stick(tuple(keys), seconds)
+
+
+def _table_rows(path: Path) -> dict[str, object]:
+    """By the place that an error should name."""
+    lines = json_files.decode_text(files.read_bytes(path, json_files.SIZE_LIMIT)).split("\n")
+    start = next((number for number, line in enumerate(lines) if "time" in line.casefold()), None)
+    if start is None:
+        raise MotionMatchError(f'{path}: there is no header row. Begin with "time,x,z".')
+    delimiter = max(",;\t|", key=lines[start].count)
+    rows: dict[str, object] = {}
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    try:
+        header = [name.strip().casefold() for name in next(reader)]
+        for cells in reader:
+            place = f"line {start + reader.line_num}"
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise MotionMatchError(
+                    f"{path}: {place}: it has more cells than the header. Check its commas."
+                )
+            row = {
+                name: cell.strip() for name, cell in zip(header, cells, strict=False) if name and cell.strip()
+            }
+            if row and not cells[0].startswith("#"):
+                rows[place] = {
+                    name: cell if name == "tags" else cell.replace(",", ".") for name, cell in row.items()
+                }
+    except csv.Error as error:
+        raise MotionMatchError(
+            f"{path}: line {start + reader.line_num}: {error}. Save it as CSV again."
+        ) from None
+    return rows
+
+
+def _json_rows(path: Path) -> dict[str, object]:
+    rows = json_files.read_json(path)
+    if not isinstance(rows, list):
+        raise MotionMatchError(
+            f'{path}: a stick is a list of keys, such as [{{"time": 0, "x": 0, "z": 1.4}}].'
+        )
+    return {f"[{index}]": row for index, row in enumerate(rows)}
+
+
+def _key(path: Path, place: str, row: object) -> Key:
+    try:
+        return Key.model_validate(row)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = "".join(map(str, fault["loc"]))
+        advice = f"{fault['msg']}."
+        if fault["type"] == "extra_forbidden":
+            advice = f"there is no such field. {suggestion(field, Key.model_fields)}"
+        raise MotionMatchError(f"{path}: {place}: {field or 'key'}: {advice}") from None
+
+
+def read_stick(path: files.StrPath) -> Stick:
+    """A JSON list of keys, or a table with a key in each row."""
+    path = Path(path)
+    keys: list[Key] = []
+    for place, row in (_json_rows(path) if path.suffix.casefold() == ".json" else _table_rows(path)).items():
+        keys.append(_key(path, place, row))
+        if len(keys) > 1 and keys[-1].time < keys[-2].time:
+            raise MotionMatchError(
+                f"{path}: {place}: its time is before that of the key above. Put them in order."
+            )
+    if not keys:
+        raise MotionMatchError(f"{path}: the stick has no keys. Add one with a time, an x and a z.")
+    return Stick(tuple(keys), keys[-1].time + _LAST_HOLD)
