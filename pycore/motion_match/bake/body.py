@@ -1,0 +1,112 @@
+"""One skeleton, understood: its roles, its space, and how it stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from motion_match.assets import quaternions
+from motion_match.assets.model import Asset, Clip, Poses, Skeleton
+from motion_match.assets.quaternions import Floats
+from motion_match.bake.anatomy import HUMAN_LEG, Anatomy
+from motion_match.bake.documents.skeleton_settings import SkeletonSettings
+from motion_match.bake.guesses import Notes
+from motion_match.bake.motion import UP, Motion, Parents, ancestors, angle_between, compose_scaled, join
+from motion_match.bake.roles import find_roles
+from motion_match.bake.space import Space, find_space
+from motion_match.bake.stance import find_stance
+from motion_match.errors import MotionMatchError
+
+_SURVEY_FRAMES = 1500
+
+
+@dataclass(frozen=True)
+class Body(Anatomy):
+    """Lengths are in metres, with Y up, +Z forward and the floor at 0."""
+
+    space: Space
+    authored: bool
+    """Whether its files come from an animation tool, where a clip's origin and front are deliberate."""
+    rest: Motion
+    """The file's rest pose; for mocap whose zero pose does not stand, the stance."""
+    stance: Motion
+    """Standing at the origin with flat feet, facing +Z."""
+    leg: float
+    toe_height: float
+    """Of a planted toe."""
+
+    @property
+    def size(self) -> float:
+        """1 for a person."""
+        return self.leg / HUMAN_LEG
+
+    def sample(self, asset: Asset, clip: Clip, times: Floats) -> Motion:
+        return self.space.convert(_sample(asset, clip, times))
+
+
+def study_body(
+    asset: Asset, clips: Sequence[tuple[Asset, Clip]], settings: SkeletonSettings, place: str, notes: Notes
+) -> Body:
+    """`clips` are those that will be played on this skeleton, from any file that has it."""
+    names, parents = _joints(asset.skeleton)
+    rest = _joint_motion(asset.skeleton, asset.skeleton.rest)
+    poses = _survey(clips) if clips else rest[None]
+    positions = np.concatenate([rest.positions[None], poses.positions[:: 1 + len(poses) // 100]])
+    if not np.isfinite(poses.positions).all() or not np.isfinite(rest.positions).all():
+        raise MotionMatchError(f"{asset.path}: a pose has a value that is not a number. Export it again.")
+    roles = find_roles(
+        names, parents, positions, UP if asset.in_metres else None, settings.bones, place, notes
+    )
+    anatomy = Anatomy(names, parents, roles)
+    if anatomy.leg_length(poses) < 1e-9:
+        raise MotionMatchError(
+            f'{place}bones: the legs of {notes.subject} have no length. Check its "bones".'
+        )
+    space = find_space(anatomy, rest, poses, asset.in_metres, settings, notes)
+    rest, poses = space.convert(rest), space.convert(poses)
+    rest, stance = find_stance(anatomy, rest, poses, asset.in_metres, asset.has_mesh)
+    leg, toe_height = anatomy.leg_length(poses), anatomy.planted_height(poses)
+    return Body(names, parents, roles, space, asset.in_metres, rest, stance, leg, toe_height)
+
+
+def same_skeleton(one: Asset, other: Asset) -> bool:
+    """The same joints in the same rest pose. Where the top joint rests is free: mocap files differ in that."""
+    (names, parents), (other_names, other_parents) = _joints(one.skeleton), _joints(other.skeleton)
+    if names != other_names or one.in_metres != other.in_metres or (parents != other_parents).any():
+        return False
+    a, b = (_joint_motion(asset.skeleton, asset.skeleton.rest) for asset in (one, other))
+    spread, other_spread = a.positions - a.positions[:1], b.positions - b.positions[:1]
+    return bool(
+        np.abs(spread - other_spread).max(initial=0) <= 1e-3 * np.abs(spread).max(initial=0)
+        and angle_between(a.rotations, b.rotations).max(initial=0) < 0.01
+    )
+
+
+def _joints(skeleton: Skeleton) -> tuple[tuple[str, ...], Parents]:
+    """Their names and parents, skipping the nodes that are not joints."""
+    joints = np.flatnonzero(skeleton.joints)
+    index = np.cumsum(skeleton.joints) - 1
+    above = ([b for b in ancestors(skeleton.parents, joint)[:-1] if skeleton.joints[b]] for joint in joints)
+    parents = np.array([index[chain[-1]] if chain else -1 for chain in above], np.int32)
+    return tuple(skeleton.names[joint] for joint in joints), parents
+
+
+def _joint_motion(skeleton: Skeleton, poses: Poses) -> Motion:
+    motion = compose_scaled(skeleton.parents, poses)
+    return motion if skeleton.joints.all() else motion[..., skeleton.joints, :]
+
+
+def _sample(asset: Asset, clip: Clip, times: Floats) -> Motion:
+    return _joint_motion(asset.skeleton, clip.sample(asset.skeleton, times))
+
+
+def _survey(clips: Sequence[tuple[Asset, Clip]]) -> Motion:
+    """Poses from all through the clips, apart from their first frames, which may be T-poses."""
+    share = max(_SURVEY_FRAMES // len(clips), 12)
+    motions = []
+    for asset, clip in clips:
+        start = min(1 / clip.frame_rate, clip.duration)
+        count = int(np.clip(round(clip.duration * 30), 1, share))
+        motions.append(_sample(asset, clip, np.linspace(start, clip.duration, count)))
+    motion = join(motions)
+    return Motion(motion.positions, quaternions.normalize(motion.rotations))

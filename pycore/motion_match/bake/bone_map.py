@@ -1,0 +1,57 @@
+"""Which bone of one skeleton drives each bone of another."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion_match.bake.anatomy import Anatomy
+from motion_match.bake.motion import ancestors
+from motion_match.bake.names import read_bone_name
+from motion_match.bake.roles import ROLES, SIDES
+
+_CHAINS = [("hips", "chest"), ("chest", "head"), *(("chest", f"{side}_arm") for side in SIDES)]
+
+
+def map_by_name(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
+    """For each target bone, the source bone of that name, whatever its prefix; else -1."""
+    exact = {name: bone for bone, name in enumerate(source.names)}
+    alike = {read_bone_name(name): bone for name, bone in reversed(exact.items())}
+    return np.array([exact.get(name, alike.get(read_bone_name(name), -1)) for name in target.names], np.intp)
+
+
+def shares_names(source: Anatomy, target: Anatomy) -> bool:
+    """Whether the bones that have a role are named alike, and so are the bones that they hang from."""
+    by_name = map_by_name(source, target)
+    shared = [role for role in ROLES if role != "root" and role in source.roles and role in target.roles]
+    for role in shared:
+        bone, other = target.roles[role], source.roles[role]
+        if by_name[bone] != other or (
+            role != "hips" and by_name[target.parents[bone]] != source.parents[other]
+        ):
+            return False
+    return True
+
+
+def map_bones(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
+    """By role, and along the spine, neck and collar by how far along a bone is. Fingers and such go by name."""
+    by_name = map_by_name(source, target)
+    if shares_names(source, target):
+        return by_name
+    mapped = np.full(len(target.names), -1, np.intp)
+    roles = [role for role in target.roles if role != "root" and role in source.roles]
+    for top, end in _CHAINS:
+        if top in roles and end in roles:
+            ours, theirs = (_between(a, top, end) for a in (target, source))
+            for step, bone in enumerate(ours if theirs else []):
+                mapped[bone] = theirs[int((step + 0.5) * len(theirs) / len(ours))]
+    mapped[[target.roles[role] for role in roles]] = [source.roles[role] for role in roles]
+    limbs = {bone for role in roles for bone in ancestors(target.parents, target.roles[role])}
+    for bone, parent in enumerate(target.parents):
+        named = by_name[bone]
+        if bone not in limbs and named >= 0 and parent >= 0 and 0 <= mapped[parent] == source.parents[named]:
+            mapped[bone] = named
+    return mapped
+
+
+def _between(anatomy: Anatomy, top: str, end: str) -> list[int]:
+    chain = ancestors(anatomy.parents, anatomy.roles[end])[:-1]
+    return chain[chain.index(anatomy.roles[top]) + 1 :] if anatomy.roles[top] in chain else []

@@ -1,0 +1,128 @@
+"""The skeletons of a bake: the model's, and those of clips that must be carried over to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from motion_match.assets.model import Asset
+from motion_match.bake.body import Body, same_skeleton, study_body
+from motion_match.bake.choices import Choice, Inputs
+from motion_match.bake.documents.loading import Recipe
+from motion_match.bake.documents.skeleton_settings import SkeletonSettings
+from motion_match.bake.finder import Finder
+from motion_match.bake.guesses import Guess, Notes
+from motion_match.bake.retarget import Retarget
+from motion_match.bake.roles import ROLES
+from motion_match.errors import MotionMatchError, suggestion
+
+
+@dataclass(frozen=True)
+class Actor:
+    asset: Asset
+    """The first file that has this skeleton."""
+    body: Body
+    retarget: Retarget | None
+    """None for the model's own skeleton."""
+
+
+@dataclass
+class Cast:
+    model: Body
+    actors: dict[Path, Actor] = field(default_factory=dict)
+    """By file."""
+    refused: dict[Path, str] = field(default_factory=dict)
+    """Why a file that was only found in a folder is of no use."""
+
+
+def study_cast(
+    recipe: Recipe, finder: Finder, inputs: Inputs, choices: Sequence[Choice], guesses: list[Guess]
+) -> Cast:
+    _check_roles(recipe.profile, recipe.place, recipe)
+    groups = _group_by_skeleton([inputs.model, *(choice.asset for choice in choices)])
+    declared = _declared_settings(recipe, finder, inputs)
+
+    def study(group: list[Asset], settings: SkeletonSettings, place: str) -> Body:
+        files = {asset.path for asset in group}
+        clips = [(choice.asset, choice.clip) for choice in choices if choice.asset.path in files]
+        return study_body(group[0], clips, settings, place, Notes(group[0].path.name, guesses))
+
+    cast = Cast(study(groups[0], recipe.profile, recipe.place))
+    cast.actors |= dict.fromkeys((asset.path for asset in groups[0]), Actor(inputs.model, cast.model, None))
+    for group in groups[1:]:
+        first, files = group[0], [asset.path for asset in group]
+        inherited = _inherited(recipe, inputs.model, cast.model, first)
+        place = f"{recipe.animations_place}skeletons.{first.path.name}."
+        settings, place = next((declared[file] for file in files if file in declared), (inherited, place))
+        try:
+            body = study(group, settings, place)
+        except MotionMatchError:
+            if settings is not inherited or any(c.listed for c in choices if c.asset.path in files):
+                raise
+            cast.refused |= dict.fromkeys(files, "no pair of legs was found in its skeleton")
+            continue
+        retarget = Retarget(body, cast.model)
+        if not retarget.same_rig:
+            text = f"its skeleton is not that of {inputs.model.path.name}, so its clips are retargeted"
+            Notes(first.path.name, guesses).guess("skeletons", text)
+        cast.actors |= dict.fromkeys(files, Actor(first, body, retarget))
+    return cast
+
+
+def _group_by_skeleton(assets: list[Asset]) -> list[list[Asset]]:
+    groups: list[list[Asset]] = []
+    for asset in {asset.path: asset for asset in assets}.values():
+        group = next((group for group in groups if same_skeleton(group[0], asset)), None)
+        if group is None:
+            groups.append([asset])
+        else:
+            group.append(asset)
+    return groups
+
+
+def _declared_settings(
+    recipe: Recipe, finder: Finder, inputs: Inputs
+) -> dict[Path, tuple[SkeletonSettings, str]]:
+    declared = {}
+    for written, settings in recipe.animations.skeletons.items():
+        place = f"{recipe.animations_place}skeletons.{written}"
+        path = finder.find(written, recipe.animations_folder, place)
+        _check_roles(settings, f"{place}.", recipe)
+        if path not in inputs.assets:
+            raise MotionMatchError(f"{place}: no clip comes from this file. Name one that a clip does.")
+        if same_skeleton(inputs.assets[path], inputs.model):
+            raise MotionMatchError(
+                f"{place}: this is the model's skeleton. Move its settings to the profile."
+            )
+        for asset in inputs.assets.values():
+            if same_skeleton(inputs.assets[path], asset):
+                declared[asset.path] = settings, f"{place}."
+    return declared
+
+
+def _inherited(recipe: Recipe, model: Asset, body: Body, asset: Asset) -> SkeletonSettings:
+    """A clip file with the model's bone names has the model's roles and, in the same format, its axes."""
+    bones = {role: body.names[bone] for role, bone in body.roles.items()}
+    joints = {name for name, joint in zip(asset.skeleton.names, asset.skeleton.joints, strict=True) if joint}
+    parents = [
+        {name: s.names[p] for name, p in zip(s.names, s.parents, strict=True)}
+        for s in (model.skeleton, asset.skeleton)
+    ]
+    if not all(
+        parents[0][bones[role]] == parents[1].get(bones[role]) for role in ("left_foot", "right_foot")
+    ):
+        return SkeletonSettings()
+    bones = {role: name for role, name in bones.items() if name in joints}
+    if asset.path.suffix.lower() != model.path.suffix.lower():
+        return SkeletonSettings(bones=bones)
+    return SkeletonSettings(bones=bones, units=recipe.profile.units)
+
+
+def _check_roles(settings: SkeletonSettings, place: str, recipe: Recipe) -> None:
+    """A role that nothing uses is a misspelling."""
+    used = {channel.bone for channel in recipe.schema.channels}
+    for role in settings.bones:
+        if role not in ROLES and role not in used:
+            raise MotionMatchError(
+                f"{place}bones.{role}: this is no role, and the schema does not ask for it. "
+                f"{suggestion(role, [*ROLES, *sorted(used - {''})])}"
+            )

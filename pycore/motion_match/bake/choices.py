@@ -1,0 +1,151 @@
+"""Finds the files and clips that a recipe names."""
+
+import os
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from motion_match.assets import find_files, load_all
+from motion_match.assets.model import Asset, Clip
+from motion_match.bake.clip_names import clip_words, real_clips, take_name
+from motion_match.bake.documents.animation_set import ClipEntry
+from motion_match.bake.documents.loading import Recipe, read_document
+from motion_match.bake.documents.motion_file import MotionFile
+from motion_match.bake.finder import Finder
+from motion_match.errors import MotionMatchError, suggestion
+
+Progress = Callable[[str, int, int], None]
+"""Called with the stage, the count done and the total."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A clip to bake, with what the animation set says about it."""
+
+    name: str
+    asset: Asset
+    clip: Clip
+    entry: ClipEntry
+    place: str
+    """Starts an error about the entry."""
+    listed: bool
+    """False for a clip that was only found in a file, and is kept if it is locomotion."""
+    motion_path: Path | None = None
+    motion_file: MotionFile | None = None
+
+    @property
+    def words(self) -> frozenset[str]:
+        return clip_words(self.name) | clip_words(take_name(self.asset, self.clip))
+
+    def past_the_end(self, field: str, time: float) -> MotionMatchError:
+        return MotionMatchError(
+            f'{self.place}.{field}: {time:g} s is past the end of "{self.clip.name}", which lasts '
+            f"{self.clip.duration:.3f} s. Give seconds of the source clip, not frames."
+        )
+
+
+@dataclass(frozen=True)
+class Inputs:
+    model: Asset
+    assets: dict[Path, Asset]
+    choices: list[Choice]
+
+
+def named_files(recipe: Recipe, finder: Finder) -> tuple[Path | None, list[Path | None], list[Path]]:
+    """The model, the file of each listed clip, and the files to choose clips from."""
+    place, folder, written = recipe.animations_place, recipe.animations_folder, recipe.profile.model
+    model = finder.find(written, recipe.folder, f"{recipe.place}model") if written else None
+    listed = [
+        finder.find(entry.file, folder, f"{place}clips[{index}].file") if entry.file else None
+        for index, entry in enumerate(recipe.animations.clips)
+    ]
+    loose = [
+        finder.find(file, folder, f"{place}files[{i}]") for i, file in enumerate(recipe.animations.files)
+    ]
+    return model, listed, find_files(loose)
+
+
+def read_inputs(recipe: Recipe, finder: Finder, progress: Progress) -> Inputs:
+    model_path, listed, loose = named_files(recipe, finder)
+    paths = list(dict.fromkeys(path for path in (model_path, *listed, *loose) if path))
+    if not paths:
+        raise MotionMatchError(
+            f'{recipe.place}model: the clips name no file, so a "model" is needed. Add it.'
+        )
+    assets: dict[Path, Asset] = {}
+    progress("Reading", 0, len(paths))
+    for path, asset in zip(paths, load_all(paths), strict=True):
+        assets[path] = asset
+        progress("Reading", len(assets), len(paths))
+    model = assets[model_path] if model_path else _likeliest_model(list(assets.values()))
+
+    choices = []
+    for index, (entry, file) in enumerate(zip(recipe.animations.clips, listed, strict=True)):
+        asset, place = assets[file] if file else model, f"{recipe.animations_place}clips[{index}]"
+        clip = _find_clip(asset, entry.clip, place)
+        choices.append(Choice(entry.name or take_name(asset, clip), asset, clip, entry, place, listed=True))
+    taken = {id(choice.clip) for choice in choices}
+    for asset in (assets[path] for path in loose):
+        for clip in (clip for clip in asset.clips if id(clip) not in taken):
+            entry, place = ClipEntry(file=asset.path.name), f"{asset.path}: {clip.name}"
+            choices.append(Choice(take_name(asset, clip), asset, clip, entry, place, listed=False))
+    return Inputs(model, assets, [_with_motion_file(choice, recipe, finder) for choice in choices])
+
+
+def _likeliest_model(assets: list[Asset]) -> Asset:
+    """A skinned mesh, above all one that comes without clips; else the skeleton that most files have."""
+    counts = Counter(asset.skeleton.names for asset in assets)
+
+    def likelihood(asset: Asset) -> tuple[bool, bool, bool, int]:
+        jointed = bool(asset.skeleton.joints.sum() >= 5)
+        return jointed, asset.has_mesh, asset.has_mesh and not real_clips(asset), counts[asset.skeleton.names]
+
+    return max(assets, key=likelihood)
+
+
+def _find_clip(asset: Asset, wanted: str | None, place: str) -> Clip:
+    names = [clip.name for clip in asset.clips]
+    if not names:
+        raise MotionMatchError(f'{place}: {asset.path.name} holds no clips. Name the clip\'s own "file".')
+    if wanted is None:
+        if len(clips := real_clips(asset) or list(asset.clips)) == 1:
+            return clips[0]
+        raise MotionMatchError(
+            f"{place}.clip: {asset.path.name} holds {len(names)} clips, so one must be named. {suggestion('', names)}"
+        )
+    # Godot shows a clip without its armature's name, and without a suffix that marks a loop.
+    for known in (names, [take_name(asset, clip) for clip in asset.clips], [_as_imported(n) for n in names]):
+        if known.count(wanted) == 1:
+            return asset.clips[known.index(wanted)]
+    raise MotionMatchError(
+        f'{place}.clip: {asset.path.name} has no clip "{wanted}". {suggestion(wanted, names)}'
+    )
+
+
+def _as_imported(name: str) -> str:
+    head, _, tail = name.replace("-", "_").rpartition("_")
+    return (name[: len(head)] if tail.lower() in ("loop", "cycle") else name).replace(".", "_")
+
+
+def _with_motion_file(choice: Choice, recipe: Recipe, finder: Finder) -> Choice:
+    entry, file = choice.entry, choice.asset.path
+    if entry.declares_path or entry.path not in (None, "file"):
+        return choice
+    clip = take_name(choice.asset, choice.clip)
+    stems = [
+        f"{file.stem}.{clip}",
+        clip,
+        *([file.stem, file.name] if len(real_clips(choice.asset)) <= 1 else []),
+    ]
+    beside = [file.parent / f"{stem}.motion.json" for stem in stems if "/" not in stem]
+    path = next(filter(os.path.isfile, beside), None)
+    if entry.motion_file:
+        path = finder.find(entry.motion_file, recipe.animations_folder, f"{choice.place}.motion_file")
+    if path:
+        return replace(choice, motion_path=path, motion_file=read_document(MotionFile, path, recipe.hashes))
+    if entry.path == "file":
+        raise MotionMatchError(
+            f'{choice.place}.path: there is no {file.stem}.{clip}.motion.json beside {file.name}. Add it, or name a "motion_file".'
+        )
+    return choice

@@ -1,0 +1,68 @@
+"""What a clip's name says about it."""
+
+import re
+from pathlib import Path
+
+from motion_match.assets.model import Asset, Clip
+from motion_match.bake.names import words
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+IDLE = _set("idle stand breathe sway")
+WALK = _set("walk stroll march sneak")
+RUN = _set("run jog sprint dash")
+CROUCH = _set("crouch duck")
+JUMP = _set("jump leap hop")
+FALL = _set("fall air airborne")
+LAND = _set("land")
+STUMBLE = _set("stumble stagger push shove trip skip")
+LOCOMOTION = IDLE | WALK | RUN | CROUCH | JUMP | FALL | LAND | _set("strafe step turn pivot locomotion move")
+LOOP = _set("loop cycle")
+ONE_SHOT = _set("start stop begin end enter exit land pivot to into")
+ACTION = _set(
+    "attack punch kick slash stab chop slice swing strike combo shoot fire reload throw cast spellcast spell "
+    "block parry hit hurt react reaction impact death die dying dead dodge roll flip slide vault climb hang "
+    "swim fly sit lie lying lay sleep kneel crawl prone dance cheer wave taunt emote clap interact pickup "
+    "pick lift put use fix drive push pull carry box getup standup pose tpose apose bind"
+)
+"""Clips that the locomotion search should never land in."""
+VARIANT = _set(
+    "pistol rifle gun bow sword shield torch melee ranged armed unarmed aim combat fight talk formal "
+    "injured wounded drunk look"
+)
+"""Locomotion with a prop or in a mood, which would mix badly with the plain kind."""
+
+_GENERIC = re.compile(
+    r"(mixamo[._]com|take|anim(ation)?|(armature)?action|scene|default( take)?|unreal take|motion|clip|"
+    r"(base)?layer|animstack)[ ._]*\d*",
+    re.IGNORECASE,
+)
+
+
+def clip_words(name: str) -> frozenset[str]:
+    """The words, with the stems of those such as Running, Jumps and Dancing, and pairs such as stand-up."""
+    found = words(name)
+    stems = {*found, *(a + b for a, b in zip(found, found[1:], strict=False) if b in ("up", "pose"))}
+    for word in found:
+        if stem := re.fullmatch(r"(.{2,}?)(ing|ed|es|s)", word):
+            root = stem[1]
+            stems |= {root, f"{root}e", root[:-1] if root[-1] == root[-2] else root}
+    return frozenset(stems)
+
+
+def take_name(asset: Asset, clip: Clip) -> str:
+    """The clip's name without its armature's. A name that says nothing, such as mixamo.com, gives way to the file's."""
+    parts = [part for part in clip.name.split("|") if part.strip()] or [clip.name]
+    telling = [part for part in parts[len(parts) > 1 :] if not _GENERIC.fullmatch(part.strip())]
+    if telling:
+        return telling[-1]
+    stem = Path(asset.path).stem
+    return stem if len(real_clips(asset)) <= 1 else f"{stem}_{parts[-1]}"
+
+
+def real_clips(asset: Asset) -> list[Clip]:
+    """Those that are more than a pose."""
+    return [clip for clip in asset.clips if clip.duration * clip.frame_rate > 2.5]

@@ -1,0 +1,92 @@
+"""Prepares one clip on its own skeleton: sampled, in place, with its path, contacts and tags."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motion_match.assets.quaternions import Floats
+from motion_match.bake import spans
+from motion_match.bake.body import Body
+from motion_match.bake.choices import Choice
+from motion_match.bake.contacts import find_contacts
+from motion_match.bake.gait import observe
+from motion_match.bake.gait_tags import GAITS, guess_tags
+from motion_match.bake.guesses import Notes
+from motion_match.bake.loops import close_loop
+from motion_match.bake.motion import Flags, GroundPath, Motion
+from motion_match.bake.sampling import sample_clip
+from motion_match.bake.selection import reason_by_motion
+from motion_match.bake.travel import PathSource, separate_travel
+
+_UNSEEN_GAP = 0.002
+"""Metres, for a person: a loop that closes this well can be played as it was authored."""
+
+
+@dataclass(frozen=True)
+class Performance:
+    motion: Motion
+    """In the character's frame."""
+    path: GroundPath
+    path_source: PathSource
+    velocity: Floats | None
+    times: Floats
+    """Of each frame, in the source clip."""
+    loop: bool
+    loop_gap: float
+    contacts: Flags
+    guessed_tags: dict[str, Flags]
+    as_authored: bool
+    not_locomotion: str | None
+    """Why a clip that was only found in a file should be left out."""
+
+
+def prepare_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Performance:
+    entry = choice.entry
+    sampled = sample_clip(body, choice, rate, notes)
+    travel = separate_travel(body, choice, sampled, notes)
+    motion, times = travel.motion, sampled.times
+    whole = times[0] == 0 and abs(times[-1] - choice.clip.duration) < 1e-4
+    as_authored = bool(travel.untouched and whole and entry.speed == 1)
+    gap = 0.0
+    if sampled.loop:
+        motion, gap = close_loop(body, motion)
+        as_authored &= gap < _UNSEEN_GAP * body.size
+        if gap > 0.15 * body.size:
+            notes.doubt("loop", f"closing its loop moves a joint by {100 * gap:.0f} cm")
+
+    gait = observe(body, motion, travel.path, sampled.step, sampled.loop)
+    contacts = _with_declared_contacts(find_contacts(gait)[gait.own], choice, times)
+    if sampled.loop:
+        contacts[-1] = contacts[0]
+    repeated = spans.repeat_loop(contacts, gait.own.start // (len(times) - 1))
+    tags = guess_tags(gait, repeated, choice.words, sampled.loop) if entry.guess_tags else {}
+    declared = {tag.tag for tag in entry.tags}
+    if any(tag.tag in GAITS and tag.start == 0 and tag.end is None for tag in entry.tags):
+        declared |= set(GAITS)
+    tags = {tag: on[gait.own] for tag, on in tags.items() if tag not in declared and on[gait.own].any()}
+    reason = reason_by_motion(choice, gait, repeated)
+    return Performance(
+        motion,
+        travel.path,
+        travel.source,
+        travel.velocity,
+        times,
+        sampled.loop,
+        gap,
+        contacts,
+        tags,
+        as_authored,
+        reason,
+    )
+
+
+def _with_declared_contacts(contacts: Flags, choice: Choice, times: Floats) -> Flags:
+    declared = choice.entry.contacts
+    for foot, (side, planted) in enumerate((("left", declared.left), ("right", declared.right))):
+        if planted is not None:
+            contacts[:, foot] = False
+            for start, end in planted:
+                if start > max(choice.clip.duration, times[-1]):
+                    raise choice.past_the_end(f"contacts.{side}", start)
+                contacts[:, foot] |= np.abs(times - (start + end) / 2) <= (end - start) / 2 + 1e-6
+    return contacts

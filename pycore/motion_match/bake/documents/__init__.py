@@ -1,0 +1,1 @@
+"""The JSON files that users write: character profiles, animation sets and schemas."""

@@ -1,0 +1,106 @@
+"""Turns the chosen span of a clip into evenly spaced poses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motion_match.assets import quaternions
+from motion_match.assets.quaternions import Floats
+from motion_match.bake import loops
+from motion_match.bake.body import Body
+from motion_match.bake.choices import Choice
+from motion_match.bake.guesses import Notes
+from motion_match.bake.motion import Motion, length
+from motion_match.errors import MotionMatchError
+
+_MOST_BONE_FRAMES = 40_000_000
+"""In one clip: an hour of 180 bones at 60 Hz."""
+_POSE_SECONDS = 0.5
+"""How long a clip that is a single pose is held."""
+
+
+@dataclass(frozen=True)
+class Sampled:
+    motion: Motion
+    times: Floats
+    """In the source clip."""
+    loop: bool
+
+    @property
+    def step(self) -> float:
+        return float(self.times[1] - self.times[0])
+
+
+def sample_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Sampled:
+    entry, clip = choice.entry, choice.clip
+    key = 1 / clip.frame_rate
+
+    def at(times: Floats) -> Motion:
+        return body.sample(choice.asset, clip, times)
+
+    def spaced(start: float, end: float) -> Floats:
+        frames = max(round((end - start) / entry.speed * rate), 1) + 1
+        if frames * len(body.names) > _MOST_BONE_FRAMES:
+            raise MotionMatchError(
+                f"{choice.place}: {frames:,} frames of {len(body.names)} bones is more than the limit of "
+                f'{_MOST_BONE_FRAMES:,} bone frames in a clip. Trim it, or lower "sample_rate".'
+            )
+        return np.linspace(start, end, frames)
+
+    if clip.duration == 0:
+        times = spaced(0, _POSE_SECONDS)
+        return Sampled(at(times), times, entry.loop is not False)
+    start, end = _span(body, choice, notes)
+    times = spaced(start, end)
+    motion = at(times)
+    ends = at(np.clip([start, start + key, end - key, end], start, end))
+    seam, loop = loops.measure_seam(body, ends), entry.loop
+    if loop is None:
+        loop = loops.guess_loop(body, motion, times[1] - times[0], seam, choice.words, notes)
+    if loop and seam.lacks_last_key and entry.end is None:
+        notes.guess("end", "it stops one key short of its first pose, which is added to close the loop")
+        times = spaced(start, end + key)
+        motion = _blended(at(np.minimum(times, end)), loops.first_pose_again(body, ends), (times - end) / key)
+    return Sampled(motion, times, loop)
+
+
+def _span(body: Body, choice: Choice, notes: Notes) -> tuple[float, float]:
+    entry, clip = choice.entry, choice.clip
+    # A duration that was copied from a report may have been rounded up.
+    if entry.end is not None and entry.end > clip.duration + max(1 / clip.frame_rate, 0.01):
+        raise choice.past_the_end("end", entry.end)
+    end = min(entry.end or clip.duration, clip.duration)
+    if entry.start is not None and entry.start >= end:
+        raise choice.past_the_end("start", entry.start)
+    start = _first_moment(body, choice, notes) if entry.start is None else entry.start
+    return (start if start < end else 0.0), end
+
+
+def _first_moment(body: Body, choice: Choice, notes: Notes) -> float:
+    """Past the wait before the first key, and past a calibration pose that the motion jumps out of."""
+    clip, key = choice.clip, 1 / choice.clip.frame_rate
+    start = min((float(track.times[0]) for track in clip.tracks if len(track.times) > 1), default=0.0)
+    times = max(start, 0.0) + key * np.arange(16)
+    times = times[times <= clip.duration + 1e-6]
+    if len(times) < 4:
+        return float(times[0]) if len(times) else 0.0
+    moves = length(np.diff(body.sample(choice.asset, clip, times).positions[:, body.landmarks], axis=0)).max(
+        1
+    )
+    jump = int(np.argmax(moves > 0.01 * body.leg))
+    after = moves[jump + 1 : jump + 5]
+    if len(after) < 2 or moves[jump] < 0.25 * body.leg:
+        return float(times[0])
+    # A file that was resampled to a higher rate has one frame halfway out of the pose.
+    jump += int(after[0] > 0.25 * body.leg and after[0] > 4 * after[1:].max())
+    if moves[jump] < 4 * moves[jump + 1 : jump + 4].max():
+        return float(times[0])
+    frames = "frame is" if jump == 0 else f"{jump + 1} frames are"
+    notes.guess("start", f"its first {frames} a T-pose or other calibration pose, and dropped")
+    return float(times[jump + 1])
+
+
+def _blended(motion: Motion, pose: Motion, shares: Floats) -> Motion:
+    share = np.clip(shares, 0, 1)[:, None]
+    positions = motion.positions + share[..., None] * (pose.positions - motion.positions)
+    return Motion(positions, quaternions.slerp(motion.rotations, pose.rotations, share))

@@ -1,0 +1,72 @@
+"""Which of the clips found in files are locomotion."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from motion_match.bake import clip_names, spans
+from motion_match.bake.choices import Choice
+from motion_match.bake.gait import Gait
+from motion_match.bake.motion import GROUND, Flags, length
+
+_LONG_TAKE = 15.0
+"""Seconds. A take this long is a mocap session, which is judged by its motion whatever it is called."""
+
+
+def reasons_by_name(choices: Sequence[Choice]) -> list[str | None]:
+    """Why each clip is left out, or None. Listed clips always stay."""
+    reasons = [None if choice.listed else _reason_by_name(choice) for choice in choices]
+    kept = [choice for choice, reason in zip(choices, reasons, strict=True) if not reason]
+    plain = {_kind(choice) for choice in kept if not choice.words & clip_names.VARIANT}
+    seen: dict[tuple[str, float], Choice] = {}
+    for index, choice in enumerate(choices):
+        if reasons[index] or choice.listed:
+            continue
+        first = seen.setdefault((choice.name, round(choice.clip.duration, 3)), choice)
+        if (variant := choice.words & clip_names.VARIANT) and _kind(choice) in plain:
+            reasons[index] = f'its name marks it as a variant ("{min(variant)}") of a plain clip'
+        elif first is not choice and len(choice.asset.clips) > 1:
+            reasons[index] = f"{first.asset.path.name} has the same clip"
+    return reasons
+
+
+def is_pose(choice: Choice) -> bool:
+    return all(clip is not choice.clip for clip in clip_names.real_clips(choice.asset))
+
+
+def _reason_by_name(choice: Choice) -> str | None:
+    if is_pose(choice):
+        return "it is a single pose"
+    action = choice.words & clip_names.ACTION
+    if action and choice.clip.duration < _LONG_TAKE:
+        return f'its name ("{min(action)}") is not that of locomotion'
+    return None
+
+
+def _kind(choice: Choice) -> int:
+    kinds = (
+        clip_names.CROUCH,
+        clip_names.JUMP,
+        clip_names.RUN,
+        clip_names.WALK,
+        clip_names.LOCOMOTION - clip_names.IDLE,
+    )
+    return next((index for index, kind in enumerate(kinds) if choice.words & kind), -1)
+
+
+def reason_by_motion(choice: Choice, gait: Gait, contacts: Flags) -> str | None:
+    """A clip whose name does not vouch for it must stay on its feet, and either step along or stand quietly."""
+    if choice.listed or choice.words & clip_names.LOCOMOTION:
+        return None
+    body, hips = gait.body, gait.joints["hips"]
+    if np.mean(hips[:, 1] - gait.toes[..., 1].min(axis=1) > 0.5 * body.leg) < 0.9:
+        return "the character does not stay on its feet"
+    pace = spans.speeds(gait.path.positions, gait.step)
+    steps = min(len(spans.runs(foot)) for foot in contacts.T)
+    if steps >= 1 and (np.mean(pace > 0.3 * body.size) > 0.3 or np.ptp(gait.path.yaws) > np.radians(40)):
+        return None
+    joints = np.stack(list(gait.joints.values()), axis=1)
+    reach = length(np.ptp(joints - gait.path.positions[:, None] * GROUND, axis=0)).max()
+    if reach > 0.35 * body.leg or contacts.mean() < 0.7:
+        return "it neither steps along nor stands quietly"
+    return None
