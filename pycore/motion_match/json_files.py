@@ -1,4 +1,4 @@
-"""Reading the JSON that people write, however they saved it. Standard library only.
+"""The JSON files that people write, however they saved them. Standard library only.
 
 Beyond strict JSON this accepts comments, trailing commas, numbers such as `.5` and `+1`, and Windows paths
 typed with single backslashes. It refuses what strict readers let through silently: a key given twice, NaN.
@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from motion_match.errors import MotionMatchError
-from motion_match.files import StrPath, read_bytes
+from motion_match.files import StrPath, read_bytes, write_atomically
 
 SIZE_LIMIT = 32 << 20
 DEPTH_LIMIT = 100
+_LINE = 110
 
 _TOKEN = re.compile(
     r"""(?:[\s\ufeff\u200b\x1a]++ | (?://|\#)[^\n]*+ | /\*.*?\*/)*+
@@ -66,6 +67,27 @@ def decode_text(data: bytes) -> str:
 def portable_path(text: str) -> str:
     r"""A path from a JSON file, with forward slashes. Mends "clips\turns", in which JSON saw a tab."""
     return text.translate(_PATH_CONTROLS)
+
+
+def write_json(path: StrPath, value: object) -> None:
+    """Writes the file whole, laid out to be edited."""
+    write_atomically(path, [(format_json(value) + "\n").encode(errors="backslashreplace")])
+
+
+def format_json(value: object, indent: str = "", used: int = 0) -> str:
+    """JSON as a person would type it: what fits on a line, after `used` other characters, stays on one."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if len(indent) + used + len(flat) <= _LINE or not isinstance(value, dict | list) or not value:
+        return flat
+    inner = indent + "  "
+    if isinstance(value, dict):
+        keys = [json.dumps(key, ensure_ascii=False) + ": " for key in value]
+        items = [
+            key + format_json(item, inner, len(key)) for key, item in zip(keys, value.values(), strict=True)
+        ]
+    else:
+        items = [format_json(item, inner) for item in value]
+    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{flat[-1]}"
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -188,6 +210,8 @@ class _Parser:
         hint = "Correct it."
         if self._token in "'\u2018\u2019\u201c\u201d\u201e":
             hint = 'Put text in straight double quotes: "text".'
+        elif self._token == "`":
+            hint = "Remove the Markdown fence around the JSON."
         elif self._token[0].isalpha():
             hint = "Put text in double quotes."
         elif self._token[0].isdigit() and what.startswith("a name"):

@@ -1,0 +1,52 @@
+"""`motion-match bake`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from motion_match.cli import options
+from motion_match.cli.terminal import progress_report, say, say_json
+from motion_match.errors import MotionMatchError
+
+
+@click.command("bake")
+@options.sources("PROFILE | FILE...")
+@click.option("-o", "--output", type=options.PATH, help="The database to write. By default, NAME.mmdb here.")
+@options.assets
+@options.as_json
+def command(
+    sources: tuple[Path, ...], output: Path | None, assets: Path | None, download: bool, as_json: bool
+) -> None:
+    """Bake a profile, or animation files and folders, to a database.
+
+    With no profile, everything is guessed and the guesses are printed. `init` writes them down to edit.
+    """
+    from motion_match.bake import pipeline
+    from motion_match.cli import cels
+    from motion_match.cli.bake_records import record_bake
+    from motion_match.cli.reports.database import summary
+    from motion_match.cli.reports.guesses import guesses_report, say_guesses
+
+    if cels.handles(sources):
+        raise MotionMatchError(
+            f"{sources[0]}: sprites and cel graphs need no bake. Use `init` or `validate`."
+        )
+    output = options.output_path(output, sources, ".mmdb")
+    if os.path.lexists(output) and not options.is_database(output) and not options.is_empty(output):
+        raise MotionMatchError(f"{output}: the file exists and is not a database. End the name in .mmdb.")
+    assets = options.assets_folder(assets, download)
+    with progress_report() as progress:
+        prepared = pipeline.prepare(sources, assets=assets, progress=progress)
+        progress("Indexing", 0, 1)
+        database = prepared.assemble()
+    database.save(output)
+    record_bake(output, database, sources, assets)
+    if as_json:
+        sizes = {"poses": len(database), "dimensions": database.schema.dimensions}
+        say_json({"output": str(output), **sizes, **guesses_report(prepared)})
+        return
+    say_guesses(prepared)
+    say(f"Baked {output}: {summary(database)}.", "green")
+    if output.suffix != ".mmdb":
+        say("Godot loads a database only if its name ends in .mmdb.", "yellow")

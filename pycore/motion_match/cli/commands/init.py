@@ -1,0 +1,45 @@
+"""`motion-match init`."""
+
+from pathlib import Path
+
+import click
+
+from motion_match.cli import options
+from motion_match.cli.terminal import counted, progress_report, say, say_json
+from motion_match.errors import MotionMatchError
+from motion_match.json_files import write_json
+
+
+@click.command("init")
+@options.sources("FILE...")
+@click.option("-o", "--output", type=options.PATH, help="The file to write. By default, NAME.json here.")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@click.option(
+    "--grid", metavar="WxH[+MARGIN[+SPACING]]", help="The size of one cell of a plain sprite sheet."
+)
+@options.as_json
+def command(
+    sources: tuple[Path, ...], output: Path | None, force: bool, grid: str | None, as_json: bool
+) -> None:
+    """Draft a profile from animation files, or a cel graph from sprites."""
+    from motion_match.bake import pipeline
+    from motion_match.cli import cels
+    from motion_match.cli.reports.guesses import guesses_report, say_guesses
+
+    if cels.handles(sources):
+        cels.init(sources, output, grid=grid, force=force, as_json=as_json)
+        return
+    options.refuse_for_3d(grid=grid)
+    output = options.output_path(output, sources, ".json")
+    if output.suffix.lower() not in (".json", ".jsonc"):
+        raise MotionMatchError(f"{output}: `init` writes a profile. End the name in .json.")
+    options.refuse_to_replace(output, force)
+    with progress_report() as progress:
+        draft = pipeline.draft(sources, output.absolute().parent, progress=progress)
+    write_json(output, draft.document)
+    if as_json:
+        say_json({"output": str(output), **guesses_report(draft.prepared)})
+        return
+    say_guesses(draft.prepared)
+    clips = counted(len(draft.prepared.takes), "clip")
+    say(f"Drafted {output} with {clips}. Edit it, then give it to `motion-match bake`.", "green")

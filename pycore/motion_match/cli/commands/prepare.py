@@ -1,0 +1,80 @@
+"""`motion-match prepare`."""
+
+from pathlib import Path
+
+import click
+
+from motion_match.cli import options
+from motion_match.cli.terminal import counted, progress_report, say, say_json
+from motion_match.errors import MotionMatchError
+from motion_match.json_files import write_json
+
+
+@click.command("prepare")
+@options.sources("PROFILE | FILE...")
+@click.option(
+    "-o", "--output", type=options.PATH, help="The GLB to write. By default, NAME.prepared.glb here."
+)
+@click.option("--in-place", is_flag=True, help="Leave the paths out, so that every clip plays on the spot.")
+@click.option(
+    "--profile", type=options.PATH, help="Also write a profile for the GLB, with its loops and tags."
+)
+@click.option("--force", is_flag=True, help="Replace files that exist.")
+@options.assets
+@options.as_json
+def command(
+    sources: tuple[Path, ...],
+    output: Path | None,
+    in_place: bool,
+    profile: Path | None,
+    force: bool,
+    assets: Path | None,
+    download: bool,
+    as_json: bool,
+) -> None:
+    """Write a GLB of the model with just the chosen, prepared clips.
+
+    The clips are trimmed, looped, mirrored and retargeted as for a bake, and each has its path as root
+    motion.
+    """
+    from motion_match.bake import pipeline
+    from motion_match.bake.export import export_glb
+    from motion_match.bake.export_profile import export_profile
+    from motion_match.bake.finder import relative_path
+    from motion_match.cli.reports.guesses import guesses_report, say_guesses
+
+    output = options.output_path(output, sources, ".prepared.glb")
+    if output.suffix.lower() != ".glb":
+        raise MotionMatchError(f"{output}: `prepare` writes a GLB. End the name in .glb.")
+    if profile and not options.is_json(profile):
+        raise MotionMatchError(f"{profile}: --profile names a profile to write. End the name in .json.")
+    if profile and in_place:
+        raise MotionMatchError(
+            "--profile takes each path from the root bone, which --in-place leaves out. Keep one."
+        )
+    for path in filter(None, (output, profile)):
+        options.refuse_to_replace_sources(path, sources)
+        options.refuse_to_replace(path, force)
+    with progress_report() as progress:
+        prepared = pipeline.prepare(
+            sources, assets=options.assets_folder(assets, download), progress=progress
+        )
+        read = [prepared.model.path, *(settled.choice.asset.path for settled in prepared.settled)]
+        options.refuse_to_replace_sources(output, read)
+        progress("Writing", 0, 1)
+        root = export_glb(output, prepared.model, prepared.rig, prepared.takes, in_place=in_place)
+    if profile:
+        write_json(profile, export_profile(prepared, relative_path(output, profile.absolute().parent), root))
+    if as_json:
+        written = {
+            "output": str(output),
+            "profile": profile and str(profile),
+            "root": None if in_place else root,
+        }
+        say_json(written | guesses_report(prepared))
+        return
+    say_guesses(prepared)
+    travel = "in place" if in_place else f'with root motion on "{root}"'
+    say(f"Wrote {output}: {counted(len(prepared.takes), 'clip')}, {travel}.", "green")
+    if profile:
+        say(f"Wrote {profile}, which bakes it to the same features.", "green")

@@ -1,0 +1,86 @@
+"""The arguments and options that the commands on animation files share."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from motion_match import kaykit
+from motion_match.errors import MotionMatchError
+from motion_match.runtime.container import MAGIC
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+# Our own errors say more about a path than click's do.
+PATH = click.Path(path_type=Path, readable=False)
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+
+
+def sources(metavar: str) -> Callable[[_Command], _Command]:
+    return click.argument("sources", nargs=-1, required=True, type=PATH, metavar=metavar)
+
+
+def assets(command: _Command) -> _Command:
+    """Adds --assets and --download. `assets_folder` makes one folder of the two."""
+    folder = click.option("--assets", type=PATH, metavar="DIR", help="Also look here for a profile's files.")
+    download = click.option("--download", is_flag=True, help="Fetch the KayKit models that profiles name.")
+    return folder(download(command))
+
+
+def assets_folder(given: Path | None, download: bool) -> Path | None:
+    if given and download:
+        raise MotionMatchError("--assets and --download both say where the models are. Keep one.")
+    if download:
+        return kaykit.download_models()
+    return given or (kaykit.models_folder() if kaykit.models_folder().is_dir() else None)
+
+
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() in (".json", ".jsonc")
+
+
+def is_database(path: Path) -> bool:
+    return path.suffix.lower() == ".mmdb" or _first_bytes(path) == MAGIC
+
+
+def is_empty(path: Path) -> bool:
+    return _first_bytes(path) == b""
+
+
+def _first_bytes(path: Path) -> bytes | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return file.read(len(MAGIC))
+    except (OSError, ValueError):
+        return None
+
+
+def output_path(given: Path | None, sources: Iterable[Path], suffix: str) -> Path:
+    """By default, or inside a folder that is given, the output is named after the source."""
+    if given and not os.path.isdir(given):  # noqa: PTH112 - unlike Path.is_dir, it takes any text
+        return given
+    paths = [Path(os.path.realpath(path)) if path.name in ("", "..") else path.absolute() for path in sources]
+    name = paths[0].stem if len(paths) == 1 else paths[0].parent.name
+    return (given or Path()) / f"{name or 'character'}{suffix}"
+
+
+def refuse_to_replace(path: Path, force: bool) -> None:
+    if os.path.lexists(path) and not force:
+        raise MotionMatchError(f"{path}: the file exists. Choose another name, or replace it with --force.")
+
+
+def refuse_to_replace_sources(path: Path, sources: Iterable[Path]) -> None:
+    if os.path.realpath(path) in map(os.path.realpath, sources):
+        raise MotionMatchError(f"{path}: this is one of the files being read. Choose another name with -o.")
+
+
+def refuse_for_3d(**given: object) -> None:
+    for name in [name for name, value in given.items() if value]:
+        raise MotionMatchError(
+            f"--{name} is for sprites and cel graphs, and these files are not. Leave it out."
+        )

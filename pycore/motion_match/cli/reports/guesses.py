@@ -1,0 +1,45 @@
+"""What a bake guessed and what it left out."""
+
+import textwrap
+from dataclasses import asdict
+from typing import Any
+
+from motion_match.bake.preparation import Prepared
+from motion_match.cli.terminal import counted, say
+
+_WRAPPER = textwrap.TextWrapper(110, " " * 2, " " * 6, break_long_words=False, break_on_hyphens=False)
+
+
+def guesses_report(prepared: Prepared) -> dict[str, Any]:
+    return {
+        "model": str(prepared.model.path),
+        "bones": {role: prepared.rig.names[bone] for role, bone in prepared.rig.roles.items()},
+        "clips": [take.name for take in prepared.takes],
+        "guesses": [asdict(guess) for guess in prepared.guesses],
+        "left_out": [asdict(clip) for clip in prepared.left_out],
+    }
+
+
+def say_guesses(prepared: Prepared) -> None:
+    """The doubts come last, where they are seen."""
+    sure: dict[str, list[str]] = {}
+    for guess in prepared.guesses:
+        if not guess.doubtful:
+            sure.setdefault(guess.subject, []).append(guess.text)
+    _say_groups("Guessed:", sure, "; ")
+    left_out: dict[str, list[str]] = {}
+    for clip in prepared.left_out:
+        left_out.setdefault(clip.reason, []).append(clip.clip)
+    title = f"Left out {counted(len(prepared.left_out), 'clip')} (list one in a profile to keep it):"
+    _say_groups(title, left_out, ", ")
+    if doubts := [guess for guess in prepared.guesses if guess.doubtful]:
+        say("Check these:", "yellow")
+        for doubt in doubts:
+            say(_WRAPPER.fill(str(doubt)))
+
+
+def _say_groups(title: str, groups: dict[str, list[str]], separator: str) -> None:
+    if groups:
+        say(title)
+    for subject, texts in groups.items():
+        say(_WRAPPER.fill(f"{subject}: {separator.join(texts)}"))
