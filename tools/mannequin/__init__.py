@@ -7,7 +7,7 @@ write(folder / "walk.glb", [take("Idle"), walk.in_place()])
 
 from functools import cache
 
-from tools.mannequin import idles, locomotion
+from tools.mannequin import combat, idles, jumps, locomotion
 from tools.mannequin.course import CROUCH_SPEED, RUN_SPEED, WALK_SPEED
 from tools.mannequin.export import mixamo_name, write, write_mixamo
 from tools.mannequin.takes import Take
@@ -26,7 +26,7 @@ __all__ = [
 
 _SCRIPTS = {
     name: script
-    for module in (idles, locomotion)
+    for module in (idles, locomotion, jumps, combat)
     for script in module.scripts()
     for name in (script.name, script.twin)
     if name

@@ -28,7 +28,7 @@ from tools.mannequin.curves import (
     rolled,
     through,
 )
-from tools.mannequin.feet import Foot, move_feet
+from tools.mannequin.feet import Foot, move_feet, tip
 from tools.mannequin.footsteps import Footfall, running
 
 Gesture = Mapping[str, Keys]
@@ -37,7 +37,7 @@ Gesture = Mapping[str, Keys]
 - `hips_x`, `hips_z`, `sink`: where the pelvis goes, in the character's frame.
 - `hips_`, `chest_`, `head_` + `yaw`, `pitch`, `roll`: in the character's frame, not the parent's.
 - `left_`, `right_` + `swing` (forward), `spread` (outward), `twist` (inward), `elbow`, `wrist`, `shrug`.
-- `left_`, `right_` + `foot_y`, `foot_z`, `foot_pitch`: off the floor, for a jump.
+- `left_`, `right_` + `foot_pitch` (the heel rises), `foot_y`, `foot_z` (the foot leaves the floor).
 """
 
 
@@ -50,16 +50,18 @@ class Motion:
     contacts: NDArray[np.bool_]
 
 
-def perform(course: Course, steps: list[Footfall], gesture: Gesture, crouch: float = 0.0) -> Motion:
-    body = _Body(course, steps, gesture, crouch)
+def perform(course: Course, steps: list[Footfall], gesture: Gesture, *, crouch: bool, swing: bool) -> Motion:
+    """Without `swing`, the trunk and arms take no part in the gait."""
+    body = _Body(course, steps, gesture, crouch, swing)
     world = {"Root": quaternions.from_yaw(course.yaws), **body.trunk()}
     pelvis = body.pelvis_over_floor()
     hips = [
         quaternions.rotate(world["Hips"], rig.OFFSETS[rig.INDEX[f"{side}UpperLeg"]]) for side in rig.SIDES
     ]
-    sink = 0.27 * crouch + body.keyed("sink")
+    sink = 0.23 * crouch + body.keyed("sink")
     height = legs.pelvis_height([pelvis + hip for hip in hips], body.feet, body.run, body.effort, sink)
     pelvis += height[:, None] * UP
+    body.leave_floor()
     for side, name in enumerate(rig.SIDES):
         splay = rig.SIGNS[side] * 0.6 * np.maximum(sink, 0)
         turns = legs.solve_leg(pelvis + hips[side], body.pelvis_yaws, body.feet[side], splay)
@@ -78,15 +80,20 @@ def perform(course: Course, steps: list[Footfall], gesture: Gesture, crouch: flo
 class _Body:
     """The signals that a gait gives, one value a frame, and the poses that follow from them."""
 
-    def __init__(self, course: Course, steps: list[Footfall], gesture: Gesture, crouch: float) -> None:
+    def __init__(self, course: Course, steps: list[Footfall], gesture: Gesture, crouch: float, swing: bool) -> None:
         self.course, self.gesture, self.crouch = course, gesture, crouch
         self.feet: list[Foot] = move_feet(course, steps, crouch)
+        for foot, name in zip(self.feet, ("left", "right"), strict=True):
+            if f"{name}_foot_pitch" in gesture:
+                tip(foot, self.angle(f"{name}_foot_pitch"))
         self.speeds = blur(course.speeds, 0.1)
-        self.run = blur(running(course.speeds), 0.12)
+        # A body that is slow for a moment, in the middle of a hard turn, is still running.
+        self.run = blur(running(np.hypot(course.speeds, 0.42 * length(blur(course.accelerations, 0.1)))), 0.12)
+        self.run *= swing
         self.push = blur(course.accelerations, 0.1)
-        self.effort = np.minimum(blur(length(course.accelerations), 0.12) * 3, 20)
+        self.effort = np.interp(blur(length(course.accelerations), 0.12), [0, 5, 9], [0, 7, 15])
         """Degrees by which the knees give, to push or to brake."""
-        self.strides = _stride_keys(course, steps)
+        self.strides = _stride_keys(course, steps) if swing else [(0.0, 0.0)]
         left, right = (~np.isnan(foot.stance) * 1.0 for foot in self.feet)
         self.support = left - right
         """1 on the left foot alone, -1 on the right."""
@@ -110,6 +117,13 @@ class _Body:
         """About 1 when the left leg is furthest ahead, and -1 when the right is."""
         return blur(through(self.course.times - delay, self.strides), 0.03)
 
+    def leave_floor(self) -> None:
+        """Moves the feet as a jump's keys say, once the pelvis no longer depends on them."""
+        for foot, name in zip(self.feet, ("left", "right"), strict=True):
+            up, forward = self.keyed(f"{name}_foot_y"), self.keyed(f"{name}_foot_z")
+            foot.ankles[:] += up[:, None] * UP + forward[:, None] * ahead(self.course.yaws)
+            foot.stance[up > 1e-9] = np.nan
+
     def pelvis_over_floor(self) -> Floats:
         course = self.course
         sway = blur(self.support, 0.11) * np.interp(
@@ -126,7 +140,10 @@ class _Body:
     def trunk(self) -> dict[str, Floats]:
         course = self.course
         # The body leans into its acceleration, and a little into its speed.
-        lean = 0.42 * self.push / GRAVITY + blur(course.velocities, 0.1) * (0.014 + 0.012 * self.run[:, None])
+        velocities = blur(course.velocities, 0.1)
+        # Going backward it stays over its toes.
+        velocities -= 1.6 * ahead(course.yaws) * np.minimum(dot(velocities, ahead(course.yaws)), 0)[:, None]
+        lean = 0.42 * self.push / GRAVITY + velocities * (0.014 + 0.012 * self.run[:, None])
         lean = lean / np.sqrt(1 + dot(lean, lean) / 0.4**2)[:, None]
 
         def tilted(amount: float) -> Floats:
@@ -183,12 +200,12 @@ class _Body:
         forward, late, later = (-sign * calm * self.stride(delay) for delay in (0.0, 0.05, 0.1))
         moving = ease(self.speeds / 1.4)
         hunch = np.radians(self.crouch)
-        swing = self.by_gait(-2, -13) - np.radians(2) * moving + forward * self.by_gait(19, 36) + 30 * hunch
-        elbow = self.by_gait(13, 84) + np.radians(8) * moving + late * self.by_gait(11, 15) + 48 * hunch
+        swing = self.by_gait(-2, -13) - np.radians(2) * moving + forward * self.by_gait(19, 36) + 22 * hunch
+        elbow = self.by_gait(13, 84) + np.radians(8) * moving + late * self.by_gait(11, 15) + 62 * hunch
         spread = (
-            self.by_gait(7.5, 13) - forward * self.by_gait(1.5, 4) + np.radians(0.4 * self.effort) + 7 * hunch
+            self.by_gait(9, 13) - forward * self.by_gait(1.5, 4) + np.radians(0.4 * self.effort) + 9 * hunch
         )
-        twist = self.by_gait(12, 20) + forward * self.by_gait(3, 9) + 10 * hunch
+        twist = self.by_gait(6, 16) + forward * self.by_gait(3, 9) + 10 * hunch
         swing, elbow = swing + self.angle(f"{name}_swing"), elbow + self.angle(f"{name}_elbow")
         spread, twist = spread + self.angle(f"{name}_spread"), twist + self.angle(f"{name}_twist")
         wrist = (later - late) * np.radians(14) + self.angle(f"{name}_wrist")

@@ -59,7 +59,9 @@ def follow(orders: Sequence[Order], start: float, end: float, turn_rate: float =
         velocities += (velocity - velocities) * surge(elapsed / order.seconds)[:, None]
         turned = (surge(elapsed / order.turn_seconds) + ease(elapsed / order.turn_seconds)) / 2
         yaws += (np.radians(order.facing) - yaws) * turned
-        lanes += (_lane(order) - lanes) * ease(elapsed / order.seconds)
+        lanes += (_lane(order) - lanes) * (
+            surge(1.4 * elapsed / order.seconds) if order.speed else ease(elapsed / order.seconds)
+        )
     bend = np.radians(turn_rate) * times
     velocities = length(velocities)[:, None] * ahead(np.arctan2(velocities[:, 0], velocities[:, 2]) + bend)
     positions = (np.cumsum(velocities, axis=0) - velocities / 2) / RATE

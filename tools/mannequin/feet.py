@@ -41,6 +41,13 @@ def ankle_offset(pitches: Floats) -> tuple[Floats, Floats]:
     return rig.ANKLE_HEIGHT + y - (y * cosine - z * sine), z - (y * sine + z * cosine)
 
 
+def tip(foot: Foot, angles: Floats) -> None:
+    """Pitches a foot further, about whatever it stands on."""
+    up, forward = np.subtract(ankle_offset(foot.pitches + angles), ankle_offset(foot.pitches))
+    foot.ankles[:] += up[:, None] * UP + forward[:, None] * ahead(foot.yaws)
+    foot.pitches[:] += angles
+
+
 def move_feet(course: Course, steps: list[Footfall], crouch: float) -> list[Foot]:
     feet = [_move(course, [step for step in steps if step.side == side], crouch) for side in (0, 1)]
     for side, foot in enumerate(feet):
@@ -81,18 +88,21 @@ class _Stance:
 
         strike = np.interp(reach(step.land), [-0.45, -0.2, 0.0, 0.12, 0.35], [42, 22, 7, -4, -21])
         self.strike = np.radians(strike * (1 if strike > 0 else (1 - 0.5 * run) * (1 - 0.4 * crouch)))
-        push = np.interp(reach(step.lift), [-0.55, -0.3, -0.1, 0.05, 0.15, 0.35], [56, 36, 18, 10, -4, -16])
-        self.push = np.radians(push)
+        aside = dot(step.position - course.positions[course.frame(step.lift)], leftward(step.yaw))
+        behind = reach(step.lift) - 0.6 * max(abs(float(aside)) - 0.12, 0)
+        push = np.interp(behind, [-0.55, -0.3, -0.1, 0.05, 0.15, 0.35], [62, 36, 18, 10, -4, -16])
+        # A runner leaves from the ball of the foot whichever way the body goes.
+        self.push = np.radians(push + max(14 - push, 0) * run)
         seconds = min(step.lift - step.land, 0.7)
-        self.settle = seconds * (0.4 if strike > 0 else 0.2)
-        self.peel = seconds * float(np.interp(abs(push), [10, 50], [0.25, 0.55 + 0.1 * run]))
+        self.settle = seconds * (0.4 if strike > 0 else 0.22)
+        self.peel = seconds * float(np.interp(abs(push), [10, 50], [0.25, 0.62 + 0.05 * run]))
         self.peel = min(self.peel, seconds - self.settle)
-        self.power = 2.6 - 0.7 * run
+        self.power = 3.0 - 0.9 * run
 
     def pitches(self, times: Floats) -> Floats:
         landing = np.maximum(1 - (times - self.step.land) / self.settle, 0)
         leaving = np.maximum(1 - (self.step.lift - times) / self.peel, 0)
-        return np.asarray(self.strike * landing**2 * (2 - landing) + self.push * leaving**self.power)
+        return np.asarray(self.strike * landing**2 + self.push * leaving**self.power)
 
     def ankles(self, times: Floats) -> Floats:
         up, forward = ankle_offset(self.pitches(times))
@@ -116,25 +126,33 @@ def _swing(foot: Foot, course: Course, frames: slice, before: _Stance, after: _S
     forward = float(dot(stride, ahead(after.step.yaw))) / max(distance, 0.1)
     speed = float(course.speeds[course.frame(lift + 0.4 * seconds)])
     # A runner's heel flies up behind, and the knee then carries it through high.
-    kick = float(np.interp(speed, [1.6, 2.6, 4.0], [0, 0.15, 0.27]) * np.interp(forward, [-1, 1], [0.35, 1]))
+    kick = float(np.interp(speed, [1.6, 2.6, 4.0], [0, 0.13, 0.24]) * np.interp(forward, [-1, 1], [0.35, 1]))
     rise = float(np.interp(distance, [0, 0.4, 1.0, 1.5], [0.02, 0.035, 0.025, 0.0])) * (1 - 0.3 * crouch)
     # Leaving and arriving speeds fade quickly in height, or they would carry the foot through the floor.
     height = start[1] + (end[1] - start[1]) * ease(u / 0.75 if forward > 0 else u)
     height += seconds * (leaving[1] * u * (1 - u) ** 4 - arriving[1] * (1 - u) * u**5)
-    ankles[:, 1] = height + rise * bump(u, 0.45) + kick * bump(u, 0.42, 1.6)
+    ankles[:, 1] = height + rise * bump(u, 0.45) + kick * bump(u, 0.4, 1.6)
 
-    foot.ankles[frames] = ankles
+    # The foot trails the knee, so the leg is not straight until it is about to land.
+    trail = max(forward, 0) * (0.04 * bump(u, 0.75, 1.6) + 0.2 * kick * bump(u, 0.55))
+    foot.ankles[frames] = ankles - stride * trail[:, None] * 0.6
     foot.yaws[frames] = before.step.yaw + (after.step.yaw - before.step.yaw) * ease(u)
     foot.swings.append(Swing(frames, u, 0.015))
 
 
 def _go_round(foot: Foot, other: Foot, swing: Swing, sign: float) -> None:
-    """Bows a swing outward where it would brush the other leg."""
+    """Bows a swing aside where it would brush the other foot: outward, unless the step crosses over."""
     frames = swing.frames
-    outward = sign * leftward((foot.yaws[frames] + other.yaws[frames]) / 2)
-    apart = (foot.ankles[frames] - other.ankles[frames]) * (1 - UP)
-    gap = dot(apart, outward)
+    yaws = foot.yaws[frames], other.yaws[frames]
+    apart = (foot.ankles[frames] - other.ankles[frames] + 0.06 * (ahead(yaws[0]) - ahead(yaws[1]))) * (1 - UP)
+    stride = foot.ankles[frames][-1] - foot.ankles[frames][0]
+    aside = leftward(np.arctan2(stride[0], stride[2]))
+    nearest = length(apart).argmin()
+    aside *= np.sign(dot(aside, apart[nearest] + 0.3 * sign * leftward(yaws[1][nearest])))
+    gap = dot(apart, aside)
     beside = np.exp(-(dot(apart, apart) - gap**2) / 0.2**2)
+    # Feet are longer than they are wide, and a high one passes the calf.
+    room = 0.115 + 0.1 * np.minimum(foot.ankles[frames, 1] - 0.08, 0.2) + 0.06 * sum(np.abs(dot(ahead(yaw), aside)) for yaw in yaws)
     shape = bump(swing.progress, 0.5)
-    needed = float(np.max((0.125 - gap) * beside / np.maximum(shape, 0.5), initial=0))
-    foot.ankles[frames] += outward * (needed * shape)[:, None]
+    needed = float(np.max((room - gap) * beside * shape / np.maximum(shape, 0.5) ** 2, initial=0))
+    foot.ankles[frames] += aside * (needed * shape)[:, None]

@@ -33,8 +33,8 @@ _STRAIGHTEST = np.radians(7)
 
 # The knee's bend over a stance, in degrees.
 _STANCE = [0.0, 0.12, 0.25, 0.45, 0.65, 0.85, 1.0]
-_WALKING_KNEE = [8, 14, 17, 11, 9, 14, 30]
-_RUNNING_KNEE = [20, 31, 41, 47, 40, 26, 19]
+_WALKING_KNEE = [13, 17, 17, 9, 8, 14, 30]
+_RUNNING_KNEE = [20, 33, 44, 50, 43, 28, 20]
 
 
 def _reach(knees: Floats) -> Floats:
@@ -57,13 +57,16 @@ def pelvis_height(hips: list[Floats], feet: list[Foot], run: Floats, effort: Flo
         stance = np.nan_to_num(foot.stance)
         walking = np.interp(stance, _STANCE, _WALKING_KNEE)
         knee = np.radians(walking + (np.interp(stance, _STANCE, _RUNNING_KNEE) - walking) * run + effort)
+        # A knee that took or gave up the weight while straight would snap.
+        straightest = _STRAIGHTEST + np.radians(6 + 7 * run) * (
+            1 - ease(np.minimum(stance, 1 - stance) / 0.2)
+        )
         leg = hip - foot.ankles
         spread = leg[:, 0] ** 2 + leg[:, 2] ** 2
         wanted, highest = (
-            np.sqrt(np.maximum(_reach(bend) ** 2 - spread, 0.1)) - leg[:, 1]
-            for bend in (knee, np.full(len(run), _STRAIGHTEST))
+            np.sqrt(np.maximum(_reach(bend) ** 2 - spread, 0.1)) - leg[:, 1] for bend in (knee, straightest)
         )
-        weight = down * (0.03 + 0.05 * run) * (1 - 0.9 * (1 - run) * ease((stance - 0.7) / 0.3))
+        weight = down * (0.008 + 0.04 * run) * (1 - 0.9 * (1 - run) * ease((stance - 0.7) / 0.3))
         weights += weight
         target += weight * wanted
         ceiling = np.where(down, np.minimum(ceiling, highest), ceiling)
@@ -77,7 +80,9 @@ def pelvis_height(hips: list[Floats], feet: list[Foot], run: Floats, effort: Flo
 def solve_leg(hip: Floats, pelvis_yaws: Floats, foot: Foot, splay: Floats) -> list[Floats]:
     """World rotations of the thigh, shin, foot and toes."""
     ankles, pitches = foot.ankles.copy(), foot.pitches.copy()
-    toes = np.minimum(pitches, 0)
+    toes = np.minimum(pitches, 0) + np.maximum(pitches, 0) * ease(
+        (ankles[:, 1] - ankle_offset(pitches)[0]) / 0.05
+    )
     hinge = leftward(foot.yaws + 0.3 * (pelvis_yaws - foot.yaws) + splay)
     floor = np.zeros(len(hip))
     # How the foot hangs from the shin decides how high the ankle must be: twice round settles it.

@@ -21,7 +21,7 @@ def scripts() -> Iterator[Script]:
 
 def _left_handed() -> Iterator[Script]:
     for gait, speed, seconds in (
-        ("Walk", WALK_SPEED, 0.8),
+        ("Walk", WALK_SPEED, 0.75),
         ("Run", RUN_SPEED, 1.1),
         ("Crouch", CROUCH_SPEED, 0.7),
     ):
@@ -35,15 +35,18 @@ def _left_handed() -> Iterator[Script]:
 
         yield _start(f"{gait}StartLeftFoot", tag, Order(_WAIT, speed, seconds=seconds))
         for angle in (90, 180):
-            order = Order(_WAIT, speed, angle, angle, seconds, _turn_seconds(angle))
+            order = Order(_WAIT, speed, angle, angle, seconds * (1 + angle / 600), _turn_seconds(angle))
             yield _start(f"{gait}StartLeft{angle}", tag, order)
         yield _change(f"{gait}StopLeftFoot", f"{tag} stop", speed, Order(0, 0, seconds=seconds))
         for angle in (90, 180) if gait == "Crouch" else (45, 90, 135, 180):
-            order = Order(0, speed, angle, angle, seconds * (0.9 + angle / 600), _turn_seconds(angle))
+            order = Order(0, speed, angle, angle, seconds * (0.9 + angle / 500), _turn_seconds(angle))
             kind = "Pivot" if angle > 90 else "Turn"
-            yield _change(f"{gait}{kind}Left{angle}", f"{tag} {kind.lower()}", speed, order, RIGHT)
-            if gait != "Crouch" and angle in (90, 180):
-                yield _change(f"{gait}{kind}Left{angle}Inside", f"{tag} {kind.lower()}", speed, order, LEFT)
+            tags = f"{tag} {kind.lower()}"
+            # The outside foot pushes the body round. In a running pivot it waits for the turning point.
+            delay = 0.5 if gait == "Run" and angle > 90 else 0.18
+            yield _change(f"{gait}{kind}Left{angle}", tags, speed, order, (RIGHT, delay))
+            if gait != "Crouch" and angle == 90:
+                yield _change(f"{gait}TurnLeft90Inside", tags, speed, order, (LEFT, 0.1 if gait == "Run" else 0.26))
         if gait == "Crouch":
             continue
         for bearing in ("Left", "Back"):
@@ -63,7 +66,7 @@ def _left_handed() -> Iterator[Script]:
             order = Order(_WAIT, 0, facing=angle, turn_seconds=0.55 + angle / 300)
             duration = _WAIT + (1.9 if angle > 90 else 1.3)
             name = f"{prefix}SpotTurnLeft{angle}"
-            yield Script(name, f"{tag} spot_turn", duration, (_STILL, order), (LEFT, _WAIT + 0.35))
+            yield Script(name, f"{tag} turn_in_place", duration, (_STILL, order), (LEFT, _WAIT + 0.35))
 
 
 def _turn_seconds(angle: float) -> float:
@@ -85,9 +88,11 @@ def _start(name: str, tags: str, order: Order) -> Script:
     return Script(name, f"{tags} start", _WAIT + 2.3, (_STILL, order), (LEFT, _WAIT + first_step))
 
 
-def _change(name: str, tags: str, speed: float, order: Order, foot: int = LEFT, heading: float = 0) -> Script:
-    """Steady going, and then an order just before `foot` comes down, so that it is the one to push."""
+def _change(
+    name: str, tags: str, speed: float, order: Order, push: tuple[int, float] = (LEFT, 0.2), heading: float = 0
+) -> Script:
+    """Steady going, and then an order. `push` is a foot, and how long after the order it comes down."""
     time = 0.6
     duration = time + (1.7 if order.speed == 0 else 2.2)
     orders = (Order(0, speed, heading), replace(order, time=time))
-    return Script(name, tags, duration, orders, (foot, time + 0.2))
+    return Script(name, tags, duration, orders, (push[0], time + push[1]))

@@ -14,7 +14,7 @@ from tools.mannequin.curves import ease, hermite
 SHELL = Material("Shell", (0.80, 0.78, 0.73), roughness=0.42)
 CORE = Material("Core", (0.022, 0.05, 0.085), roughness=0.36)
 
-_AROUND = 20
+_AROUND = 24
 
 Section = tuple[float, float, float, float, float]
 """A place along an axis, then the ellipse's centre and half-size there, on each of the other two axes."""
@@ -64,8 +64,8 @@ def _trunk() -> list[_Part]:
         (1.310, 0, 0.163, 0.005, 0.120),
         (1.380, 0, 0.170, -0.004, 0.114),
         (1.435, 0, 0.160, -0.017, 0.088),
-        (1.468, 0, 0.110, -0.024, 0.064),
-        (1.490, 0, 0.060, -0.027, 0.050),
+        (1.470, 0, 0.118, -0.024, 0.068),
+        (1.500, 0, 0.062, -0.027, 0.053),
     ]
     neck = [(1.46, 0, 0.052, -0.024, 0.052), (1.53, 0, 0.043, -0.014, 0.046), (1.60, 0, 0.046, -0.004, 0.048)]
     spine = [("Hips", 0.0), ("Spine", 1.06), ("Chest", 1.15), ("UpperChest", 1.27)]
@@ -83,9 +83,8 @@ def _head() -> list[_Part]:
         (1.535, 0, 0.026, 0.058, 0.026),
         (1.560, 0, 0.050, 0.036, 0.058),
         (1.600, 0, 0.067, 0.016, 0.084),
-        (1.650, 0, 0.076, 0.006, 0.097),
-        (1.695, 0, 0.072, 0.002, 0.093),
-        (1.728, 0, 0.052, 0.000, 0.068),
+        (1.642, 0, 0.076, 0.007, 0.095),
+        (1.675, 0, 0.077, 0.004, 0.097),
     ]
     visor = [
         (1.628, 0, 0.060, 0.040, 0.064),
@@ -93,7 +92,7 @@ def _head() -> list[_Part]:
         (1.672, 0, 0.064, 0.038, 0.067),
     ]
     return [
-        _Part(SHELL, _loft("y", skull, (0.01, 0.022), 2.1), [("Head", 0.0)]),
+        _Part(SHELL, _loft("y", skull, (0.012, 0.075), 2.1), [("Head", 0.0)]),
         _Part(CORE, _loft("y", visor, 0.007, 2.3), [("Head", 0.0)]),
     ]
 
@@ -141,11 +140,11 @@ def _arm() -> list[_Part]:
 def _leg() -> list[_Part]:
     x = float(rig.JOINTS["LeftUpperLeg"][0])
     thigh = [
-        (0.545, x, 0.050, 0.012, 0.053),
+        (0.545, x, 0.051, 0.012, 0.054),
         (0.620, x, 0.060, 0.014, 0.065),
         (0.730, x + 0.002, 0.074, 0.012, 0.081),
-        (0.820, x + 0.003, 0.078, 0.004, 0.086),
-        (0.875, x + 0.003, 0.074, 0.000, 0.080),
+        (0.800, x + 0.003, 0.078, 0.006, 0.086),
+        (0.850, x + 0.002, 0.077, 0.002, 0.084),
     ]
     shin = [
         (0.118, x, 0.029, -0.001, 0.033),
@@ -168,9 +167,9 @@ def _leg() -> list[_Part]:
     ]
     return [
         _Part(CORE, _ball(rig.JOINTS["LeftUpperLeg"] - [0.003, 0.005, 0], 0.074), [("LeftUpperLeg", 0.0)]),
-        _Part(SHELL, _loft("y", thigh, (0.016, 0.025)), [("LeftUpperLeg", 0.0)]),
+        _Part(SHELL, _loft("y", thigh, (0.03, 0.075)), [("LeftUpperLeg", 0.0)]),
         _Part(CORE, _ball(rig.JOINTS["LeftLowerLeg"], 0.049), [("LeftLowerLeg", 0.0)]),
-        _Part(SHELL, _loft("y", shin, 0.014), [("LeftLowerLeg", 0.0)]),
+        _Part(SHELL, _loft("y", shin, (0.018, 0.028)), [("LeftLowerLeg", 0.0)]),
         _Part(CORE, _ball(rig.JOINTS["LeftFoot"], 0.032), [("LeftFoot", 0.0)]),
         _Part(SHELL, _loft("z", foot, (0.026, 0.008), 2.7), [("LeftFoot", 0.0)]),
         _Part(
@@ -193,7 +192,7 @@ def _loft(
 ) -> Floats:
     """A surface through superellipses, rounded off at each end over the depth in `caps`."""
     rings = _spline(np.array(sections), 3)
-    angles = np.linspace(0, np.pi / 2, 5)[1:]
+    angles = np.linspace(0, np.pi / 2, 6)[1:]
     ends = []
     for ring, depth in zip(rings[[0, -1]], np.broadcast_to(caps, 2) * [-1, 1], strict=True):
         cap = np.tile(ring, (len(angles), 1))
