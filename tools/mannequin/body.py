@@ -80,7 +80,9 @@ def perform(course: Course, steps: list[Footfall], gesture: Gesture, *, crouch: 
 class _Body:
     """The signals that a gait gives, one value a frame, and the poses that follow from them."""
 
-    def __init__(self, course: Course, steps: list[Footfall], gesture: Gesture, crouch: float, swing: bool) -> None:
+    def __init__(
+        self, course: Course, steps: list[Footfall], gesture: Gesture, crouch: float, swing: bool
+    ) -> None:
         self.course, self.gesture, self.crouch = course, gesture, crouch
         self.feet: list[Foot] = move_feet(course, steps, crouch)
         for foot, name in zip(self.feet, ("left", "right"), strict=True):
@@ -88,7 +90,9 @@ class _Body:
                 tip(foot, self.angle(f"{name}_foot_pitch"))
         self.speeds = blur(course.speeds, 0.1)
         # A body that is slow for a moment, in the middle of a hard turn, is still running.
-        self.run = blur(running(np.hypot(course.speeds, 0.42 * length(blur(course.accelerations, 0.1)))), 0.12)
+        self.run = blur(
+            running(np.hypot(course.speeds, 0.42 * length(blur(course.accelerations, 0.1)))), 0.12
+        )
         self.run *= swing
         self.push = blur(course.accelerations, 0.1)
         self.effort = np.interp(blur(length(course.accelerations), 0.12), [0, 5, 9], [0, 7, 15])

@@ -56,7 +56,11 @@ def _combo() -> Iterator[Script]:
         "attack",
         1.2,
         _dash(0.05, 0.25, 1.1, 0),
-        strides=[Stride(LEFT, 0.07, 0.28, (0.12, 0.36, 0)), Stride(RIGHT, 0.55, 0.8), Stride(LEFT, 0.85, 1.1)],
+        strides=[
+            Stride(LEFT, 0.07, 0.28, (0.12, 0.36, 0)),
+            Stride(RIGHT, 0.55, 0.8),
+            Stride(LEFT, 0.85, 1.1),
+        ],
         gesture=_posed(jab | {0.55: _GUARD | _turned(-14), 0.7: _GUARD | _turned(-8), 1.2: {}}),
         events={"hit": 0.3},
     )
@@ -89,19 +93,19 @@ def _dodges() -> Iterator[Script]:
 
     def bound(first: Spot, second: Spot) -> list[Stride]:
         braking = [Stride(LEFT, 0.08, 0.4, first), Stride(RIGHT, 0.25, 0.57, second)]
-        return [*braking, Stride(LEFT, 0.6, 0.88), Stride(RIGHT, 0.94, 1.17)]
+        return [*braking, Stride(LEFT, 0.6, 0.88), Stride(RIGHT, 0.92, 1.13)]
 
     # Sideways the feet must not cross, so the right one comes down first.
     skip = [Stride(LEFT, 0.08, 0.52, (1.68, 0, 20)), Stride(RIGHT, 0.25, 0.45, (0.98, -0.04, -4))]
     for name, heading, strides in (
         ("Forward", 0, bound((0.12, 1.0, 5), (-0.13, 1.6, -8))),
         ("Back", 180, bound((0.14, -1.08, 14), (-0.14, -1.7, -16))),
-        ("Left", 90, [*skip, Stride(RIGHT, 0.62, 0.87), Stride(LEFT, 0.94, 1.17)]),
+        ("Left", 90, [*skip, Stride(RIGHT, 0.62, 0.87), Stride(LEFT, 0.92, 1.13)]),
     ):
         yield Script(
             f"Dodge{name}",
             "dodge",
-            1.3,
+            1.5,
             _dash(0.05, 0.39, 3.6, heading),
             strides=strides,
             gesture=_posed({0: {}, 0.18: low, 0.36: low | {"sink": 0.1}, 0.6: low, 1.3: {}}),

@@ -86,18 +86,18 @@ class _Stance:
         def reach(time: float) -> float:
             return float(dot(step.position - course.positions[course.frame(time)], ahead(step.yaw)))
 
-        strike = np.interp(reach(step.land), [-0.45, -0.2, 0.0, 0.12, 0.35], [42, 22, 7, -4, -21])
+        strike = np.interp(reach(step.land), [-0.45, -0.2, 0.0, 0.12, 0.35], [36, 20, 7, -4, -21])
         self.strike = np.radians(strike * (1 if strike > 0 else (1 - 0.5 * run) * (1 - 0.4 * crouch)))
         aside = dot(step.position - course.positions[course.frame(step.lift)], leftward(step.yaw))
         behind = reach(step.lift) - 0.6 * max(abs(float(aside)) - 0.12, 0)
-        push = np.interp(behind, [-0.55, -0.3, -0.1, 0.05, 0.15, 0.35], [62, 36, 18, 10, -4, -16])
+        push = np.interp(behind, [-0.55, -0.3, -0.1, 0.05, 0.15, 0.35], [67, 36, 18, 10, -4, -16])
         # A runner leaves from the ball of the foot whichever way the body goes.
         self.push = np.radians(push + max(14 - push, 0) * run)
         seconds = min(step.lift - step.land, 0.7)
-        self.settle = seconds * (0.4 if strike > 0 else 0.22)
+        self.settle = seconds * (0.45 if strike > 0 else 0.22)
         self.peel = seconds * float(np.interp(abs(push), [10, 50], [0.25, 0.62 + 0.05 * run]))
         self.peel = min(self.peel, seconds - self.settle)
-        self.power = 3.0 - 0.9 * run
+        self.power = 3.3 - 1.1 * run
 
     def pitches(self, times: Floats) -> Floats:
         landing = np.maximum(1 - (times - self.step.land) / self.settle, 0)
@@ -152,7 +152,11 @@ def _go_round(foot: Foot, other: Foot, swing: Swing, sign: float) -> None:
     gap = dot(apart, aside)
     beside = np.exp(-(dot(apart, apart) - gap**2) / 0.2**2)
     # Feet are longer than they are wide, and a high one passes the calf.
-    room = 0.115 + 0.1 * np.minimum(foot.ankles[frames, 1] - 0.08, 0.2) + 0.06 * sum(np.abs(dot(ahead(yaw), aside)) for yaw in yaws)
+    room = (
+        0.115
+        + 0.1 * np.minimum(foot.ankles[frames, 1] - 0.08, 0.2)
+        + 0.06 * sum(np.abs(dot(ahead(yaw), aside)) for yaw in yaws)
+    )
     shape = bump(swing.progress, 0.5)
     needed = float(np.max((room - gap) * beside * shape / np.maximum(shape, 0.5) ** 2, initial=0))
     foot.ankles[frames] += aside * (needed * shape)[:, None]

@@ -17,7 +17,7 @@ LEGS_TURN = 0.8
 _SPEEDS = [0.0, 0.7, 1.4, 1.9, 2.6, 4.0]
 _STEP_SECONDS = [0.44, 0.6, 0.5333, 0.44, 0.3833, 0.35]
 _OVERLAP = [0.09, 0.11, 0.0667, 0.02, -0.1167, -0.15]
-_LEAD = [0.5, 0.42, 0.395, 0.38, 0.35, 0.33]
+_LEAD = [0.5, 0.42, 0.378, 0.37, 0.35, 0.33]
 _HALF_WIDTH = [0.11, 0.085, 0.068, 0.065, 0.06, 0.055]
 _TOE_OUT = np.radians([8.0, 7.0, 6.0, 5.0, 4.0, 3.0])
 
@@ -145,7 +145,7 @@ class _Planner:
         """When the other foot has taken the weight or, if sooner, when the body has left this one behind."""
         lift = other_lands + self.overlap_at(other_lands)
         frames = slice(self.course.frame(max(step.land + 0.12, other_lands - 0.18)), self.course.frame(lift))
-        gone = length(self.course.positions[frames] - step.position) > 0.53
+        gone = length(self.course.positions[frames] - step.position) > 0.55
         return float(self.course.times[frames][gone][0]) if gone.any() else lift
 
     def place(self, side: int, land: float, lift: float) -> Footfall:

@@ -35,7 +35,7 @@ def _hop() -> Gesture:
     }
     for side, tuck in (("left", 1.0), ("right", 0.72)):
         keys |= {
-            f"{side}_foot_y": _flight(0.001, 0.012, 0.32, 0.02, 0.05, scale=tuck),
+            f"{side}_foot_y": _flight(0.006, 0.02, 0.32, 0.02, 0.05, scale=tuck),
             f"{side}_foot_z": _flight(0, -0.07, 0.5 * tuck - 0.45, 0.02, 0.3 * tuck - 0.26),
             f"{side}_foot_pitch": _flight(10, 48, 38, 20, 24),
             f"{side}_swing": _flight(-25, 40, 26, 8, 10, scale=0.4 + 0.6 * tuck),

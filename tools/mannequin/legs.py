@@ -24,7 +24,7 @@ from tools.mannequin.curves import (
     oriented,
     pitched,
 )
-from tools.mannequin.feet import Foot, ankle_offset
+from tools.mannequin.feet import Foot, Swing, ankle_offset
 
 _BONE = float(length(rig.THIGH))
 """The thigh and the shin are equally long."""
@@ -94,22 +94,7 @@ def solve_leg(hip: Floats, pelvis_yaws: Floats, foot: Foot, splay: Floats) -> li
             u, frames = swing.progress, swing.frames
             if frames.start < 2 or frames.stop > len(hip) - 2:
                 continue
-            before, after = frames.start - 1, frames.stop
-            flex = foot.pitches - shin_pitches
-            steps = len(u) + 1
-            hanging = flex[before] * (1 - ease(u / 0.65)) + flex[after] * ease((u - 0.4) / 0.6)
-            pitch = shin_pitches[frames] + hanging
-            # Near its ends the swing carries on the roll of the stance.
-            leaving = (
-                foot.pitches[before]
-                + (foot.pitches[before] - foot.pitches[before - 1]) * steps * u * (1 - u) ** 2
-            )
-            pitch += (leaving - pitch) * (1 - ease(u / 0.3))
-            pitch += (foot.pitches[after] - pitch) * ease((u - 0.75) / 0.25)
-            # A short step keeps the sole nearly level.
-            stride = float(length(foot.ankles[after] - foot.ankles[before]))
-            level = hermite(u, foot.pitches[before], 0.5 * foot.pitches[before], foot.pitches[after], 0)
-            pitches[frames] = level + (pitch - level) * ease((stride - 0.1) / 0.9)
+            pitches[frames] = _swing_pitch(foot, swing, shin_pitches)
             limp = ease(u / 0.35) * (1 - ease((u - 0.6) / 0.4))
             toes[frames] = np.minimum(pitches[frames], 0) + np.maximum(pitches[frames], 0) * limp
             tip = rig.TOE_LENGTH * np.sin(np.maximum(toes[frames], 0)) * 0.8
@@ -125,6 +110,24 @@ def solve_leg(hip: Floats, pelvis_yaws: Floats, foot: Foot, splay: Floats) -> li
         oriented(foot.yaws, pitches, 0),
         oriented(foot.yaws, toes, 0),
     ]
+
+
+def _swing_pitch(foot: Foot, swing: Swing, shin_pitches: Floats) -> Floats:
+    """In a long step the foot hangs from the shin. In a short one the sole stays nearly level."""
+    u, before, after = swing.progress, swing.frames.start - 1, swing.frames.stop
+    start, end = foot.pitches[before], foot.pitches[after]
+    flex = foot.pitches - shin_pitches
+    hanging = (
+        shin_pitches[swing.frames] + flex[before] * (1 - ease(u / 0.65)) + flex[after] * ease((u - 0.4) / 0.6)
+    )
+    level = hermite(u, start, 0.5 * start, end, 0)
+    stride = length(foot.ankles[after] - foot.ankles[before])
+    pitch = level + (hanging - level) * ease((stride - 0.1) / 0.9)
+    # Near its ends the swing carries on the roll of the stance.
+    leaving, arriving = np.diff(foot.pitches)[[before - 1, after]] * (len(u) + 1)
+    pitch += (start + leaving * u * (1 - u) ** 4 - pitch) * (1 - ease(u / 0.3))
+    pitch += (end - arriving * (1 - u) * u**8 - pitch) * ease((u - 0.7) / 0.3)
+    return np.asarray(pitch)
 
 
 def _ease_knee(hip: Floats, foot: Foot, floor: Floats) -> Floats:

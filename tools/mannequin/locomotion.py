@@ -46,7 +46,9 @@ def _left_handed() -> Iterator[Script]:
             delay = 0.5 if gait == "Run" and angle > 90 else 0.18
             yield _change(f"{gait}{kind}Left{angle}", tags, speed, order, (RIGHT, delay))
             if gait != "Crouch" and angle == 90:
-                yield _change(f"{gait}TurnLeft90Inside", tags, speed, order, (LEFT, 0.1 if gait == "Run" else 0.26))
+                yield _change(
+                    f"{gait}TurnLeft90Inside", tags, speed, order, (LEFT, 0.1 if gait == "Run" else 0.26)
+                )
         if gait == "Crouch":
             continue
         for bearing in ("Left", "Back"):
@@ -89,7 +91,12 @@ def _start(name: str, tags: str, order: Order) -> Script:
 
 
 def _change(
-    name: str, tags: str, speed: float, order: Order, push: tuple[int, float] = (LEFT, 0.2), heading: float = 0
+    name: str,
+    tags: str,
+    speed: float,
+    order: Order,
+    push: tuple[int, float] = (LEFT, 0.2),
+    heading: float = 0,
 ) -> Script:
     """Steady going, and then an order. `push` is a foot, and how long after the order it comes down."""
     time = 0.6
