@@ -17,7 +17,9 @@ _FEET = ("left_foot", "right_foot", *_TOES)
 _AIRBORNE = ("jump", "fall")
 
 _LOOP_GAP = 0.05
-_DEEPEST = 0.05
+_DEEP = 0.05
+_NOTICED = 0.15
+"""Seconds."""
 _HIGHEST = 0.2
 _SPEED_SHARE, _SPEED_SLACK = 0.12, 0.05
 _SLIDE = 0.3
@@ -33,6 +35,10 @@ def check_clip(playback: Playback, size: float, loop_gap: float) -> Iterator[Fin
             f"the loop does not close: its last pose is {_cm(loop_gap)} from its first, and spreading that "
             'over the clip bends it. Trim it to a cycle with "start" and "end", or set "loop": false.',
         )
+    in_place = playback.clip.path_source in ("feet", "declared") and not playback.tagged(_AIRBORNE).any()
+    if in_place and not playback.clip.loop and length(playback.velocities[0]) > 0.2 * size:
+        text = 'it travels at a steady speed but is no loop, so it ends mid-stride. Set "loop": true.'
+        yield _finding(playback, "loop", text)
     yield from _floor(playback, size)
     yield from _speed(playback, size)
     yield from _jumps(playback, size)
@@ -40,9 +46,11 @@ def check_clip(playback: Playback, size: float, loop_gap: float) -> Iterator[Fin
 
 def _floor(playback: Playback, size: float) -> Iterator[Finding]:
     lowest = (playback.positions(*_FEET)[..., 1] + playback.path.positions[:, 1:2]).min(axis=1)
-    if (below := lowest < -_DEEPEST * size).any():
+    seconds = np.sum(lowest < -_DEEP * size) * playback.step
+    # In mocap, a toe often dips a little as it pushes off, too briefly to be seen.
+    if seconds > _NOTICED or lowest.min() < -2 * _DEEP * size:
         text = (
-            f"a foot goes {_cm(-lowest.min())} through the floor ({below.sum() * playback.step:.1f} s in all). "
+            f"a foot goes {_cm(-lowest.min())} through the floor, for {seconds:.2g} s. "
             'Trim that part, bar it with "no_entry", or correct "floor".'
         )
         yield _finding(playback, "floor", text, int(lowest.argmin()))

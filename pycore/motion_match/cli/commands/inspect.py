@@ -8,14 +8,16 @@ from motion_match.cli import options
 from motion_match.cli.terminal import progress_report, say, say_json
 from motion_match.errors import MotionMatchError
 
+_HERE = Path()
+
 
 @click.command("inspect")
-@options.sources("DATABASE | PROFILE | FILE...")
+@click.argument("sources", nargs=-1, type=options.PATH, metavar="DATABASE | PROFILE | FILE...")
 @click.option(
     "--plot",
     type=options.PATH,
     is_flag=False,
-    flag_value=".",
+    flag_value=str(_HERE),
     metavar="[PICTURE]",
     help="Draw the speeds, directions and turn rates that the clips cover, or a cel graph. By default, "
     "to NAME.plot.png here.",
@@ -43,6 +45,11 @@ def command(
     """
     from motion_match.cli import cels
 
+    # In `inspect --plot hero.mmdb`, what follows the option is no picture.
+    if plot and plot != _HERE and (not sources or _is_input(plot)):
+        sources, plot = (plot, *sources), _HERE
+    if not sources:
+        raise click.UsageError("Name a database, a profile, animation files, an atlas or a cel graph.")
     plot = plot and options.output_path(plot, sources, ".plot.png")
     if plot:
         options.refuse_to_replace_sources(plot, sources)
@@ -57,6 +64,12 @@ def command(
         _inspect_baked(sources, options.assets_folder(assets, download), plot, bones, as_json)
     else:
         _inspect_files(sources, bones, as_json)
+
+
+def _is_input(path: Path) -> bool:
+    from motion_match.assets import ANIMATION_SUFFIXES
+
+    return path.suffix.lower() in (*ANIMATION_SUFFIXES, ".mmdb", ".json")
 
 
 def _inspect_files(sources: tuple[Path, ...], bones: bool, as_json: bool) -> None:

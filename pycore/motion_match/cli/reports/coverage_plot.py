@@ -78,7 +78,7 @@ def _plot_directions(axes: Any, coverage: Coverage, top: float, colors: dict[str
     axes.plot(np.linspace(0, 2 * np.pi, 100), np.full(100, coverage.running_from), "--", color=_GUIDE, lw=1)
     axes.set_thetagrids(range(0, 360, 45), [name.replace(" ", "\n") for name in DIRECTIONS])
     axes.set(ylim=(0, top), title="Speed (m/s) and direction, seen from above")
-    axes.set_rlabel_position(202)
+    axes.set_rlabel_position(157)
     axes.tick_params(axis="x", pad=9)
     axes.grid(alpha=0.3)
 
@@ -115,6 +115,7 @@ def _mark_loops(axes: Axes, database: Database, coverage: Coverage) -> None:
         text = names[0][:24] + (f" +{len(names) - 1}" if len(names) > 1 else "")
         side = -1 if np.sin(angle) * speed > 0.01 else 1
         style: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center", "size": 8}
+        style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 1}
         axes.annotate(
             text, (angle, speed), (11 * side, 0), textcoords="offset points", parse_math=False, **style
         )
@@ -130,7 +131,7 @@ def _plot_table(axes: Axes, coverage: Coverage) -> None:
             )
             text, color = ("hole", _HOLE_TEXT) if is_hole else (f"{seconds:.1f}", "black")
             axes.text(x, y, text, color=color, ha="center", va="center")
-    limits = ("", f"\nfrom {coverage.walking_from:.2g} m/s", f"\nfrom {coverage.running_from:.2g} m/s")
+    limits = ("", f"\n{coverage.walking_from:.2f}+ m/s", f"\n{coverage.running_from:.1f}+ m/s")
     axes.set_xticks(range(3), [pace + limit for pace, limit in zip(PACES, limits, strict=True)], size=9)
     axes.set_yticks(range(len(names)), names)
     axes.axhline(len(DIRECTIONS) - 0.5, color=_GUIDE, linewidth=1)
