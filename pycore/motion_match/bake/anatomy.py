@@ -60,7 +60,10 @@ class Anatomy:
         return np.asarray(poses.positions[:, self.roles["hips"], 1] - feet > 0.5 * self.leg_length(poses))
 
     def planted_height(self, poses: Motion) -> float:
-        """How high a planted toe is. Even at a sprint, one is on the ground a fifth of the time."""
+        """How high a planted toe is: the commonest of the lower heights that the lower toe has."""
         upright = self.upright(poses)
         lowest = poses.positions[:, self.toes, 1].min(axis=1)
-        return float(np.percentile(lowest[upright] if upright.any() else lowest, 20))
+        lowest = lowest[upright] if upright.any() else lowest
+        tried = np.percentile(lowest, np.linspace(2, 60, 30))
+        nearness = np.exp(-(((lowest - tried[:, None]) / (0.015 * self.leg_length(poses))) ** 2))
+        return float(np.average(lowest, weights=nearness[np.argmax(nearness.sum(axis=1))] + 1e-12))

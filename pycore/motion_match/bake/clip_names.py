@@ -53,6 +53,11 @@ def clip_words(name: str) -> frozenset[str]:
     return frozenset(stems)
 
 
+def is_airborne(said: frozenset[str], loop: bool) -> bool:
+    """Whether the name is that of a fall, or of the middle of a jump that is cut in three."""
+    return loop and bool(said & FALL or (said & JUMP and said & (IDLE | LOOP)))
+
+
 def take_name(asset: Asset, clip: Clip) -> str:
     """The clip's name without its armature's. A name that says nothing, such as mixamo.com, gives way to the file's."""
     parts = [part for part in clip.name.split("|") if part.strip()] or [clip.name]

@@ -54,12 +54,12 @@ def prepare_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Perfo
         if gap > 0.15 * body.size:
             notes.doubt("loop", f"closing its loop moves a joint by {100 * gap:.0f} cm")
 
-    gait = observe(body, motion, travel.path, sampled.step, sampled.loop)
+    gait = observe(body, motion, travel.path, sampled.step, sampled.loop, choice.words)
     contacts = _with_declared_contacts(find_contacts(gait)[gait.own], choice, times)
     if sampled.loop:
         contacts[-1] = contacts[0]
     repeated = spans.repeat_loop(contacts, gait.own.start // (len(times) - 1))
-    tags = guess_tags(gait, repeated, choice.words, sampled.loop) if entry.guess_tags else {}
+    tags = guess_tags(gait, repeated) if entry.guess_tags else {}
     declared = {tag.tag for tag in entry.tags}
     if any(tag.tag in GAITS and tag.start == 0 and tag.end is None for tag in entry.tags):
         declared |= set(GAITS)

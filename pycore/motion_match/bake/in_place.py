@@ -21,12 +21,12 @@ def measure_velocity(toes: Floats, step: float, size: float) -> tuple[Floats, fl
     velocities, weights = velocities[low], weights[low]
     width = 0.05 * size + 0.25 * np.median(length(velocities))
 
-    def support(velocity: Floats) -> Floats:
+    def support(velocity: Floats, width: float = width) -> Floats:
         return np.asarray(weights * np.exp(-((length(velocities - velocity) / width) ** 2)))
 
     velocity = max(velocities[:: 1 + len(velocities) // 100], key=lambda tried: float(support(tried).sum()))
-    for _ in range(10):
-        velocity = np.average(velocities, axis=0, weights=support(velocity))
+    for narrowing in np.geomspace(1, 0.5, 12):
+        velocity = np.average(velocities, axis=0, weights=support(velocity, narrowing * width) + 1e-12)
     agreement = float(weights[length(velocities - velocity) < 1.5 * width].sum() / weights.sum())
     return (velocity if length(velocity) > 0.08 * size else np.zeros(3)), agreement
 

@@ -82,10 +82,12 @@ def _is_steady(body: Body, motion: Motion, frame: GroundPath, step: float, trave
     ends = max(2, round(0.1 / step))
     if max(feet[:ends].max(), feet[-ends:].max()) < 0.15 * body.size:
         return not travels and float(np.mean(feet > 0.5 * body.size)) < 0.25
+    if not travels:
+        return True
     even = np.linspace(frame.yaws[0], frame.yaws[-1], len(motion))
     steps: Floats = turn(np.diff(frame.positions, axis=0), -even[:-1])
     drift = length(np.cumsum(steps - steps.mean(axis=0), axis=0)).max()
-    return bool(np.abs(frame.yaws - even).max() < np.radians(30) and drift < 0.4 * body.leg)
+    return bool(np.ptp(frame.yaws - even) < np.radians(45) and drift < 0.4 * body.leg)
 
 
 def close_loop(body: Body, motion: Motion) -> tuple[Motion, float]:

@@ -13,7 +13,7 @@ from motion_match.bake.choices import Choice, Progress, read_inputs
 from motion_match.bake.clip_preparation import Performance, prepare_clip
 from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.finder import Finder
-from motion_match.bake.gait_tags import CONTEXTS
+from motion_match.bake.context_tags import CONTEXTS
 from motion_match.bake.guesses import Guess, LeftOut, Notes
 from motion_match.bake.mirror import Mirror
 from motion_match.bake.motion import yaw_of

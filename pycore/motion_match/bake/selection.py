@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from motion_match.bake import clip_names, spans
+from motion_match.bake.anatomy import HUMAN_LEG
 from motion_match.bake.choices import Choice
 from motion_match.bake.gait import Gait
-from motion_match.bake.motion import GROUND, Flags, length
+from motion_match.bake.motion import Flags, length
 
 _LONG_TAKE = 15.0
 """Seconds. A take this long is a mocap session, which is judged by its motion whatever it is called."""
@@ -55,18 +56,15 @@ def _kind(choice: Choice) -> int:
 
 
 def reason_by_motion(choice: Choice, gait: Gait, contacts: Flags) -> str | None:
-    """A clip whose name does not vouch for it must stay on its feet, and either step along or stand quietly."""
+    """Unless its name vouches for it, a clip must stay on its feet, and step along or stand quietly."""
     if choice.listed or choice.words & clip_names.LOCOMOTION:
         return None
-    body, hips = gait.body, gait.joints["hips"]
-    if np.mean(hips[:, 1] - gait.toes[..., 1].min(axis=1) > 0.5 * body.leg) < 0.9:
+    if np.mean(gait.joints["hips"][:, 1] - gait.toes[..., 1].min(axis=1) > 0.5 * HUMAN_LEG) < 0.9:
         return "the character does not stay on its feet"
-    pace = spans.speeds(gait.path.positions, gait.step)
     steps = min(len(spans.runs(foot)) for foot in contacts.T)
-    if steps >= 1 and (np.mean(pace > 0.3 * body.size) > 0.3 or np.ptp(gait.path.yaws) > np.radians(40)):
+    if steps >= 1 and (np.mean(gait.pace > 0.3) > 0.3 or abs(gait.path.yaws[-1] - gait.path.yaws[0]) > 0.7):
         return None
     joints = np.stack(list(gait.joints.values()), axis=1)
-    reach = length(np.ptp(joints - gait.path.positions[:, None] * GROUND, axis=0)).max()
-    if reach > 0.35 * body.leg or contacts.mean() < 0.7:
+    if length(np.ptp(joints, axis=0)).max() > 0.3 or contacts.mean() < 0.7:
         return "it neither steps along nor stands quietly"
     return None

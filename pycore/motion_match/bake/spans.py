@@ -1,7 +1,7 @@
 """Runs of frames in which something holds, and signals over frames."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake.motion import Flags, length
@@ -36,6 +36,11 @@ def grown_from(seeds: Flags, allowed: Flags) -> Flags:
     for start, end in runs(allowed):
         grown[start:end] = seeds[start:end].any()
     return grown
+
+
+def widened(flags: Flags, frames: float) -> Flags:
+    """By that many frames on each side."""
+    return np.asarray(maximum_filter1d(flags, 2 * round(frames) + 1, mode="nearest"))
 
 
 def blur(values: Floats, frames: float) -> Floats:
