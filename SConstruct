@@ -21,5 +21,5 @@ Export("env")
 
 core = SConscript("core_c/SConscript", variant_dir="build/core", duplicate=False)
 Export("core")
-for script in Glob("addons/motion_match/native/SConscript") + Glob("tools/*/SConscript") + Glob("benchmarks/SConscript"):
+for script in Glob("addons/*/native/SConscript") + Glob("tools/*/SConscript") + Glob("benchmarks/SConscript"):
     SConscript(script, variant_dir=f"build/{script.dir.name}", duplicate=False)

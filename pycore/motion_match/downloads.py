@@ -58,6 +58,8 @@ def _chunks(url: str, limit: int) -> Iterator[bytes]:
                     raise MotionMatchError(f"{url}: it holds more than {limit:,} bytes. Check the address.")
                 progress.update(task, completed=received)
                 yield chunk
+            if response.length:
+                raise ConnectionError("it ended early")
     except (OSError, ValueError, http.client.HTTPException) as error:
         reason = getattr(error, "reason", error)
         raise MotionMatchError(f"{url}: cannot download it: {reason}. Check the connection.") from None

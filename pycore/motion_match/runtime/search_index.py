@@ -74,7 +74,7 @@ class SearchIndex:
         numbers = read_numbers(weights, "weights")
         if numbers.shape != (self._dimensions,):
             raise MotionMatchError(
-                f"weights: expected {self._dimensions} numbers, one a dimension, and got {numbers.describe()}."
+                f"weights: expected {self._dimensions} numbers, and got {numbers.describe()}."
             )
         numbers.require(0, search.LARGEST_FLOAT, "A weight must be finite, and 0 or more.")
         return numbers.values

@@ -1,0 +1,59 @@
+"""`motion-match demo`."""
+
+import os
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import click
+
+from motion_match.cli import demo_project, options
+from motion_match.engine.fetching import get_godot
+from motion_match.errors import MotionMatchError, suggestion
+
+_CHARACTERS = (demo_project.MANNEQUIN, *demo_project.KAYKIT_CHARACTERS)
+
+
+def _has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+@click.command()
+@click.option("--editor", is_flag=True, help="Open it in Godot's editor.")
+@click.option("--headless", is_flag=True, help="Run with no window, as happens when there is no display.")
+@click.option("--character", default=_CHARACTERS[0], metavar="NAME", help=f"{', '.join(_CHARACTERS)}.")
+@options.assets
+def command(editor: bool, headless: bool, character: str, assets: Path | None, download: bool) -> None:
+    """Bake the demo's characters, and open it in Godot.
+
+    Godot is fetched if there is none. With no display, the character follows a scripted stick for a few
+    seconds, and the clips that it plays are printed.
+    """
+    tell = partial(click.echo, err=True)
+    if character not in _CHARACTERS:
+        raise MotionMatchError(
+            f'--character: there is no "{character}". {suggestion(character, _CHARACTERS)}'
+        )
+    if editor and headless:
+        raise MotionMatchError("--editor needs a window. Leave out --headless.")
+    models = demo_project.find_models(options.assets_folder(assets, download), required=bool(assets))
+    if character not in models:
+        raise MotionMatchError(
+            f"--character: {character} needs KayKit's {demo_project.KAYKIT_CHARACTERS[character]}. "
+            "Give --download, or name its folder with --assets."
+        )
+    godot = get_godot(tell)
+    project = demo_project.prepare(godot, models, tell)
+    choice = ("--", f"--character={character}")
+    if _has_display() and not headless:
+        arguments = ("--editor",) if editor else choice
+        if status := subprocess.run([godot, "--path", project, *arguments]).returncode:
+            raise MotionMatchError(f"Godot ended with status {status}. If no window opened, try --headless.")
+    elif editor:
+        raise MotionMatchError(f"{project}: the demo is set up, but the editor needs a display. Set DISPLAY.")
+    else:
+        tell("Running with no window, on a scripted stick")
+        click.echo(
+            demo_project.run_headless(godot, project, "--fixed-fps", "60", *choice, "--autoplay"), nl=False
+        )

@@ -1,0 +1,84 @@
+"""Gets the demo's Godot project ready to open: the add-on, the models and their databases."""
+
+import hashlib
+import re
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+from motion_match import kaykit
+from motion_match.bake.finder import Finder
+from motion_match.bake.pipeline import bake
+from motion_match.bundled import bundled, cache_folder, is_checkout
+from motion_match.engine.install import install
+from motion_match.errors import MotionMatchError
+from motion_match.files import write_atomically
+
+MANNEQUIN = "mannequin"
+KAYKIT_CHARACTERS = {"knight": "Knight.glb", "knight_hands": "Knight.glb", "barbarian": "Barbarian.glb"}
+
+_ERROR = re.compile(r"^(?:\w+ )*ERROR: ", re.MULTILINE)
+_HEADLESS_SECONDS = 600
+
+
+def find_models(assets: Path | None, required: bool) -> dict[str, Path]:
+    """Each character that can be baked, and its model. If `required`, `assets` must add to the mannequin."""
+    models = {MANNEQUIN: bundled(f"demo_project/characters/{MANNEQUIN}.glb")}
+    if not models[MANNEQUIN].is_file():
+        raise MotionMatchError(f"{models[MANNEQUIN]}: it is not built yet. Run `python3 tools/dev.py demo`.")
+    finder = Finder(bundled("profiles"), assets)
+    for name, file in KAYKIT_CHARACTERS.items():
+        if model := finder.look_for(file, finder.folder):
+            models[name] = model
+    if required and len(models) == 1:
+        raise MotionMatchError(
+            f"{assets}: there is no {' or '.join(kaykit.MODELS)} in this folder. "
+            "Name the folder of KayKit's Adventurers pack, or give --download instead."
+        )
+    return models
+
+
+def prepare(godot: Path, models: dict[str, Path], tell: Callable[[str], object]) -> Path:
+    """Returns the project's folder."""
+    project = bundled("demo_project") if is_checkout() else _working_copy()
+    install(project)
+    for name, model in models.items():
+        tell(f"Baking {name}")
+        bake(bundled(f"profiles/{name}.json"), assets=model.parent).save(project / f"characters/{name}.mmdb")
+        copy, data = project / f"characters/{name}.glb", model.read_bytes()
+        if not copy.is_file() or copy.read_bytes() != data:
+            write_atomically(copy, [data])
+    tell(f"Importing {project}")
+    run_headless(godot, project, "--import")
+    return project
+
+
+def run_headless(godot: Path, project: Path, *arguments: str) -> str:
+    """Returns Godot's log. A script's error leaves the exit status at 0, so the log is read as well."""
+    try:
+        done = subprocess.run(
+            [godot, "--headless", "--no-header", "--path", project, *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=_HEADLESS_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise MotionMatchError(f"{project}: Godot did not finish. Open the project to see why.") from None
+    log = re.sub(r"\x1b\[[\d;]*m", "", done.stdout.decode(errors="replace"))
+    if done.returncode or _ERROR.search(log):
+        raise MotionMatchError(f"{project}: Godot failed, with status {done.returncode}:\n{log[-4000:]}")
+    return log
+
+
+def _working_copy() -> Path:
+    """An installed package may be read-only. Each version of the demo gets a copy, and edits to it stay."""
+    source = bundled("demo_project")
+    files = {
+        path.relative_to(source): path.read_bytes() for path in sorted(source.rglob("*")) if path.is_file()
+    }
+    project = cache_folder() / f"demo-{hashlib.sha256(b''.join(files.values())).hexdigest()[:8]}"
+    for name, data in files.items():
+        if not (project / name).exists():
+            write_atomically(project / name, [data])
+    return project

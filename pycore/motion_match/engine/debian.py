@@ -1,0 +1,89 @@
+"""Debian unstable's Godot, unpacked into a private folder with every library that it needs.
+
+It needs no root and leaves the system's packages alone. apt checks the archive's signatures.
+Both export templates and a software OpenGL come along, so that tests can export and draw.
+"""
+
+import getpass
+import platform
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from motion_match.errors import MotionMatchError
+
+_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+_PACKAGES = (
+    *("godot", "godot-template-debug", "godot-template-release"),
+    *("libgl1", "libegl1", "libglx-mesa0", "libgl1-mesa-dri", "patchelf"),
+)
+
+
+def is_usable() -> bool:
+    """Whether this is a Debian with a mirror to fetch from."""
+    return _KEYRING.is_file() and all(map(shutil.which, ("apt-get", "dpkg-deb"))) and _mirror() is not None
+
+
+def unpack(folder: Path) -> Path:
+    """Returns the editor's executable, which works only while the folder stays where it is."""
+    root, apt = folder / "root", folder / "apt"
+    root.mkdir(parents=True)
+    for archive in _download(apt):
+        _run("dpkg-deb", "--extract", archive, root)
+    shutil.rmtree(apt)
+    _use_private_libraries(root)
+    return root / "usr/bin/godot"
+
+
+def _mirror() -> str | None:
+    """The one that this machine is set up for."""
+    command = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
+    listing = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+    found = re.search(r"^\S+/debian(\.list)?(?=/?$)", listing, re.MULTILINE)
+    return found[0] if found else None
+
+
+def _download(apt: Path) -> list[Path]:
+    for name in ("lists/partial", "cache/archives/partial", "empty"):
+        (apt / name).mkdir(parents=True)
+    (apt / "status").touch()  # Nothing counts as installed, so every dependency comes along, libc included.
+    (apt / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {_mirror()} sid main\n")
+    settings = {
+        "Dir::Etc::SourceList": apt / "sources.list",
+        "Dir::Etc::SourceParts": apt / "empty",
+        "Dir::Etc::Preferences": apt / "status",
+        "Dir::Etc::PreferencesParts": apt / "empty",
+        "Dir::State::Lists": apt / "lists",
+        "Dir::State::status": apt / "status",
+        "Dir::Cache": apt / "cache",
+        "APT::Default-Release": "",
+        "APT::Sandbox::User": getpass.getuser(),
+        "Acquire::Retries": 3,
+    }
+    apt_get = ["apt-get", "-qq", *(f"-o{key}={value}" for key, value in settings.items())]
+    _run(*apt_get, "update", "--error-on=any")
+    _run(*apt_get, "install", "--yes", "--download-only", "--no-install-recommends", *_PACKAGES)
+    return sorted(apt.glob("cache/archives/*.deb"))
+
+
+def _use_private_libraries(root: Path) -> None:
+    """The programs are changed, not wrapped, because the editor starts games by running itself again."""
+    libraries = root / f"usr/lib/{platform.machine()}-linux-gnu"
+    loader = min(libraries.glob("ld-linux-*.so.*"), default=None)
+    if loader is None:
+        raise MotionMatchError(f"it has no loader for {platform.machine()}.")
+    patchelf = (loader, "--library-path", libraries, root / "usr/bin/patchelf")
+    for program in root.glob("usr/bin/godot*"):
+        search_path = f"{libraries}:{libraries}/pulseaudio"
+        _run(*patchelf, "--set-interpreter", loader, "--force-rpath", "--set-rpath", search_path, program)
+    # A library's own RUNPATH would hide the program's RPATH from its dependencies.
+    for library in (*libraries.glob("libpulse*.so.*"), *libraries.glob("libLLVM.so.*")):
+        if not library.is_symlink():
+            _run(*patchelf, "--remove-rpath", library)
+
+
+def _run(*command: str | Path) -> None:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise MotionMatchError(f"{Path(command[0]).name} failed: {done.stderr.strip()[-600:]}")
