@@ -53,7 +53,8 @@ def run(report: Report) -> None:
         if report.quick
         else [*map(real.resized, (600, 10_000)), real, real.resized(10**6)]
     )
-    rows, leads = [], {}
+    rows: list[list[str | float]] = []
+    leads = {}
     with threadpool_limits(1):
         for poses in sets:
             size = len(poses.features)
