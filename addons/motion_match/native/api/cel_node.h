@@ -1,0 +1,75 @@
+/* What a CelGraphNode does each frame: tick its state, show the cel on a sprite, and emit its signals.
+ * Python fills these structs and owns all that they point to. */
+#ifndef CEL_NODE_H
+#define CEL_NODE_H
+
+#include "gd_bridge.h"
+
+/* A graph's names, as Variants, in the order of the core's indices. */
+typedef struct cel_names {
+    const gd_variant *cels;    /* Strings; the one at -1 is empty */
+    const gd_variant *drivers; /* StringNames */
+    const gd_name *driver_keys;
+    int32_t driver_count;
+    const gd_variant *cel_changed, *driver_written;
+} cel_names;
+
+typedef enum cel_sprite_kind {
+    CEL_SPRITE_2D,
+    CEL_SPRITE_3D,
+    CEL_ANIMATED_SPRITE_2D,
+    CEL_ANIMATED_SPRITE_3D
+} cel_sprite_kind;
+
+/* How a sprite is made to show one cel. What is NULL or -1 is left as it is. */
+typedef struct cel_look {
+    void *texture;
+    gd_name animation;
+    int64_t frame;
+} cel_look;
+
+typedef struct cel_sprite {
+    uint64_t id;
+    const cel_look *looks; /* one a cel */
+    cel_sprite_kind kind;
+    /* What was last done to it, so that nothing is done twice. */
+    int32_t cel;
+    gd_name animation;
+    int8_t flip; /* -1: not known */
+    bool hidden;
+} cel_sprite;
+
+typedef struct cel_node {
+    void *state; /* an mm_cel_state, or NULL with no graph */
+    double speed_scale;
+    bool active, can_process, in_editor;
+    bool bound;        /* Python has looked for a sprite */
+    int32_t announced; /* the cel that `cel_changed` last told of */
+    uint32_t version;  /* Python changes it when it replaces the state */
+    int32_t slot;      /* 1 + its place among the nodes that the clock ticks, or 0 */
+    uint64_t id;
+    gd_instance *instance;
+    const cel_names *names;
+    cel_sprite sprite;
+    /* A driver that the graph does not mention is passed to Python and back here. */
+    const gd_name *other_name;
+    double other_value;
+} cel_node;
+
+void cel_node_notify(gd_instance *self, int32_t what);
+void cel_node_set_driver(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_get_driver(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_get_cel(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_is_flipped(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_resolve(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_tick(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_refresh(gd_instance *self, const void *const *arguments, void *result);
+
+/* Shows the cel of a state that Python has changed. */
+void cel_node_show(cel_node *node);
+
+/* The one node that ticks all the others. */
+void cel_clock_notify(gd_instance *self, int32_t what);
+extern uint64_t cel_clock_id;
+
+#endif

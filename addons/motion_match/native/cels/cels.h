@@ -1,0 +1,19 @@
+#ifndef ADDON_CELS_H
+#define ADDON_CELS_H
+
+#include "api/cel_node.h"
+#include "bridge/engine.h"
+#include "mm/cels.h"
+
+/* Makes the one next change that the sprite needs to show this, and returns whether there was one. A change
+ * runs the game's signal handlers, so the caller checks that all is still there before it asks again. */
+bool cel_sprite_approach(cel_sprite *sprite, int32_t cel, bool flip);
+
+/* Shows what the state has just decided, emits the signals, and does the same for each step that it missed.
+ * The game's handlers may free the node. */
+void cel_node_publish(cel_node *node);
+
+void cel_clock_add(cel_node *node);
+void cel_clock_remove(cel_node *node);
+
+#endif

@@ -1,0 +1,222 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "cels/cels.h"
+
+enum { ENTER_TREE = 10, EXIT_TREE = 11, PAUSED = 14, UNPAUSED = 15, DISABLED = 28, ENABLED = 29 };
+enum { USUAL_WRITES = 32, NAME_SIZE = 128 };
+
+GD_METHOD(Node, can_process);
+GD_METHOD(Object, emit_signal);
+GD_METHOD(Object, has_connections);
+
+/* Any call that reaches the game's code may free the node or give it another graph. */
+typedef struct watch {
+    cel_node *node;
+    uint64_t id;
+    uint32_t version;
+} watch;
+
+static watch watching(cel_node *node) {
+    return (watch){node, node->id, node->version};
+}
+
+static bool is_intact(watch w) {
+    return gd_object(w.id) && w.node->version == w.version;
+}
+
+static bool is_heard(const cel_node *node, const gd_variant *signal) {
+    bool heard = false;
+    gd_call(&Object_has_connections, node->instance->object, GD_ARGS(gd_contents(signal)), &heard);
+    return heard;
+}
+
+/* The first argument is the signal's name. */
+static bool emit(watch w, const void *const *arguments, int64_t count) {
+    const void *bind =
+        Object_emit_signal.bind ? Object_emit_signal.bind : gd_find_method(&Object_emit_signal);
+    gd_variant result = {0};
+    GDExtensionCallError error;
+    gd.object_method_bind_call(bind, w.node->instance->object, arguments, count, &result, &error);
+    return is_intact(w);
+}
+
+static bool show(watch w) {
+    cel_node *node = w.node;
+    const mm_cel_state *state = node->state;
+    if (!node->bound) {
+        node->bound = true;
+        gd_wake(node->instance, "_bind_sprite");
+        if (!is_intact(w))
+            return false;
+    }
+    while (cel_sprite_approach(&node->sprite, state->cel, state->flip)) {
+        if (!is_intact(w))
+            return false;
+    }
+    if (state->cel == node->announced)
+        return true;
+    node->announced = state->cel;
+    const cel_names *names = node->names;
+    return !is_heard(node, names->cel_changed) ||
+           emit(w, GD_ARGS(names->cel_changed, &names->cels[state->cel]), 2);
+}
+
+static int32_t copy_writes(const cel_node *node, mm_cel_write *writes, int32_t room) {
+    const mm_cel_driver *drivers = ((const mm_cel_state *)node->state)->drivers;
+    int32_t count = 0;
+    for (int32_t i = 0; i < node->names->driver_count; i++) {
+        if (drivers[i].written && count++ < room)
+            writes[count - 1] = (mm_cel_write){i, drivers[i].value};
+    }
+    return count;
+}
+
+/* The writes are copied first, so that a handler that resolves again loses none of them. */
+static bool publish_one(watch w) {
+    const cel_names *names = w.node->names;
+    mm_cel_write usual[USUAL_WRITES], *writes = usual;
+    int32_t count = copy_writes(w.node, usual, USUAL_WRITES);
+    if (count && !is_heard(w.node, names->driver_written))
+        count = 0;
+    if (count > USUAL_WRITES) {
+        writes = malloc((size_t)count * sizeof *writes);
+        count = writes ? copy_writes(w.node, writes, count) : 0;
+    }
+    bool intact = show(w);
+    for (int32_t i = 0; i < count && intact; i++) {
+        gd_variant value;
+        gd_wrap(&value, GDEXTENSION_VARIANT_TYPE_FLOAT, &writes[i].value);
+        intact = emit(w, GD_ARGS(names->driver_written, &names->drivers[writes[i].driver], &value), 3);
+    }
+    if (writes != usual)
+        free(writes);
+    return intact;
+}
+
+void cel_node_publish(cel_node *node) {
+    watch w = watching(node);
+    while (publish_one(w) && mm_cel_catch_up(node->state))
+        continue;
+}
+
+static cel_node *node_of(gd_instance *self) {
+    cel_node *node = self->state;
+    node->instance = self;
+    return node;
+}
+
+void cel_node_notify(gd_instance *self, int32_t what) {
+    cel_node *node = node_of(self);
+    if (node->in_editor)
+        return;
+    if (what == ENTER_TREE && !node->slot) {
+        node->bound = false;
+        cel_clock_add(node);
+    } else if (what == EXIT_TREE) {
+        cel_clock_remove(node);
+    }
+    bool pausing = what == PAUSED || what == UNPAUSED || what == DISABLED || what == ENABLED;
+    if (node->slot && (what == ENTER_TREE || pausing))
+        gd_call(&Node_can_process, self->object, NULL, &node->can_process);
+}
+
+static int32_t find_driver(const cel_node *node, const gd_name *name) {
+    for (int32_t i = 0; node->state && i < node->names->driver_count; i++) {
+        if (node->names->driver_keys[i].interned == name->interned)
+            return i;
+    }
+    return -1;
+}
+
+void cel_node_set_driver(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    cel_node *node = self->state;
+    double value = *(const double *)arguments[1];
+    int32_t driver = find_driver(node, arguments[0]);
+    if (!isfinite(value)) {
+        char name[NAME_SIZE];
+        gd_name_text(arguments[0], name, sizeof name);
+        gd_error("CelGraphNode: driver \"%s\" was given NaN or infinity, which is ignored. Check how it is "
+                 "computed.",
+                 name);
+    } else if (driver >= 0) {
+        mm_cel_set(node->state, driver, value);
+    } else {
+        node->other_name = arguments[0];
+        node->other_value = value;
+        gd_wake(self, "_set_other");
+    }
+}
+
+void cel_node_get_driver(gd_instance *self, const void *const *arguments, void *result) {
+    cel_node *node = self->state;
+    int32_t driver = find_driver(node, arguments[0]);
+    if (driver < 0) {
+        node->other_name = arguments[0];
+        gd_wake(self, "_get_other");
+    }
+    *(double *)result = driver < 0 ? node->other_value : ((mm_cel_state *)node->state)->drivers[driver].value;
+}
+
+/* A node that is about to make its first decision makes it now, so that it has an answer. */
+static const mm_cel_state *decided_state(gd_instance *self) {
+    cel_node *node = node_of(self);
+    mm_cel_state *state = node->state;
+    uint64_t id = node->id;
+    if (!state || state->path_length || !node->active || !mm_cel_tick(state, 0))
+        return state;
+    cel_node_publish(node);
+    return gd_object(id) ? node->state : NULL;
+}
+
+static void give_cel(const cel_node *node, void *result) {
+    gd.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_STRING)(result);
+    const gd_variant *name = &node->names->cels[((const mm_cel_state *)node->state)->cel];
+    gd.get_variant_to_type_constructor(GDEXTENSION_VARIANT_TYPE_STRING)(result, (void *)name);
+}
+
+void cel_node_get_cel(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    if (decided_state(self))
+        give_cel(self->state, result);
+}
+
+void cel_node_is_flipped(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    const mm_cel_state *state = decided_state(self);
+    *(bool *)result = state && state->flip;
+}
+
+void cel_node_resolve(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    cel_node *node = node_of(self);
+    if (!node->state)
+        return;
+    mm_cel_resolve(node->state);
+    give_cel(node, result);
+    publish_one(watching(node));
+}
+
+void cel_node_tick(gd_instance *self, const void *const *arguments, void *result) {
+    cel_node *node = node_of(self);
+    double dt = *(const double *)arguments[0];
+    bool valid = isfinite(dt) && dt >= 0;
+    if (!valid)
+        gd_error("CelGraphNode.tick: delta is %g. Give a finite number of seconds, 0 or more.", dt);
+    *(bool *)result = valid && node->state && mm_cel_tick(node->state, dt);
+    if (*(bool *)result)
+        cel_node_publish(node);
+}
+
+void cel_node_refresh(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments, (void)result;
+    cel_node *node = node_of(self);
+    node->bound = false;
+    cel_node_show(node);
+}
+
+void cel_node_show(cel_node *node) {
+    if (node->state && ((mm_cel_state *)node->state)->path_length)
+        show(watching(node));
+}

@@ -1,0 +1,62 @@
+#include "cels/cels.h"
+
+GD_METHOD(CanvasItem, set_visible);
+GD_METHOD(Node3D, set_visible);
+GD_METHOD(Sprite2D, set_flip_h);
+GD_METHOD(Sprite2D, set_frame);
+GD_METHOD(Sprite2D, set_texture);
+GD_METHOD(SpriteBase3D, set_flip_h);
+GD_METHOD(Sprite3D, set_frame);
+GD_METHOD(Sprite3D, set_texture);
+GD_METHOD(AnimatedSprite2D, set_animation);
+GD_METHOD(AnimatedSprite2D, set_flip_h);
+GD_METHOD(AnimatedSprite2D, set_frame);
+GD_METHOD(AnimatedSprite3D, set_animation);
+GD_METHOD(AnimatedSprite3D, set_frame);
+
+static const struct setters {
+    gd_method *visible, *flip, *frame, *texture, *animation;
+} SETTERS[] = {
+    [CEL_SPRITE_2D] = {&CanvasItem_set_visible, &Sprite2D_set_flip_h, &Sprite2D_set_frame,
+                       .texture = &Sprite2D_set_texture},
+    [CEL_SPRITE_3D] = {&Node3D_set_visible, &SpriteBase3D_set_flip_h, &Sprite3D_set_frame,
+                       .texture = &Sprite3D_set_texture},
+    [CEL_ANIMATED_SPRITE_2D] = {&CanvasItem_set_visible, &AnimatedSprite2D_set_flip_h,
+                                &AnimatedSprite2D_set_frame, .animation = &AnimatedSprite2D_set_animation},
+    [CEL_ANIMATED_SPRITE_3D] = {&Node3D_set_visible, &SpriteBase3D_set_flip_h, &AnimatedSprite3D_set_frame,
+                                .animation = &AnimatedSprite3D_set_animation},
+};
+
+static bool set(const cel_sprite *sprite, gd_method *setter, const void *value) {
+    void *object = gd_object(sprite->id);
+    if (object)
+        gd_call(setter, object, GD_ARGS(value), NULL);
+    return object;
+}
+
+bool cel_sprite_approach(cel_sprite *sprite, int32_t cel, bool flip) {
+    if (!sprite->id)
+        return false;
+    const struct setters *setters = &SETTERS[sprite->kind];
+    if (cel >= 0 && cel != sprite->cel) {
+        cel_look look = sprite->looks[cel];
+        if (look.animation.interned && look.animation.interned != sprite->animation.interned) {
+            sprite->animation = look.animation;
+            return set(sprite, setters->animation, &look.animation);
+        }
+        sprite->cel = cel;
+        if (look.texture)
+            return set(sprite, setters->texture, &look.texture);
+        if (look.frame >= 0)
+            return set(sprite, setters->frame, &look.frame);
+    }
+    if (cel >= 0 && flip != sprite->flip) {
+        sprite->flip = flip;
+        return set(sprite, setters->flip, &flip);
+    }
+    if (sprite->hidden != (cel < 0)) {
+        sprite->hidden = cel < 0;
+        return set(sprite, setters->visible, &(bool){cel >= 0});
+    }
+    return false;
+}

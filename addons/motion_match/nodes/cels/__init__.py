@@ -1,0 +1,6 @@
+"""Cel graphs in Godot."""
+
+from addons.motion_match.nodes.cels.node import CelGraphNode
+from addons.motion_match.nodes.cels.resource import CelGraphResource
+
+__all__ = ["CelGraphNode", "CelGraphResource"]

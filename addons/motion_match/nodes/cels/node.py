@@ -1,0 +1,333 @@
+"""CelGraphNode. What it does each frame is in native/cels."""
+
+from dataclasses import asdict
+from typing import Any
+
+from addons.motion_match.bridge import (
+    Hint,
+    Node,
+    Notification,
+    Object,
+    Property,
+    StringName,
+    export,
+    exposed,
+    native,
+    notified,
+    push_error,
+    signal,
+)
+from addons.motion_match.bridge.classes import Engine, SpriteFrames
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.cels import sprites
+from addons.motion_match.nodes.cels.inspector import PREFIX, Preview, driver_properties
+from addons.motion_match.nodes.cels.resource import CelGraphResource, SharedGraph
+from addons.motion_match.nodes.cels.tables import Looks, name_text
+from motion_match.cels import CelState
+from motion_match.cels.state import checked_value, checked_values
+from motion_match.errors import MotionMatchError
+
+_APPLICATION_FOCUS_IN, _EDITOR_PRE_SAVE, _EDITOR_POST_SAVE = 2016, 9001, 9002
+_DICTIONARY_TYPE_HINT = 38
+_AFTER_OTHER_NODES = 1 << 20
+
+
+@exposed
+class CelClock(Node):
+    """Ticks every CelGraphNode. The first of them adds it to the root, as an internal child."""
+
+    native_notification = lib.cel_clock_notify
+
+
+@exposed
+class CelGraphNode(Node):
+    """Shows the cel that a graph picks on a sprite."""
+
+    native_state = "cel_node"
+    native_notification = lib.cel_node_notify
+    dynamic_prefix = PREFIX
+
+    graph = export(CelGraphResource)
+    graph_name = export(str)
+    sprite = export(Node, hint=Hint.NODE_TYPE, hint_string=",".join(sprites.KINDS))
+    active = export(bool, True, field="active")
+    speed_scale = export(float, 1.0, range="0,4,0.01,or_greater", field="speed_scale")
+    textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D", group="Art")
+    sprite_frames = export(SpriteFrames, group="Art")
+
+    cel_changed = signal(cel=str)
+    driver_written = signal(driver=StringName, value=float)
+
+    def __init__(self) -> None:
+        self.native.id, self.native.in_editor = self._instance_id, Engine.is_editor_hint()
+        self.native.announced = -1
+        self._resource: CelGraphResource | None = None
+        self._shared: SharedGraph | None = None
+        self._state: CelState | None = None
+        self._initial: dict[str, float] = {}  # From the scene.
+        self._waiting: dict[str, float] = {}  # Set by the game while there was no graph.
+        self._sprite: Object | None = None
+        self._looks: Looks | None = None
+        self._preview: Preview | None = None
+        self._saving = False
+        self._graph_fault = self._art_fault = ""
+
+    @native(lib.cel_node_set_driver)
+    def set_driver(self, driver: StringName, value: float) -> None:
+        raise NotImplementedError
+
+    @native(lib.cel_node_get_driver)
+    def get_driver(self, driver: StringName) -> float:
+        raise NotImplementedError
+
+    @native(lib.cel_node_get_cel)
+    def get_cel(self) -> str:
+        """Empty when the graph shows nothing."""
+        raise NotImplementedError
+
+    @native(lib.cel_node_is_flipped)
+    def is_flipped(self) -> bool:
+        raise NotImplementedError
+
+    @native(lib.cel_node_resolve)
+    def resolve(self) -> str:
+        """Decides now, and returns the cel."""
+        raise NotImplementedError
+
+    @native(lib.cel_node_tick)
+    def tick(self, delta: float) -> bool:
+        """For a game that turns `active` off and keeps time itself. Returns whether it decided."""
+        raise NotImplementedError
+
+    @native(lib.cel_node_refresh)
+    def refresh(self) -> None:
+        """Looks for the sprite and its art again, and shows the current cel."""
+        raise NotImplementedError
+
+    def set_drivers(self, values: dict[str, float]) -> None:
+        if self._state:
+            self._state.update(values)
+        else:
+            self._waiting |= checked_values(values)
+
+    def get_drivers(self) -> dict[str, float]:
+        return self._state.values() if self._state else self._initial | self._waiting
+
+    def get_trace(self) -> list[Any]:
+        """A Dictionary for each node on the last path; its `text` is a line to show."""
+        return [asdict(step) | {"text": str(step)} for step in (self._state.trace() if self._state else ())]
+
+    def reset(self, values: dict[str, float] = {}) -> None:  # noqa: B006 (Godot takes its default from this.)
+        """Starts again from the graph's values, the scene's and these, at the next tick."""
+        if self._state:
+            self._state.reset(self._initial | values)
+        else:
+            self._waiting = checked_values(values)
+
+    def save_state(self) -> dict[str, Any]:
+        return self._require_state().save()
+
+    def load_state(self, saved: Any) -> bool:
+        """Takes what `save_state` returned, or its JSON text. Logs why, and returns false, if it cannot."""
+        try:
+            self._require_state().load(saved)
+        except MotionMatchError as error:
+            push_error(str(error))
+            return False
+        lib.cel_node_show(self.native)
+        return True
+
+    def _require_state(self) -> CelState:
+        if self._state is None:
+            raise MotionMatchError(f"{self.get_name()}: {self._graph_fault or 'there is no graph. Set one.'}")
+        return self._state
+
+    def _set_other(self) -> None:
+        self.set_drivers({name_text(self.native.other_name): self.native.other_value})
+
+    def _get_other(self) -> None:
+        self.native.other_value = self.get_drivers().get(name_text(self.native.other_name), 0.0)
+
+    def _start_clock(self) -> None:
+        clock = CelClock()
+        clock.set_process_mode(Node.PROCESS_MODE_ALWAYS)
+        clock.set_process_priority(_AFTER_OTHER_NODES)
+        clock.set_process_internal(True)
+        lib.cel_clock_id = clock.get_instance_id()
+        self.get_tree().get_root().call_deferred("add_child", clock, False, Node.INTERNAL_MODE_BACK)
+
+    @graph.changed
+    @graph_name.changed
+    def _bind_graph(self) -> None:
+        """The values that the game has set carry over to the new graph."""
+        if self._state and self._shared and not self.native.in_editor:
+            before = self._shared.defaults | self._initial
+            saved = self._state.save()
+            changed = {name: value for name, value in saved["drivers"].items() if value != before.get(name)}
+            self._waiting = {name: value for name, value in changed.items() if name not in saved["written"]}
+        self._leave_resource()
+        self._release_sprite()
+        self.native.state, self.native.announced = ffi.NULL, -1
+        self.native.version += 1
+        self._shared, self._state, self._graph_fault = None, None, ""
+        if resource := self.graph:
+            self._resource = resource
+            resource._users.add(self)
+            try:
+                self._shared = resource._pick(self.graph_name)
+            except MotionMatchError as error:
+                self._graph_fault = str(error)
+                if not resource.get_error():
+                    push_error(self._graph_fault)
+        if self._shared:
+            self._state = self._shared.graph.create(self._initial | self._waiting)
+            self._waiting = {}
+            self.native.names = self._shared.names.pointer
+            self.native.state = ffi.cast("void *", self._state._native.address)
+        if self.native.in_editor:
+            self.notify_property_list_changed()
+            self._show_preview()
+
+    @notified(Notification.PREDELETE)
+    def _leave_resource(self) -> None:
+        if self._resource:
+            self._resource._users.discard(self)
+        self._resource = None
+
+    @sprite.changed
+    @textures.changed
+    @sprite_frames.changed
+    def _art_changed(self) -> None:
+        if self.native.in_editor:
+            self._show_preview()
+        else:
+            self.refresh()
+
+    def _bind_sprite(self) -> None:
+        """C calls this when it first has something to show."""
+        self._release_sprite()
+        self.native.bound, self._art_fault = True, ""
+        sprite = self.sprite or sprites.find_sprite(self)
+        if sprite is None or self._shared is None:
+            return
+        shared = self._shared
+        try:
+            self._attach(shared, sprite)
+        except MotionMatchError as error:
+            self._art_fault = str(error)
+        if self._art_fault and self._art_fault not in shared.reported and not self.native.in_editor:
+            shared.reported.add(self._art_fault)
+            push_error(self._art_fault)
+
+    def _attach(self, shared: SharedGraph, sprite: Object) -> None:
+        kind = sprites.kind_of(sprite)
+        if kind is None:
+            raise MotionMatchError(
+                f"{self.get_name()}: sprite: a {sprite.get_class()} cannot show cels. "
+                f"Choose a {', '.join(sprites.KINDS)}."
+            )
+        looks = sprites.looks_for(shared, sprite, kind, self.textures, self.sprite_frames)
+        if missing := [cel for cel, look in zip(shared.graph.cels, looks.looks, strict=True) if look is None]:
+            self._art_fault = (
+                f"{shared.graph.origin}: there is no art for {', '.join(missing[:8])}"
+                f'{" and more" * (len(missing) > 8)}. Give the graph an "atlas" that has these cels, '
+                "or set the node's textures or sprite_frames."
+            )
+        if self.native.in_editor:
+            self._preview = Preview(sprite)
+        if kind.startswith("Animated"):
+            sprite.pause()
+        for name, value in sprites.preparations(kind, looks).items():
+            if sprite.get(name) != value:
+                sprite.set(name, value)
+        if self._shared is shared:  # Unless a handler of the sprite's signals has changed it.
+            self._sprite, self._looks = sprite, looks
+            self.native.sprite = {
+                "id": sprite._instance_id,
+                "looks": looks.pointer,
+                "kind": sprites.KINDS[kind],
+                "cel": -1,
+                "animation": [ffi.NULL],
+                "flip": -1 if shared.flips else 0,
+                "hidden": False,
+            }
+
+    def _release_sprite(self) -> None:
+        shown, sprite = self.native.sprite, self._sprite
+        shown.id, self.native.bound, self._sprite, self._looks = 0, False, None, None
+        if self._preview:
+            self._preview.undo()
+            self._preview = None
+        elif sprite:
+            if shown.flip == 1:
+                sprite.set_flip_h(False)
+            if shown.hidden:
+                sprite.show()
+
+    def _get_property_list(self) -> list[Property]:
+        return driver_properties(self._shared and self._shared.graph, self._initial)
+
+    def _get(self, name: str) -> float | None:
+        driver = name.removeprefix(PREFIX)
+        if self._state and not self.native.in_editor:
+            return self._state.get(driver)
+        return self._initial.get(driver, self._property_get_revert(name))
+
+    def _set(self, name: str, value: Any) -> bool:
+        driver = name.removeprefix(PREFIX)
+        value = checked_value(driver, value)
+        if self.native.in_editor or not self.native.slot:
+            self._initial[driver] = value
+        if self.native.in_editor:
+            self._show_preview()
+        elif self._state:
+            self._state.set(driver, value)
+        else:
+            self._waiting[driver] = value
+        return True
+
+    def _property_get_revert(self, name: str) -> float | None:
+        return self._shared.defaults.get(name.removeprefix(PREFIX)) if self._shared else None
+
+    @notified(Notification.POST_ENTER_TREE)
+    def _show_preview(self) -> None:
+        """The editor keeps no time: it shows the first cel that the inspector's values lead to."""
+        if not self.native.in_editor or self._saving or not self.is_inside_tree():
+            return
+        self._release_sprite()
+        if self._state:
+            self._state.reset(self._initial)
+            self.resolve()
+        if self._preview:
+            self._preview.shown()
+        self.update_configuration_warnings()
+
+    @notified(Notification.EXIT_TREE)
+    def _hide_preview(self) -> None:
+        if self.native.in_editor:
+            self._release_sprite()
+
+    @notified(_EDITOR_PRE_SAVE)
+    def _before_saving(self) -> None:
+        """An AnimationPlayer sets its RESET values after this, which must not bring the preview back."""
+        self._saving = True
+        self._hide_preview()
+
+    @notified(_EDITOR_POST_SAVE)
+    def _after_saving(self) -> None:
+        self._saving = False
+        self._show_preview()
+
+    @notified(_APPLICATION_FOCUS_IN)
+    def _reread_art(self) -> None:
+        """The user may be back from a drawing program."""
+        if self.native.in_editor and self._shared:
+            self._shared.forget_art()
+            self._show_preview()
+
+    def _get_configuration_warnings(self) -> list[str]:
+        if not self.graph:
+            return ["Set Graph to a .cels.json file. `motion-match init` drafts one from a sprite sheet."]
+        if not self.sprite and sprites.find_sprite(self) is None:
+            return ["There is no sprite to show cels on. Put this node under or beside one, or set Sprite."]
+        return [fault for fault in (self._graph_fault, self._art_fault) if fault]

@@ -1,0 +1,127 @@
+"""A `.cels.json` file as a resource."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from addons.motion_match.bridge import (
+    FileLoader,
+    Resource,
+    Usage,
+    export,
+    exposed,
+    push_error,
+    read_file,
+    virtual,
+)
+from addons.motion_match.nodes.cels.art import Art, ProjectFiles
+from addons.motion_match.nodes.cels.tables import Looks, Names
+from motion_match.cels import CelGraph
+from motion_match.cels.atlases import beside, open_atlas
+from motion_match.cels.parse import DEPTH_LIMIT, parse
+from motion_match.errors import MotionMatchError, suggestion
+from motion_match.json_files import decode_text, parse_json
+
+if TYPE_CHECKING:
+    from addons.motion_match.nodes.cels.node import CelGraphNode
+
+
+class SharedGraph:
+    """One graph, and all that the nodes that play it have in common."""
+
+    def __init__(self, graph: CelGraph, path: str) -> None:
+        self.graph, self._path = graph, path
+        self.names = Names(graph)
+        self.defaults = graph.create().values()
+        self.flips = graph._definition.mirror_driver is not None or any(n.mirror for n in graph._flat.nodes)
+        self.looks: WeakValueDictionary[object, Looks] = WeakValueDictionary()
+        self.reported: set[str] = set()
+
+    @cached_property
+    def art(self) -> Art | MotionMatchError | None:
+        """A fault is kept, not raised, so that a crowd does not read a broken atlas once for each node."""
+        reference = self.graph._definition.atlas
+        try:
+            return reference and Art(self._path, reference)
+        except MotionMatchError as error:
+            return error.with_traceback(None)
+
+    def forget_art(self) -> None:
+        self.__dict__.pop("art", None)
+        self.looks.clear()
+
+
+@exposed
+class CelGraphResource(Resource):
+    """One or more cel graphs. A faulty file still loads, and says why, so that scenes that use it open."""
+
+    source_path = export(str, "res://", usage=Usage.STORAGE)
+    """Where the text is from: errors name it, and an atlas is looked for beside it."""
+    text = export(str, usage=Usage.STORAGE)
+    """The JSON. Nodes that use this resource start again when it is set."""
+
+    def __init__(self) -> None:
+        self._graphs: dict[str, SharedGraph] = {}
+        self._error = "This CelGraphResource is empty. Load a .cels.json file, or set its text."
+        self._users: set[CelGraphNode] = set()
+
+    def get_graph_names(self) -> list[str]:
+        return [name for name in self._graphs if name]
+
+    def get_error(self) -> str:
+        """Why the text cannot be used, or nothing."""
+        return self._error
+
+    @text.changed
+    def _read(self) -> None:
+        if not self.text:
+            return
+        origin = "cel graph" if self.source_path == "res://" else self.source_path
+        try:
+            graphs = CelGraph.all_in(parse_json(self.text, origin, depth_limit=DEPTH_LIMIT), origin=origin)
+            self._graphs = {name: SharedGraph(graph, self.source_path) for name, graph in graphs.items()}
+            self._error = ""
+        except MotionMatchError as error:
+            self._graphs, self._error = {}, str(error)
+            push_error(self._error)
+        for user in list(self._users):
+            if user:
+                user._bind_graph()
+        self.emit_changed()
+
+    def _pick(self, name: str) -> SharedGraph:
+        """The first graph, unless one is named."""
+        if self._error:
+            raise MotionMatchError(self._error)
+        if name and name not in self._graphs:
+            hint = suggestion(name, self.get_graph_names())
+            raise MotionMatchError(f'{self.source_path}: graph_name: there is no graph "{name}". {hint}')
+        return self._graphs[name] if name else next(iter(self._graphs.values()))
+
+
+@exposed
+class CelGraphLoader(FileLoader):
+    suffix = ".cels.json"
+    resource = CelGraphResource
+
+    def _read(self, path: str) -> CelGraphResource:
+        resource = CelGraphResource()
+        resource.source_path = path
+        resource.text = decode_text(read_file(path)) or "\n"
+        return resource
+
+    @virtual
+    def _get_dependencies(self, path: str, add_types: bool) -> list[str]:
+        """The atlas and its images, so that an export of chosen scenes takes them along."""
+        found: set[str] = set()
+        files = ProjectFiles()
+        with suppress(MotionMatchError):
+            definitions, _ = parse(parse_json(decode_text(read_file(path)), path, depth_limit=DEPTH_LIMIT))
+            for reference in filter(None, (definition.atlas for definition in definitions)):
+                atlas = beside(path, reference.path)
+                if not files.is_folder(atlas):
+                    found.add(atlas)
+                if reference.grid is None:
+                    found.update(sprite.image for sprite in open_atlas(files, atlas).frames)
+        return sorted(found)
