@@ -45,7 +45,9 @@ def load_document(path: Path) -> Document | None:
     if (kind := _format(path)) != "converted":
         return Document(path) if kind == "gltf" else None
     with converted([path], textures=True) as glbs:
-        return Document(glbs[path].glb)
+        document = Document(glbs[path].glb)
+    document.path = path  # For errors. All its data is embedded.
+    return document
 
 
 def source_hash(path: StrPath) -> str:

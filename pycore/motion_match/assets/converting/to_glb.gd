@@ -63,6 +63,9 @@ func _keep_bones(state: GLTFState) -> void:
 		var skin := GLTFSkin.new()
 		skin.joints_original = skeleton.joints
 		skin.joints = skeleton.joints
+		var binds: Array[Transform3D] = []
+		binds.resize(skin.joints.size())
+		skin.set_inverse_binds(binds)
 		skin.godot_skin = Skin.new()  # Without one, writing a file with two skins crashes.
 		skins.append(skin)
 	state.set_skins(skins)
