@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -53,7 +54,7 @@ def test_a_take_has_still_planted_feet_smooth_knees_and_legs_that_do_not_meet(na
         assert 6 < bend.min() <= bend.max() < 140
         assert np.abs(np.diff(bend, 2)).max() < 10
         lower_legs.append(np.concatenate([np.linspace(knee, ankle, 6), np.linspace(ankle, toe, 3)]))
-    assert np.linalg.norm(lower_legs[0][:, None] - lower_legs[1], axis=-1).min() > 0.055
+    assert np.linalg.norm(lower_legs[0][:, None] - lower_legs[1], axis=-1).min() > 0.06
     assert not take.path[0].any()
     assert take.yaws[0] == 0
 
@@ -177,3 +178,11 @@ def test_a_fair_curve_is_the_bounded_least_squares_one(seed, count):
     goal = np.concatenate([np.sqrt(weights) * target, np.zeros(count - 2)])
     expected = lsq_linear(matrix, goal, (floor, np.inf), method="bvls").x
     np.testing.assert_allclose(curves.fair(target, weights, floor), expected, atol=0.03)
+
+
+def test_the_profile_lists_every_locomotion_take_as_it_was_made():
+    entries = json.loads((ROOT / "profiles/animations/mannequin.json").read_text())["clips"]
+    actions = {"attack", "dodge", "block", "hit", "gesture", "additive"}
+    takes = [take for take in map(mannequin.take, mannequin.NAMES) if actions.isdisjoint(take.tags)]
+    listed = [(entry["clip"], entry["loop"], tuple(entry["tags"])) for entry in entries]
+    assert listed == [(take.name, take.loop, take.tags) for take in takes]

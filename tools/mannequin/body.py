@@ -62,10 +62,11 @@ def perform(course: Course, steps: list[Footfall], gesture: Gesture, *, crouch: 
     height = legs.pelvis_height([pelvis + hip for hip in hips], body.feet, body.run, body.effort, sink)
     pelvis += height[:, None] * UP
     body.leave_floor()
+    both = legs.solve_legs(
+        [pelvis + hip for hip in hips], body.pelvis_yaws, body.feet, 0.6 * np.maximum(sink, 0)
+    )
     for side, name in enumerate(rig.SIDES):
-        splay = rig.SIGNS[side] * 0.6 * np.maximum(sink, 0)
-        turns = legs.solve_leg(pelvis + hips[side], body.pelvis_yaws, body.feet[side], splay)
-        turns += body.arm(side, world["UpperChest"])
+        turns = both[side] + body.arm(side, world["UpperChest"])
         parts = ("UpperLeg", "LowerLeg", "Foot", "Toes", "Shoulder", "UpperArm", "LowerArm", "Hand")
         world |= {name + part: turn for part, turn in zip(parts, turns, strict=True)}
 

@@ -131,7 +131,7 @@ class _Planner:
         first, middle, last = (self.course.frame(time + later) for later in (0.0, 0.2, 0.4))
         speed = float(self.speeds[middle])
         steady = step_seconds(speed, bool(self.backward[middle]))
-        quick = min(steady, float(np.interp(self.speeds[first : last + 1].max(), [1.4, 2.6], [0.36, 0.28])))
+        quick = min(steady, float(np.interp(self.speeds[first : last + 1].max(), [1.4, 2.6], [0.39, 0.28])))
         hurry = float(self.hurry[first : last + 1].max())
         return round((steady + (quick - steady) * hurry) * RATE) / RATE
 

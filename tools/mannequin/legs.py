@@ -14,6 +14,7 @@ from tools.mannequin.curves import (
     RATE,
     UP,
     ahead,
+    blur,
     compose,
     dot,
     ease,
@@ -30,6 +31,7 @@ _BONE = float(length(rig.THIGH))
 """The thigh and the shin are equally long."""
 _REST_BEND = float(np.arctan2(rig.THIGH[2], -rig.THIGH[1]))
 _STRAIGHTEST = np.radians(7)
+_KNEE_ROOM = 0.11
 
 # The knee's bend over a stance, in degrees.
 _STANCE = [0.0, 0.12, 0.25, 0.45, 0.65, 0.85, 1.0]
@@ -77,8 +79,21 @@ def pelvis_height(hips: list[Floats], feet: list[Foot], run: Floats, effort: Flo
     return -fair(-target, weights, -ceiling, flying * GRAVITY / RATE**2)
 
 
-def solve_leg(hip: Floats, pelvis_yaws: Floats, foot: Foot, splay: Floats) -> list[Floats]:
-    """World rotations of the thigh, shin, foot and toes."""
+def solve_legs(
+    hips: list[Floats], pelvis_yaws: Floats, feet: list[Foot], splay: Floats
+) -> list[list[Floats]]:
+    """World rotations of each thigh, shin, foot and toes. Knees turn out by `splay`, and more to pass."""
+
+    def solve(splay: Floats) -> list[list[Floats]]:
+        return [_solve_leg(hips[side], pelvis_yaws, feet[side], rig.SIGNS[side] * splay) for side in (0, 1)]
+
+    both = solve(splay)
+    left, right = (hip + quaternions.rotate(leg[0], rig.THIGH) for hip, leg in zip(hips, both, strict=True))
+    overlap = np.maximum(_KNEE_ROOM - length(left - right), 0)
+    return solve(splay + 0.6 * np.tanh(30 * blur(overlap, 0.07))) if overlap.any() else both
+
+
+def _solve_leg(hip: Floats, pelvis_yaws: Floats, foot: Foot, splay: Floats) -> list[Floats]:
     ankles, pitches = foot.ankles.copy(), foot.pitches.copy()
     toes = np.minimum(pitches, 0) + np.maximum(pitches, 0) * ease(
         (ankles[:, 1] - ankle_offset(pitches)[0]) / 0.05

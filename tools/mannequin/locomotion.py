@@ -21,9 +21,9 @@ def scripts() -> Iterator[Script]:
 
 def _left_handed() -> Iterator[Script]:
     for gait, speed, seconds in (
-        ("Walk", WALK_SPEED, 0.75),
-        ("Run", RUN_SPEED, 1.1),
-        ("Crouch", CROUCH_SPEED, 0.7),
+        ("Walk", WALK_SPEED, 0.64),
+        ("Run", RUN_SPEED, 0.92),
+        ("Crouch", CROUCH_SPEED, 0.62),
     ):
         tag = gait.lower()
         name = "CrouchWalk" if gait == "Crouch" else gait
@@ -34,7 +34,7 @@ def _left_handed() -> Iterator[Script]:
         yield _loop(f"{name}CircleLeft", tag, speed, turn_rate=95)
 
         yield _start(f"{gait}StartLeftFoot", tag, Order(_WAIT, speed, seconds=seconds))
-        for angle in (90, 180):
+        for angle in (90, 180) if gait == "Crouch" else (45, 90, 135, 180):
             order = Order(_WAIT, speed, angle, angle, seconds * (1 + angle / 600), _turn_seconds(angle))
             yield _start(f"{gait}StartLeft{angle}", tag, order)
         yield _change(f"{gait}StopLeftFoot", f"{tag} stop", speed, Order(0, 0, seconds=seconds))
@@ -43,7 +43,7 @@ def _left_handed() -> Iterator[Script]:
             kind = "Pivot" if angle > 90 else "Turn"
             tags = f"{tag} {kind.lower()}"
             # The outside foot pushes the body round. In a running pivot it waits for the turning point.
-            delay = 0.5 if gait == "Run" and angle > 90 else 0.18
+            delay = 0.44 if gait == "Run" and angle > 90 else 0.18
             yield _change(f"{gait}{kind}Left{angle}", tags, speed, order, (RIGHT, delay))
             if gait != "Crouch" and angle == 90:
                 yield _change(
@@ -57,13 +57,20 @@ def _left_handed() -> Iterator[Script]:
                 f"{gait}StrafeStart{bearing}", f"{tag} strafe", Order(_WAIT, speed, heading, 0, seconds)
             )
             stop = Order(0, 0, seconds=seconds)
-            yield _change(f"{gait}StrafeStop{bearing}", f"{tag} strafe stop", speed, stop, heading=heading)
+            yield _change(
+                f"{gait}StrafeStop{bearing}", f"{tag} strafe stop", speed, stop, (RIGHT, 0.22), heading
+            )
+
+        for name, heading in (("Forward", 0), ("Left", 90), ("Back", 180)):
+            back = Order(0, speed, heading - 180, 0, 1.3 * seconds)
+            push = (LEFT, 0.47 * seconds)
+            yield _change(f"{gait}Reverse{name}", f"{tag} strafe pivot", speed, back, push, heading)
 
     yield _loop("Stroll", "walk", 0.7)
     yield _loop("Jog", "run", 2.6)
-    yield _change("WalkToRunLeftFoot", "run", WALK_SPEED, Order(0, RUN_SPEED, seconds=1.0))
-    yield _change("RunToWalkLeftFoot", "walk", RUN_SPEED, Order(0, WALK_SPEED, seconds=1.0))
-    for prefix, tag, angles in (("", "idle", (45, 90, 180)), ("Crouch", "crouch", (90,))):
+    yield _change("WalkToRunLeftFoot", "run", WALK_SPEED, Order(0, RUN_SPEED, seconds=0.85))
+    yield _change("RunToWalkLeftFoot", "walk", RUN_SPEED, Order(0, WALK_SPEED, seconds=0.85))
+    for prefix, tag, angles in (("", "", (45, 90, 180)), ("Crouch", "crouch", (90,))):
         for angle in angles:
             order = Order(_WAIT, 0, facing=angle, turn_seconds=0.55 + angle / 300)
             duration = _WAIT + (1.9 if angle > 90 else 1.3)
@@ -86,7 +93,8 @@ def _loop(name: str, tags: str, speed: float, heading: float = 0, turn_rate: flo
 
 
 def _start(name: str, tags: str, order: Order) -> Script:
-    first_step = 0.3 if order.speed > 2 else 0.4
+    # A runner's first step is quick, unless it has to turn the body round.
+    first_step = 0.38 if order.speed < 2 else 0.42 if order.facing > 90 else 0.3
     return Script(name, f"{tags} start", _WAIT + 2.3, (_STILL, order), (LEFT, _WAIT + first_step))
 
 
