@@ -24,14 +24,14 @@ LOOP = _set("loop cycle")
 ONE_SHOT = _set("start stop begin end enter exit land pivot to into")
 ACTION = _set(
     "attack punch kick slash stab chop slice swing strike combo shoot fire reload throw cast spellcast spell "
-    "block parry hit hurt react reaction impact death die dying dead dodge roll flip slide vault climb hang "
+    "block parry hit hurt flinch react reaction impact death die dying dead dodge roll flip slide vault climb hang "
     "swim fly sit lie lying lay sleep kneel crawl prone dance cheer wave taunt emote clap interact pickup "
     "pick lift put use fix drive push pull carry box getup standup pose tpose apose bind"
 )
 """Clips that the locomotion search should never land in."""
 VARIANT = _set(
     "pistol rifle gun bow sword shield torch melee ranged armed unarmed aim combat fight talk formal "
-    "injured wounded drunk look"
+    "injured wounded drunk"
 )
 """Locomotion with a prop or in a mood, which would mix badly with the plain kind."""
 

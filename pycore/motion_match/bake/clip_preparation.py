@@ -12,6 +12,7 @@ from motion_match.bake.contacts import find_contacts
 from motion_match.bake.gait import observe
 from motion_match.bake.gait_tags import GAITS, guess_tags
 from motion_match.bake.guesses import Notes
+from motion_match.bake.in_place import Pace
 from motion_match.bake.loops import close_loop
 from motion_match.bake.motion import Flags, GroundPath, Motion
 from motion_match.bake.sampling import sample_clip
@@ -28,7 +29,7 @@ class Performance:
     """In the character's frame."""
     path: GroundPath
     path_source: PathSource
-    velocity: Floats | None
+    pace: Pace | None
     times: Floats
     """Of each frame, in the source clip."""
     loop: bool
@@ -69,7 +70,7 @@ def prepare_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Perfo
         motion,
         travel.path,
         travel.source,
-        travel.velocity,
+        travel.pace,
         times,
         sampled.loop,
         gap,

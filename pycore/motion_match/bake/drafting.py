@@ -1,5 +1,6 @@
 """Writes down what a bake guessed, as a profile to edit."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -60,10 +61,12 @@ def _clip(settled: Settled, prepared: Prepared, folder: Path) -> dict[str, Any]:
     if take.origin.start:
         entry["start"] = take.origin.start
     entry["loop"] = take.loop
-    if settled.velocity is None:
+    if settled.pace is None:
         entry["path"] = take.path_source
     else:
-        entry["velocity"] = list(settled.velocity)
+        entry["velocity"] = settled.pace.velocity.tolist()
+        if settled.pace.turn_rate:
+            entry["turn_degrees_per_second"] = round(math.degrees(settled.pace.turn_rate), 1)
     # Tags on spans can run to hundreds, and are left to be guessed again.
     if all(tag.start <= 0 and tag.end >= take.duration for tag in take.tags):
         entry |= {"tags": [tag.tag for tag in take.tags], "guess_tags": False}

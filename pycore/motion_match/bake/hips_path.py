@@ -52,7 +52,11 @@ def _standing(raw: GroundPath, feet: Floats, step: float, size: float) -> Flags:
         calm = start + np.flatnonzero(settled[start:end])
         if len(calm):
             still[0 if start == 0 else calm[0] : end if end == len(down) else calm[-1] + 1] = True
-    return still if down.all() else spans.without_short_runs(still, 0.25 / step)
+    # A clip may begin or end with just a moment of standing.
+    edges = np.zeros_like(still)
+    edges[[0, -1]] = True
+    brief = spans.without_short_runs(spans.grown_from(edges, still), min(0.1 / step, len(still)))
+    return brief | spans.without_short_runs(still, 0.25 / step)
 
 
 def follow(target: Floats, still: Flags, step: float, leeway: float) -> Floats:

@@ -61,12 +61,14 @@ def guess_loop(
         return True
     if said & clip_names.ONE_SHOT or (said & clip_names.JUMP and not said & clip_names.IDLE):
         return False
+    if "turn" in said and any(word.isdigit() and int(word) >= 30 for word in said):
+        return False
     frame = _frame_of(body, motion)
     turned = frame.yaws[-1] - frame.yaws[0]
     travels = length(frame.positions[-1] - frame.positions[0]) > 0.3 * body.leg or abs(turned) > np.radians(
         20
     )
-    if not _is_steady(body, motion, frame, step, travels):
+    if not _is_steady(body, motion, frame, step, travels or "turn" in said):
         return False
     closes = seam.gap < 0.015 * body.size + 0.25 * seam.stride
     gait = said & (clip_names.IDLE | clip_names.WALK | clip_names.RUN)

@@ -15,6 +15,7 @@ from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.finder import Finder
 from motion_match.bake.context_tags import CONTEXTS
 from motion_match.bake.guesses import Guess, LeftOut, Notes
+from motion_match.bake.in_place import Pace
 from motion_match.bake.mirror import Mirror
 from motion_match.bake.motion import yaw_of
 from motion_match.bake.selection import is_pose, reasons_by_name
@@ -34,7 +35,7 @@ class Settled:
 
     choice: Choice
     take: Take
-    velocity: tuple[float, ...] | None
+    pace: Pace | None
     loop_gap: float
 
 
@@ -141,7 +142,7 @@ class _TakeMaker:
             Settled(
                 choice,
                 take,
-                None if clip.velocity is None else tuple(clip.velocity.tolist()),
+                clip.pace,
                 clip.loop_gap * self._recipe.profile.scale,
             )
         )

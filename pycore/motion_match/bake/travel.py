@@ -7,13 +7,13 @@ import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
-from motion_match.bake import spans
+from motion_match.bake import clip_names, spans
 from motion_match.bake.body import Body
 from motion_match.bake.choices import Choice
 from motion_match.bake.documents.motion_file import MotionFile
 from motion_match.bake.guesses import Notes
 from motion_match.bake.hips_path import path_of_hips
-from motion_match.bake.in_place import measure_velocity, steady_path
+from motion_match.bake.in_place import STILL, Pace, Treads
 from motion_match.bake.motion import (
     FRONT,
     GROUND,
@@ -41,8 +41,8 @@ class Travel:
     """In the character's frame."""
     path: GroundPath
     source: PathSource
-    velocity: Floats | None
-    """Of an in-place clip that keeps one."""
+    pace: Pace | None
+    """Of an in-place clip that keeps a steady one."""
     untouched: bool
     """Whether the motion is still the clip's own."""
 
@@ -52,23 +52,23 @@ def separate_travel(body: Body, choice: Choice, sampled: Sampled, notes: Notes) 
     heading = np.radians(entry.heading_degrees or 0.0)
     source, own = _own_path(body, choice, sampled)
     motion, path = sampled.motion, own or GroundPath.still(frames)
-    untouched = own is None and heading == 0
+    untouched = own is None and not heading
     if not untouched:
         path = GroundPath(path.positions, path.yaws - heading)
         motion = _with_root_at_rest(body, path.taken_out_of(motion), motion)
 
-    if entry.declares_path:
-        velocity = np.array(entry.velocity or (0.0, 0.0, 0.0))
-        turn_rate = np.radians(entry.turn_degrees_per_second or 0.0)
-        return Travel(
-            motion, steady_path(velocity, turn_rate, frames, sampled.step), "declared", velocity, untouched
-        )
     if choice.motion_file:
         return Travel(motion, _path_of_file(choice.motion_file, sampled.times), "file", None, untouched)
+    if entry.declares_path:
+        pace = Pace(
+            np.array(entry.velocity or (0.0, 0.0, 0.0)), np.radians(entry.turn_degrees_per_second or 0.0)
+        )
+        return Travel(motion, pace.path(frames, sampled.step), "declared", pace, untouched)
     if entry.path != "feet" and source and (entry.path or not _on_a_treadmill(body, sampled, path)):
         return Travel(motion, path, source, None, untouched)
-    velocity = _velocity_of_feet(body, motion, sampled, notes)
-    return Travel(motion, steady_path(velocity, 0, frames, sampled.step), "feet", velocity, untouched)
+    pace = _pace_of_feet(body, choice, motion, sampled, notes)
+    steady = pace if pace.velocity.ndim == 1 else None
+    return Travel(motion, pace.path(frames, sampled.step), "feet", steady, untouched)
 
 
 def _own_path(body: Body, choice: Choice, sampled: Sampled) -> tuple[PathSource | None, GroundPath | None]:
@@ -84,10 +84,12 @@ def _own_path(body: Body, choice: Choice, sampled: Sampled) -> tuple[PathSource 
         return "root", root
     if asked != "hips":
         if root is not None and _carries_the_body(body, motion, root):
-            return "root", root
-        if _stays_in_place(body, sampled, choice.entry.heading_degrees is not None):
+            if not _shadows_the_hips(body, sampled, root):
+                return "root", root
+        elif _stays_in_place(body, choice, sampled):
             return None, None
-    return "hips", _facing_as_authored(body, sampled, path_of_hips(body, motion, sampled.step, sampled.loop))
+    path = path_of_hips(body, motion, sampled.step, sampled.loop)
+    return "hips", _facing_as_authored(body, choice, sampled.loop, path)
 
 
 def _path_of_root(body: Body, motion: Motion) -> GroundPath | None:
@@ -106,7 +108,16 @@ def _carries_the_body(body: Body, motion: Motion, root: GroundPath) -> bool:
     return bool(moves and strays.mean() < 0.2 and askew.mean() < 0.35)
 
 
-def _stays_in_place(body: Body, sampled: Sampled, any_heading: bool) -> bool:
+def _shadows_the_hips(body: Body, sampled: Sampled, root: GroundPath) -> bool:
+    """Whether the root is just the hips dropped to the floor, with all their sway, as in much mocap."""
+    hips = root.taken_out_of(sampled.motion[:, [body.roles["hips"]]]).positions[:, 0] * GROUND
+    velocities = np.gradient(root.positions, sampled.step, axis=0)
+    sway = length(velocities - spans.blur(velocities, 0.15 / sampled.step))
+    return bool(length(hips.std(axis=0)) < 0.015 * body.leg and np.median(sway) > 0.012 * body.size)
+
+
+def _stays_in_place(body: Body, choice: Choice, sampled: Sampled) -> bool:
+    any_heading = choice.entry.heading_degrees is not None
     hips, facing = sampled.motion.positions[:, body.roles["hips"]] * GROUND, body.facing(sampled.motion)
     rests_at = body.rest.positions[body.roles["hips"]] * GROUND
     lenient = body.authored or sampled.loop
@@ -114,43 +125,58 @@ def _stays_in_place(body: Body, sampled: Sampled, any_heading: bool) -> bool:
     return bool(
         length(hips[-1] - hips[0]) < travel
         and min(length(hips).max(), length(hips - rests_at).max()) < (0.6 if lenient else 0.25) * body.leg
-        and abs(facing[-1] - facing[0]) < np.radians(20)
+        and abs(facing[-1] - facing[0]) < (_SIDELONG if "strafe" in choice.words else np.radians(20))
         and (any_heading or abs(wrap(facing.mean())) < (_SIDELONG if lenient else np.radians(15)))
     )
 
 
-def _facing_as_authored(body: Body, sampled: Sampled, path: GroundPath) -> GroundPath:
-    """An animator's straight loop faces the file's front, even where its hips are turned toward its travel."""
+def _facing_as_authored(body: Body, choice: Choice, loop: bool, path: GroundPath) -> GroundPath:
+    """An animator's straight loop or strafe faces the file's front, however far its hips are turned."""
     facing, travel = float(wrap(path.yaws.mean())), path.positions[-1] - path.positions[0]
-    if not (body.authored and sampled.loop and np.ptp(path.yaws) < np.radians(5) and abs(facing) < _SIDELONG):
-        return path
+    straight = (loop and np.ptp(path.yaws) < np.radians(5)) or "strafe" in choice.words
     walks_askew = abs(facing) > np.radians(10) and abs(wrap(yaw_of(travel) - facing)) < np.radians(8)
-    return path if walks_askew else GroundPath(path.positions, np.zeros_like(path.yaws))
+    if body.authored and straight and not walks_askew and np.abs(wrap(path.yaws)).max() < _SIDELONG:
+        return GroundPath(path.positions, np.zeros_like(path.yaws))
+    return path
 
 
 def _on_a_treadmill(body: Body, sampled: Sampled, path: GroundPath) -> bool:
     """Whether the planted feet slide under a body that goes nowhere much."""
-    pace = float(spans.speeds(path.positions, sampled.step).mean())
     if np.ptp(path.yaws) > np.radians(45):
         return False
-    slide, agreement = measure_velocity(sampled.motion.positions[:, body.toes], sampled.step, body.size)
-    return bool(agreement > 0.5 and length(slide) > 2 * pace)
+    slide, agreement = Treads(body, sampled.motion, sampled.step).steady_pace()
+    return bool(
+        agreement > 0.5 and length(slide.velocity) > 2 * spans.speeds(path.positions, sampled.step).mean()
+    )
 
 
-def _velocity_of_feet(body: Body, motion: Motion, sampled: Sampled, notes: Notes) -> Floats:
-    toes = motion.positions[:, body.toes]
-    velocity, agreement = measure_velocity(toes, sampled.step, body.size)
-    # In a step, one foot passes the other. Feet that move together are jumping or dangling.
-    apart = (toes[:, 0] - toes[:, 1]) @ quaternions.normalize(velocity)
-    if np.ptp(apart) < 0.15 * body.leg or (not sampled.loop and len(spans.runs(apart > apart.mean())) < 2):
-        return np.zeros(3)
-    velocity = np.round(velocity, 3) + 0.0
-    text = f"in place; its planted feet give {length(velocity):.2f} m/s, as {velocity.tolist()}"
+def _pace_of_feet(body: Body, choice: Choice, motion: Motion, sampled: Sampled, notes: Notes) -> Pace:
+    treads, said = Treads(body, motion, sampled.step), choice.words
+    leaves_the_ground = said & (clip_names.JUMP | clip_names.FALL | clip_names.LAND)
+    if leaves_the_ground and not said & (clip_names.WALK | clip_names.RUN):
+        return STILL
+    if not treads.takes_steps(body.leg):
+        return STILL
+    pace, agreement = treads.steady_pace()
+    if not sampled.loop and len(motion) > 3:
+        changing = treads.changing_pace()
+        wander = length(changing.velocity - pace.velocity).max() / (length(pace.velocity) + 0.5 * body.size)
+        if wander > 0.3 or np.ptp(changing.turn_rate) > np.radians(30):
+            notes.doubt(
+                "path", "in place, at a pace that changes; its path is pieced together from its steps"
+            )
+            return changing
+    pace = Pace(np.round(pace.velocity, 3) + 0.0, np.radians(np.round(np.degrees(pace.turn_rate), 1)))
+    if not pace.velocity.any() and not pace.turn_rate:
+        return pace
+    text = f"in place; its planted feet give {length(pace.velocity):.2f} m/s, as {pace.velocity.tolist()}"
+    if pace.turn_rate:
+        text += f", turning {np.degrees(pace.turn_rate):.0f} degrees a second"
     if agreement < 0.6:
         notes.doubt("velocity", f"{text}, but they keep no steady speed")
     else:
         notes.guess("velocity", text)
-    return velocity
+    return pace
 
 
 def _path_of_file(file: MotionFile, times: Floats) -> GroundPath:
@@ -168,8 +194,7 @@ def _with_root_at_rest(body: Body, in_place: Motion, travelling: Motion) -> Moti
     hips = body.roles["hips"]
     stayed = length(np.ptp(travelling.positions, axis=0)) < 1e-4 * body.leg
     stayed &= ~subtree(body.parents, hips)
-    for bone in (*ancestors(body.parents, hips)[:-1],):
-        stayed[bone] = True
+    stayed[ancestors(body.parents, hips)] = True
     stayed[body.landmarks] = False
     in_place.positions[:, stayed] = body.rest.positions[stayed]
     in_place.rotations[:, stayed] = body.rest.rotations[stayed]
