@@ -46,7 +46,7 @@ def study_cast(
         clips = [(choice.asset, choice.clip) for choice in choices if choice.asset.path in files]
         return study_body(group[0], clips, settings, place, Notes(group[0].path.name, guesses))
 
-    cast = Cast(study(groups[0], recipe.profile, recipe.place))
+    cast = Cast(study(groups[0], recipe.profile, recipe.place or f"{inputs.model.path}: "))
     cast.actors |= dict.fromkeys((asset.path for asset in groups[0]), Actor(inputs.model, cast.model, None))
     for group in groups[1:]:
         first, files = group[0], [asset.path for asset in group]

@@ -9,7 +9,7 @@ from motion_match.bake import clip_names, spans
 from motion_match.bake.gait import Gait
 from motion_match.bake.motion import GROUND, Flags, length
 
-_LONGEST_HAND_OVER = 0.35
+_LONGEST_HAND_OVER = 0.7
 """Seconds."""
 
 
@@ -48,13 +48,15 @@ def _is_a_tremor(toe: Floats, step: float, pace: float) -> bool:
 
 
 def _hand_over(gait: Gait, contacts: Flags) -> None:
-    """A walk always has a foot down. Where the heel bears it and neither toe is still, the slower toe counts."""
+    """A walk always has a foot down. Where a heel bears it and neither toe is still, the slower one counts."""
     for start, end in spans.runs(~contacts.any(axis=1)):
         if start == 0 or end == len(contacts) or end - start > gait.frames(_LONGEST_HAND_OVER):
             continue
         leaving, landing = int(np.argmax(contacts[start - 1])), int(np.argmax(contacts[end]))
         speeds = gait.toe_speeds[start:end]
-        steps = leaving != landing and speeds.min(axis=1).mean() < 0.8 * gait.pace[start:end].mean()
+        clearance = gait.toes[start:end, :, 1].min(axis=1) - gait.ground[start:end]
+        walks = gait.loop and bool(gait.said & clip_names.WALK)
+        steps = leaving != landing and (walks or clearance.max() < 0.12)
         if steps and not gait.running[start:end].any():
             slide = np.concatenate([[0], np.cumsum(speeds[:, leaving] - speeds[:, landing])])
             moment = start + int(np.argmin(slide))

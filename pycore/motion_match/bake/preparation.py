@@ -237,11 +237,13 @@ def _rig(body: Body, scale: float) -> Rig:
 
 
 def _contexts(recipe: Recipe, takes: Sequence[Take]) -> tuple[str, ...]:
-    """The standard contexts give way where they would leave nothing to play, as in a set of crouches alone."""
-    declared = recipe.animations.contexts
-    whole = [{tag.tag for tag in take.tags if tag.start <= 0 and tag.end >= take.duration} for take in takes]
-    standard = list(CONTEXTS)
-    for tag in CONTEXTS:
-        if all(not tags.isdisjoint(standard) for tags in whole) and any(tag in tags for tags in whole):
+    """A standard context gives way where it would leave next to nothing to play, as in a set of crouches."""
+    milliseconds: Counter[str] = Counter()
+    for take in takes:
+        for tag in take.tags:
+            milliseconds[tag.tag] += round(1000 * (min(tag.end, take.duration) - tag.start))
+    standard, total = list(CONTEXTS), 1000 * sum(take.duration for take in takes)
+    for tag in sorted(CONTEXTS, key=lambda tag: -milliseconds[tag]):
+        if total - sum(milliseconds[context] for context in standard) < min(0.1 * total, 500):
             standard.remove(tag)
-    return tuple(dict.fromkeys((*standard, *declared)))
+    return tuple(dict.fromkeys((*standard, *recipe.animations.contexts)))

@@ -19,6 +19,7 @@ def reasons_by_name(choices: Sequence[Choice]) -> list[str | None]:
     reasons = [None if choice.listed else _reason_by_name(choice) for choice in choices]
     kept = [choice for choice, reason in zip(choices, reasons, strict=True) if not reason]
     plain = {_kind(choice) for choice in kept if not choice.words & clip_names.VARIANT}
+    has_a_landing = any(choice.words & clip_names.LAND for choice in kept)
     seen: dict[tuple[str, float], Choice] = {}
     for index, choice in enumerate(choices):
         if reasons[index] or choice.listed:
@@ -26,6 +27,8 @@ def reasons_by_name(choices: Sequence[Choice]) -> list[str | None]:
         first = seen.setdefault((choice.name, round(choice.clip.duration, 3)), choice)
         if (variant := choice.words & clip_names.VARIANT) and _kind(choice) in plain:
             reasons[index] = f'its name marks it as a variant ("{min(variant)}") of a plain clip'
+        elif "full" in choice.words and choice.words & clip_names.JUMP and has_a_landing:
+            reasons[index] = "it is a whole jump, and the set has one in parts"
         elif first is not choice and len(choice.asset.clips) > 1:
             reasons[index] = f"{first.asset.path.name} has the same clip"
     return reasons

@@ -114,7 +114,7 @@ def _units(leg: float, notes: Notes) -> str | float:
 def _floor(anatomy: Anatomy, rest: Motion, poses: Motion, in_metres: bool, notes: Notes) -> float:
     """0, unless the feet are clearly off it: how far a joint lies above the sole, no file says."""
     level, leg = anatomy.planted_height(poses), anatomy.leg_length(poses)
-    usual, most = (0.025, 0.09) if anatomy.has("toe") else (0.09, 0.17)
+    usual, most = (0.025, 0.06) if anatomy.has("toe") else (0.09, 0.17)
     if -0.03 * leg <= level <= most * leg:
         return 0.0
     # A modeller stands a character on the origin, though its boots may be thick and its clips loose.
@@ -122,5 +122,6 @@ def _floor(anatomy: Anatomy, rest: Motion, poses: Motion, in_metres: bool, notes
     if in_metres and any(-0.04 * leg <= height <= 0.3 * leg for height in heights):
         return 0.0
     floor = round(level - usual * leg, 3)
-    notes.doubt("floor", f"the planted feet put the floor at {floor:g} m")
+    say = notes.doubt if in_metres or abs(floor) > 0.15 * leg else notes.guess
+    say("floor", f"the planted feet put the floor at {floor:g} m")
     return floor
