@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 
 from motion_match import assets
+from motion_match.bake import pipeline
+from motion_match.bake.export import export_glb
 from motion_match.errors import MotionMatchError
+from tests import mannequin
 from tests.godot.assets.imported import assert_plays_alike, import_and_play
-from tests.pycore.assets.gltf_files import Gltf, played, swinging_leg
+from tests.pycore.assets.gltf_files import Gltf, leg, played, swinging_leg
 
 SAMPLES = [
     "kaykit_adventurers/Knight.glb",
@@ -17,6 +20,12 @@ SAMPLES = [
     "kenney_animated_fbx/characterMedium.fbx",
     "kenney_animated_fbx/run.fbx",
 ]
+
+
+def prepare(source, path):
+    prepared = pipeline.prepare(source)
+    export_glb(path, prepared.model, prepared.rig, prepared.takes)
+    return path
 
 
 def test_names_joints_and_poses_are_those_of_godots_import(godot, tmp_path):
@@ -32,15 +41,17 @@ def test_names_joints_and_poses_are_those_of_godots_import(godot, tmp_path):
     for number, name in enumerate([None, None, "walk", "walk"]):
         odd.clip(name, (2, "translation", [0, 1], [[0, 0, 0], [number, 1, 1]]))
     spline = np.random.default_rng(0).normal(size=(6, 3))
-    curves = swinging_leg().json["nodes"]
-    curves = Gltf(curves, [1, 2, 3]).clip(
+    curves = leg().clip(
         "curves",
         (1, "scale", [0, 0.4, 1], [[1, 1, 1], [2, 2, 2], [3, 3, 3]], "STEP"),
         (2, "translation", [0, 1], spline * 30, "CUBICSPLINE"),
     )
     files = [odd.save(tmp_path / "odd.glb"), swinging_leg().save(tmp_path / "leg.gltf")]
     files.append(curves.save(tmp_path / "curves.glb"))
-    in_godot, _ = import_and_play(godot, tmp_path, files)
+    files.append(prepare(mannequin.mixamo("Idle", "Walk"), tmp_path / "prepared.glb"))
+    in_godot, log = import_and_play(godot, tmp_path, files)
+    assert "ERROR" not in log
+    assert in_godot["prepared.glb"]["skinned_vertices"] > 0
     for asset in assets.load_all(files):
         assert asset.skeleton.joints.sum() == len(in_godot[asset.path.name]["rest"])
         assert_plays_alike(asset, in_godot[asset.path.name])
@@ -48,7 +59,12 @@ def test_names_joints_and_poses_are_those_of_godots_import(godot, tmp_path):
 
 def test_real_files_play_as_they_do_in_godot(godot, data, tmp_path):
     files = [data / name for name in SAMPLES]
+    files.append(prepare(data / "gltfpack/Knight_meshopt.glb", tmp_path / "unpacked.glb"))
+    files.append(prepare(files[4:6], tmp_path / "from_fbx.glb"))
     in_godot, _ = import_and_play(godot, tmp_path, files)
+    vertices = {name: scene["skinned_vertices"] for name, scene in in_godot.items()}
+    assert vertices["unpacked.glb"] == vertices["Knight.glb"]
+    assert vertices["from_fbx.glb"] == vertices["characterMedium.fbx"]
     for asset in assets.load_all(files):
         assert asset.skeleton.joints.sum() == len(in_godot[asset.path.name]["rest"])
         assert_plays_alike(asset, in_godot[asset.path.name])
