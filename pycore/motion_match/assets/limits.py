@@ -10,12 +10,15 @@ GLTF_JSON_BYTES = 128 << 20
 BONES = 4096
 BONE_DEPTH = 256
 NODES = 100_000
+SKINS = 1000
 KEYS = 1_000_000
 """In one track; for BVH, frames."""
-VALUES = 200_000_000
+VALUES = 100_000_000
 """Numbers decoded from one file."""
 SECONDS = 4 * 3600
 """In one clip."""
+BONE_SECONDS = 1_000_000
+"""Bones times the length of all the clips in a file: a few keys can stand for a great many poses."""
 
 
 def check(path: Path, amount: float, limit: int, what: str) -> None:

@@ -35,9 +35,12 @@ def load_all(paths: Iterable[StrPath]) -> Iterator[Asset]:
     with converted([path for path, kind in files if kind == "converted"]) as glbs:
         for path, kind in files:
             if kind == "converted":
-                yield _read_converted(path, glbs[path])
+                asset = _read_converted(path, glbs[path])
             else:
-                yield read_bvh(path) if kind == "bvh" else read_gltf(path)
+                asset = read_bvh(path) if kind == "bvh" else read_gltf(path)
+            size = len(asset.skeleton.names) * sum(clip.duration for clip in asset.clips)
+            limits.check(path, size, limits.BONE_SECONDS, "bones times seconds of motion")
+            yield asset
 
 
 def load_document(path: Path) -> Document | None:
@@ -62,7 +65,7 @@ def find_files(paths: Iterable[StrPath]) -> list[Path]:
     """The paths, each once, with a folder replaced by the animation files in and below it, sorted."""
     found: dict[str, Path] = {}
     for path in map(Path, paths):
-        files = _files_under(path) if path.is_dir() else [path]
+        files = _files_under(path) if os.path.isdir(path) else [path]  # noqa: PTH112 - takes any text
         if not files:
             raise MotionMatchError(
                 f"{path}: the folder holds no animation file ({_SUFFIX_LIST}). Check the path."
@@ -80,8 +83,11 @@ def _read_converted(path: Path, conversion: Converted) -> Asset:
 
 
 def _files_under(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise MotionMatchError(f"{error.filename}: cannot list it: {error.strerror}. Check its permissions.")
+
     files = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
         files += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted((file for file in files if file.suffix.lower() in _FORMATS), key=Path.as_posix)

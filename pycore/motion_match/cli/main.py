@@ -24,6 +24,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except MotionMatchError as error:
             raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}. Check the path.") from None
 
 
 @click.group(cls=_Commands, name="motion-match", context_settings={"help_option_names": ["-h", "--help"]})

@@ -13,10 +13,14 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 2.0
 
 
+def printable(text: str) -> str:
+    """Names come from users' files, and may not steer the terminal."""
+    return _CONTROLS.sub("?", text)
+
+
 def say(text: str = "", color: str | None = None) -> None:
-    """Names come from users' files: they may not steer the terminal, nor fail in its encoding."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    text = _CONTROLS.sub("?", text).encode(encoding, "backslashreplace").decode(encoding)
+    text = printable(text).encode(encoding, "backslashreplace").decode(encoding)
     click.secho(text, fg=color)
 
 

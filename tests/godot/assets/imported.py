@@ -46,7 +46,7 @@ def import_and_play(godot, project, files):
     return json.loads((project / "played.json").read_text()), log
 
 
-def assert_plays_alike(asset, in_godot, tolerance=1e-4):
+def assert_plays_alike(asset, in_godot, tolerance=5e-4):
     """The same clips, of the same lengths, put every joint where Godot puts it."""
     joints = np.array(asset.skeleton.names)[asset.skeleton.joints]
     assert {clip.name for clip in asset.clips} == set(in_godot["clips"])

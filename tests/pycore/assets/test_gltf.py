@@ -200,6 +200,16 @@ def test_keys_that_cannot_be_played_are_refused(load, times, value, message):
         load(leg().clip("x", (1, "translation", times, [[value] * 3] * 2)))
 
 
+def test_a_small_file_that_stands_for_a_vast_one_is_refused(load):
+    gltf = leg()
+    zeros = gltf.add("accessors", {"componentType": 5126, "count": 1_000_000, "type": "VEC3"})
+    with pytest.raises(MotionMatchError, match="numbers to decode"):
+        load(gltf.clip("x", *[(1, "translation", [0], zeros)] * 40))
+    gltf = Gltf([{} for _ in range(100)], list(range(100)))
+    with pytest.raises(MotionMatchError, match="bones times seconds"):
+        load(gltf.clip("x", (1, "translation", [0, 14_000], SLIDE[1])))
+
+
 def test_a_glb_cut_at_any_length_is_refused(tmp_path):
     path = swinging_leg().save(tmp_path / "a.glb")
     data = path.read_bytes()

@@ -159,7 +159,7 @@ def test_prepare_writes_a_glb_and_its_profile():
 
 
 def test_sprites_go_to_the_cel_graph_commands():
-    Image.new("RGBA", (64, 16), "red").save("sheet.png")
+    Image.radial_gradient("L").resize((64, 16)).save("sheet.png")
     graph = report("init", "sheet.png", "--grid", "16x16")["output"]
     assert report("validate", graph)["ok"]
     assert "need no bake" in run("bake", graph, status=1).stderr

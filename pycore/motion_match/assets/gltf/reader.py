@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from motion_match.assets import limits
-from motion_match.assets.gltf.accessors import Accessors
+from motion_match.assets.gltf.accessors import WIDTHS, Accessors
 from motion_match.assets.gltf.document import PACKING_EXTENSIONS, Document, Json, checked_index
 from motion_match.assets.gltf.skeleton import find_skeleton
 from motion_match.assets.model import Asset, Clip, Skeleton, Track
@@ -28,6 +28,7 @@ def read_gltf(path: Path) -> Asset:
     targets = _targets(document)
     names = unique_names((str(item.get("name") or "Animation") for item in document.items("animations")), "")
     skeleton, nodes, notes = find_skeleton(document, _animated(targets))
+    _check_size(document)
     if packed := [name for name in PACKING_EXTENSIONS if name in document.items("extensionsRequired")]:
         notes.append(f"Godot 4.6 cannot import {packed[0]}. `motion-match prepare` writes a copy without it.")
     reader = _ClipReader(document, {node: bone for bone, node in enumerate(nodes)})
@@ -51,6 +52,24 @@ def _targets(document: Document) -> list[list[_Target]]:
     """For each channel of each animation."""
     with document.reading("animations"):
         return [[_target(document, c) for c in item["channels"]] for item in document.items("animations")]
+
+
+def _check_size(document: Document) -> None:
+    """From the counts alone, before any key is decoded."""
+    values = 0
+    with document.reading("animations"):
+        for animation in document.items("animations"):
+            for channel in animation["channels"]:
+                sampler = _sampler(animation, channel)
+                keys, output = (document.item("accessors", sampler[end]) for end in ("input", "output"))
+                limits.check(document.path, keys["count"], limits.KEYS, "keys in one track")
+                values += max(output["count"], 0) * WIDTHS[output["type"]]
+        limits.check(document.path, values, limits.VALUES, "numbers to decode")
+
+
+def _sampler(animation: Json, channel: Json) -> Json:
+    samplers: list[Json] = animation["samplers"]
+    return samplers[checked_index(channel["sampler"], len(samplers), "samplers")]
 
 
 def _animated(targets: list[list[_Target]]) -> set[int]:
@@ -80,9 +99,8 @@ class _ClipReader:
         animation = self._document.item("animations", index)
         tracks, duration = [], 0.0
         with self._document.reading(f'animations[{index}] ("{name}")'):
-            samplers = animation["samplers"]
             for channel, target in zip(animation["channels"], targets, strict=True):
-                sampler = samplers[checked_index(channel["sampler"], len(samplers), "samplers")]
+                sampler = _sampler(animation, channel)
                 times = self._key_times(sampler["input"])
                 if not len(times):
                     continue
@@ -94,21 +112,15 @@ class _ClipReader:
 
     def _key_times(self, index: int) -> Floats:
         if index not in self._times:
-            self._check_keys(index, 1)
             times = self._accessors.floats(index)
             if times.shape[1] != 1 or (times[1:] < times[:-1]).any():
                 raise ValueError(f"the key times in accessors[{index}] do not rise")
             self._times[index] = times[:, 0]
         return self._times[index]
 
-    def _check_keys(self, accessor: int, rows_a_key: int) -> None:
-        rows = self._document.item("accessors", accessor)["count"]
-        limits.check(self._document.path, rows // rows_a_key, limits.KEYS, "keys in one track")
-
     def _track(self, bone: int, name: str, times: Floats, sampler: Json) -> Track:
         interpolation = sampler.get("interpolation", "LINEAR")
         rows_a_key = {"STEP": 1, "LINEAR": 1, "CUBICSPLINE": 3}[interpolation]
-        self._check_keys(sampler["output"], rows_a_key)
         values = self._accessors.floats(sampler["output"])
         if values.shape != (len(times) * rows_a_key, 4 if name == "rotation" else 3):
             raise ValueError(f"accessors[{sampler['output']}] does not hold a {name} for each key")

@@ -58,7 +58,7 @@ class NodeTree:
 def find_skeleton(document: Document, animated: set[int]) -> tuple[Skeleton, list[int], list[str]]:
     """The skeleton, the node of each of its bones, and notes for the user."""
     tree, nodes = NodeTree(document), document.items("nodes")
-    groups = _skinned_groups(document, tree) or [_unskinned_group(nodes, tree, animated)]
+    groups = _skinned_groups(document, tree) or [_unskinned_group(document, tree, animated)]
     joints = max(groups, key=lambda group: (len(group & animated), len(group)))
     if not joints:
         raise MotionMatchError(f"{document.path}: it has no nodes. Export it with its armature.")
@@ -86,7 +86,7 @@ def find_skeleton(document: Document, animated: set[int]) -> tuple[Skeleton, lis
 def _skinned_groups(document: Document, tree: NodeTree) -> list[set[int]]:
     """The joints of each skeleton. Skins that overlap, touch or stand side by side share one."""
     groups: list[set[int]] = []
-    limits.check(document.path, len(document.items("skins")), limits.BONES, "skins")
+    limits.check(document.path, len(document.items("skins")), limits.SKINS, "skins")
     for index, skin in enumerate(document.items("skins")):
         with document.reading(f"skins[{index}]"):
             joints = {checked_index(joint, len(tree.parents), "nodes") for joint in skin["joints"]}
@@ -106,13 +106,14 @@ def _skinned_groups(document: Document, tree: NodeTree) -> list[set[int]]:
     return groups
 
 
-def _unskinned_group(nodes: list[Json], tree: NodeTree, animated: set[int]) -> set[int]:
+def _unskinned_group(document: Document, tree: NodeTree, animated: set[int]) -> set[int]:
     """With no skin, as in a file of clips alone, the bones are what moves and whatever hangs from it."""
-    joints: set[int] = set()
+    nodes, joints = document.items("nodes"), set[int]()
     for node in tree.order:
         is_prop = not tree.children[node] and ("mesh" in nodes[node] or "camera" in nodes[node])
         if node in animated or not animated or (tree.parents[node] in joints and not is_prop):
             joints.add(node)
+    limits.check(document.path, len(joints), limits.BONES, "bones")
     return tree.spanning(joints)
 
 

@@ -9,8 +9,7 @@ from motion_match.assets.quaternions import Floats
 from motion_match.bake import spans
 from motion_match.bake.checks.findings import Finding
 from motion_match.bake.checks.playback import Playback
-from motion_match.bake.in_place import measure_velocity
-from motion_match.bake.motion import GROUND, angle_between, length
+from motion_match.bake.motion import GROUND, angle_between, length, turn
 
 _TOES = ("left_toe", "right_toe")
 _FEET = ("left_foot", "right_foot", *_TOES)
@@ -22,6 +21,7 @@ _NOTICED = 0.15
 """Seconds."""
 _HIGHEST = 0.2
 _SPEED_SHARE, _SPEED_SLACK = 0.12, 0.05
+_LOW = 0.01
 _SLIDE = 0.3
 _JUMP = 0.15
 _FLIP = np.radians(100)
@@ -66,8 +66,13 @@ def _speed(playback: Playback, size: float) -> Iterator[Finding]:
     toes, velocities = playback.positions(*_TOES), playback.velocities * GROUND
     velocity = velocities.mean(axis=0)
     steady = length(velocities - velocity).max() < 0.1 * length(velocity) + 1e-3
-    if steady and np.abs(playback.turn_rates).max() < 0.1 and playback.clip.path_source != "feet":
-        measured, agreement = measure_velocity(toes, playback.step, size)
+    slides = np.diff(playback.path.carry(toes), axis=0) * GROUND / playback.step
+    if steady and playback.clip.path_source != "feet":
+        heights = np.maximum(toes[1:, :, 1], toes[:-1, :, 1])
+        low = heights < np.percentile(heights, 10, axis=0) + _LOW * size
+        given = velocity - turn(slides, -playback.path.yaws[1:, None])[low]
+        measured = np.median(given, axis=0)
+        agreement = np.mean(length(given - measured) < 0.25 * length(measured) + _SPEED_SLACK * size)
         allowed = _SPEED_SHARE * max(length(measured), length(velocity)) + _SPEED_SLACK * size
         if agreement > 0.4 and length(measured - velocity) > allowed:
             whose = "declared speed" if playback.clip.path_source == "declared" else "path's speed"
@@ -79,7 +84,7 @@ def _speed(playback: Playback, size: float) -> Iterator[Finding]:
             advice = f', or "velocity": {(np.round(measured / scale, 2) + 0.0).tolist()}.'
             yield _finding(playback, "speed", text + advice)
         return
-    slower = length(np.diff(playback.path.carry(toes), axis=0) * GROUND).min(axis=1) / playback.step
+    slower = length(slides).min(axis=1)
     # A runner is in the air for most of the time, so only the stillest frames tell.
     if (slide := np.percentile(slower, 15)) > _SLIDE * size + 0.15 * length(velocities).mean():
         text = f'its feet never stand still: the slower slides at {slide:.2f} m/s. Check its "path".'

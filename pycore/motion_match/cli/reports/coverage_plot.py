@@ -1,6 +1,7 @@
 """A picture of what a database covers."""
 
 import io
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from matplotlib.patches import Patch, Rectangle
 
 from motion_match.bake.checks.coverage import DIRECTIONS, PACES, TURNING, TURNS, Coverage
 from motion_match.bake.motion import yaw_of
+from motion_match.cli.terminal import printable
 from motion_match.errors import MotionMatchError
 from motion_match.files import write_atomically
 from motion_match.runtime.database import Database
@@ -46,7 +48,9 @@ def plot_coverage(path: Path, database: Database, coverage: Coverage) -> None:
     apart = f", apart from {', '.join(database.contexts)}" if database.contexts else ""
     figure.suptitle(f"What {Path(database.name).name} covers{apart}", parse_math=False)
     picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix[1:].lower())
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(picture, format=path.suffix[1:].lower())
     write_atomically(path, [picture.getvalue()])
 
 
@@ -112,7 +116,7 @@ def _mark_loops(axes: Axes, database: Database, coverage: Coverage) -> None:
             cell = np.rint(velocity / axes.get_ylim()[1] * (2, 0, 11)).astype(int)
             labels.setdefault((cell[0], cell[2]), (angle, speed, []))[2].append(clip.name)
     for angle, speed, names in labels.values() if len(labels) <= _MOST_LABELS else ():
-        text = names[0][:24] + (f" +{len(names) - 1}" if len(names) > 1 else "")
+        text = printable(names[0][:24]) + (f" +{len(names) - 1}" if len(names) > 1 else "")
         side = -1 if np.sin(angle) * speed > 0.01 else 1
         style: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center", "size": 8}
         style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 1}

@@ -52,9 +52,10 @@ def test_a_speed_that_is_a_little_off_passes():
     assert findings(replace(WALK, path=WALK.path * 1.05)) == []
 
 
-def test_feet_that_slide_along_a_curved_path():
+def test_feet_that_slide_along_an_uneven_path():
     arc = walker.take("arc", (0, 0, 1), turn=0.5)
-    (found,) = findings(replace(arc, path=arc.path * 3, path_source="file"))
+    hurry = np.linspace(2, 4, len(arc.path))[:, None]
+    (found,) = findings(replace(arc, path=arc.path * hurry, path_source="file"))
     assert "never stand still" in found.message
 
 
