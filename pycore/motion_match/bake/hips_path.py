@@ -22,6 +22,9 @@ def path_of_hips(body: Body, motion: Motion, step: float, loop: bool) -> GroundP
     feet = motion.positions[:, body.toes]
     if not loop:
         return _smoothed(raw, feet, step, body.size)
+    if length(np.ptp(feet, axis=0)).max() < 0.05 * body.size:
+        place, yaw = raw.positions.mean(axis=0), raw.yaws.mean()
+        return GroundPath(np.tile(place, (len(motion), 1)), np.full(len(motion), yaw))
     frames, turned = len(motion), raw.yaws[-1] - raw.yaws[0]
     if abs(wrap(turned)) < _STRAIGHT:
         raw = GroundPath(raw.positions, raw.yaws - np.linspace(0, wrap(turned), frames))

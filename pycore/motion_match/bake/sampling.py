@@ -78,26 +78,32 @@ def _span(body: Body, choice: Choice, notes: Notes) -> tuple[float, float]:
 
 def _first_moment(body: Body, choice: Choice, notes: Notes) -> float:
     """Past the wait before the first key, and past a calibration pose that the motion jumps out of."""
-    clip, key = choice.clip, 1 / choice.clip.frame_rate
-    start = min((float(track.times[0]) for track in clip.tracks if len(track.times) > 1), default=0.0)
-    times = max(start, 0.0) + key * np.arange(16)
+    clip = choice.clip
+    start = max(min((float(track.times[0]) for track in clip.tracks if len(track.times) > 1), default=0.0), 0)
+    times = start + np.arange(24) / clip.frame_rate
     times = times[times <= clip.duration + 1e-6]
     if len(times) < 4:
-        return float(times[0]) if len(times) else 0.0
-    moves = length(np.diff(body.sample(choice.asset, clip, times).positions[:, body.landmarks], axis=0)).max(
-        1
-    )
-    jump = int(np.argmax(moves > 0.01 * body.leg))
-    after = moves[jump + 1 : jump + 5]
-    if len(after) < 2 or moves[jump] < 0.25 * body.leg:
-        return float(times[0])
-    # A file that was resampled to a higher rate has one frame halfway out of the pose.
-    jump += int(after[0] > 0.25 * body.leg and after[0] > 4 * after[1:].max())
-    if moves[jump] < 4 * moves[jump + 1 : jump + 4].max():
-        return float(times[0])
-    frames = "frame is" if jump == 0 else f"{jump + 1} frames are"
-    notes.guess("start", f"its first {frames} a T-pose or other calibration pose, and dropped")
-    return float(times[jump + 1])
+        return start
+    joints = body.sample(choice.asset, clip, times).positions[:, body.landmarks] / body.size
+    if dropped := _calibration_frames(length(np.diff(joints, axis=0)).max(axis=1), clip.frame_rate):
+        frames = "frame is" if dropped == 1 else f"{dropped} frames are"
+        notes.guess("start", f"its first {frames} a T-pose or other calibration pose, and dropped")
+    return float(times[dropped])
+
+
+def _calibration_frames(moves: Floats, rate: float) -> int:
+    """`moves` is how far the fastest joint goes from each key to the next, in a person's metres."""
+    jump = int(np.argmax(moves > 0.01))
+    after = moves[jump + 1 :]
+    if len(after) < 2 or moves[jump] < 0.2:
+        return 0
+    if moves[jump] > 4 * after[:4].max():
+        return jump + 1
+    # A filter or a change of rate smears the jump over a few frames, still faster than any limb moves.
+    smeared = after > max(3 * float(np.median(after)), 2 / rate)
+    if moves[jump] * rate > 20 and moves[jump] > 4 * np.median(after) and not smeared[:8].all():
+        return jump + 1 + int(np.argmin(smeared))
+    return 0
 
 
 def _blended(motion: Motion, pose: Motion, shares: Floats) -> Motion:

@@ -22,7 +22,7 @@ def find_stance(
     anatomy: Anatomy, rest: Motion, poses: Motion, in_metres: bool, has_mesh: bool
 ) -> tuple[Motion, Motion]:
     """The rest pose to keep, and the stance. Bare mocap has only a zero pose, which need not stand at all."""
-    stands = _stands(anatomy, rest)
+    stands = _stands(anatomy, rest, poses)
     stance = _centred(anatomy, rest[None])[0] if stands else _mean_standing_pose(anatomy, poses)
     if not in_metres:
         rest = _grounded(anatomy, stance, poses)
@@ -31,13 +31,23 @@ def find_stance(
     return rest, stance
 
 
-def _stands(anatomy: Anatomy, pose: Motion) -> bool:
+def _stands(anatomy: Anatomy, pose: Motion, poses: Motion) -> bool:
+    """On level feet, with its trunk held much as it is in the clips."""
     at, leg = pose.positions, anatomy.leg_length(pose[None])
     hips, feet = at[anatomy.roles["hips"]], at[anatomy.pair("foot")]
-    left, right = at[anatomy.pair("thigh", "foot")]
-    level = abs(feet[0, 1] - feet[1, 1]) < 0.1 * leg and abs(left[1] - right[1]) < 0.3 * length(left - right)
-    head = at[anatomy.roles.get("head", anatomy.roles["hips"])]
-    return bool(level and (hips[1] - feet[:, 1] > 0.6 * leg).all() and head[1] > hips[1] - 0.2 * leg)
+    if abs(feet[0, 1] - feet[1, 1]) > 0.1 * leg or (hips[1] - feet[:, 1] < 0.6 * leg).any():
+        return False
+    pairs = [anatomy.pair(part) for part in ("thigh", "arm") if anatomy.has(part)]
+    lefts = [quaternions.normalize(at[left] - at[right]) for left, right in pairs]
+    if any(abs(left[1]) > 0.3 or left @ lefts[0] < 0.9 for left in lefts):
+        return False
+    if "head" not in anatomy.roles:
+        return True
+    trunks = poses.positions[:, anatomy.roles["head"]] - poses.positions[:, anatomy.roles["hips"]]
+    usual = np.arcsin(np.percentile(quaternions.normalize(trunks)[:, 1], 75))
+    return bool(
+        np.arcsin(quaternions.normalize(at[anatomy.roles["head"]] - hips)[1]) > usual - np.radians(30)
+    )
 
 
 def _centred(anatomy: Anatomy, poses: Motion) -> Motion:

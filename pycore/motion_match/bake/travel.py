@@ -116,9 +116,17 @@ def _shadows_the_hips(body: Body, sampled: Sampled, root: GroundPath) -> bool:
     return bool(length(hips.std(axis=0)) < 0.015 * body.leg and np.median(sway) > 0.012 * body.size)
 
 
+def _is_an_action(choice: Choice, sampled: Sampled) -> bool:
+    """An attack or the like lunges, twists and shifts its feet without meaning to go anywhere."""
+    named = choice.words & clip_names.ACTION and not choice.words & (clip_names.WALK | clip_names.RUN)
+    return bool(named and not sampled.loop and choice.entry.path is None)
+
+
 def _stays_in_place(body: Body, choice: Choice, sampled: Sampled) -> bool:
     any_heading = choice.entry.heading_degrees is not None
     hips, facing = sampled.motion.positions[:, body.roles["hips"]] * GROUND, body.facing(sampled.motion)
+    if body.authored and _is_an_action(choice, sampled):
+        return bool(length(hips).max() < 0.8 * body.leg)
     rests_at = body.rest.positions[body.roles["hips"]] * GROUND
     lenient = body.authored or sampled.loop
     travel = (0.35 if body.authored and not sampled.loop else 0.12) * body.leg
@@ -155,7 +163,7 @@ def _pace_of_feet(body: Body, choice: Choice, motion: Motion, sampled: Sampled, 
     leaves_the_ground = said & (clip_names.JUMP | clip_names.FALL | clip_names.LAND)
     if leaves_the_ground and not said & (clip_names.WALK | clip_names.RUN):
         return STILL
-    if not treads.takes_steps(body.leg):
+    if _is_an_action(choice, sampled) or not treads.takes_steps(body.leg):
         return STILL
     pace, agreement = treads.steady_pace()
     if not sampled.loop and len(motion) > 3:
