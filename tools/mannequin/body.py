@@ -206,11 +206,11 @@ class _Body:
         moving = ease(self.speeds / 1.4)
         hunch = np.radians(self.crouch)
         swing = self.by_gait(-2, -13) - np.radians(2) * moving + forward * self.by_gait(19, 36) + 22 * hunch
-        elbow = self.by_gait(13, 84) + np.radians(8) * moving + late * self.by_gait(11, 15) + 62 * hunch
+        elbow = self.by_gait(13, 84) + np.radians(8) * moving + late * self.by_gait(11, 15) + 76 * hunch
         spread = (
-            self.by_gait(9, 13) - forward * self.by_gait(1.5, 4) + np.radians(0.4 * self.effort) + 9 * hunch
+            self.by_gait(9, 13) - forward * self.by_gait(1.5, 4) + np.radians(0.4 * self.effort) + 12 * hunch
         )
-        twist = self.by_gait(6, 16) + forward * self.by_gait(3, 9) + 10 * hunch
+        twist = self.by_gait(6, 16) + forward * self.by_gait(3, 9) + 6 * hunch
         swing, elbow = swing + self.angle(f"{name}_swing"), elbow + self.angle(f"{name}_elbow")
         spread, twist = spread + self.angle(f"{name}_spread"), twist + self.angle(f"{name}_twist")
         wrist = (later - late) * np.radians(14) + self.angle(f"{name}_wrist")

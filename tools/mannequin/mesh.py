@@ -11,7 +11,7 @@ from motion_match.assets.quaternions import Floats
 from tools.mannequin import rig
 from tools.mannequin.curves import ease, hermite
 
-SHELL = Material("Shell", (0.80, 0.78, 0.73), roughness=0.42)
+SHELL = Material("Shell", (0.70, 0.68, 0.63), roughness=0.42)
 CORE = Material("Core", (0.022, 0.05, 0.085), roughness=0.36)
 
 _AROUND = 24

@@ -1,0 +1,92 @@
+extends CharacterBody3D
+## A third-person controller. It says where it wants to go, and the matcher finds the animation.
+
+const Cast := preload("res://lab/cast.gd")
+
+@export var walk_speed := 1.4
+@export var run_speed := 4.0
+@export var crouch_speed := 0.9
+@export var jump_speed := 4.2
+@export var standing_height := 1.75
+@export var crouching_height := 1.4
+
+var model: Node3D
+## A MotionMatcherNode. A game would give it that type; the demo has to open without the add-on.
+var matcher: Node
+var can_crouch := false
+var crouching := false:
+	set = _set_crouching
+## While this is on, the character faces as it did when it was turned on, and strafes.
+var keep_facing := false:
+	set(value):
+		keep_facing = value
+		matcher.desired_facing = model.global_basis.z.normalized() if value else Vector3.ZERO
+
+@onready var _collider: CollisionShape3D = $Collider
+
+
+## Takes a character's model and database, in place of the last.
+func become(character: String) -> void:
+	if model:
+		matcher.free()
+		model.free()
+	model = (load(Cast.model_path(character)) as PackedScene).instantiate()
+	model.scale *= Cast.SCALES.get(character, 1.0)
+	add_child(model)
+	walk_speed = Cast.WALK_SPEEDS.get(character, 1.4)
+
+	matcher = ClassDB.instantiate("MotionMatcherNode")
+	matcher.database = load(Cast.database_path(character))
+	# The body glides up the stairs on a ramp, and the feet look for the steps.
+	matcher.ground_mask = 0b101
+	add_child(matcher)
+	can_crouch = "crouch" in matcher.database.get_tags()
+	crouching = false
+	keep_facing = false
+
+
+func teleport(to: Vector3) -> void:
+	global_position = to
+	velocity = Vector3.ZERO
+	reset_physics_interpolation()
+	matcher.reset()
+
+
+func _physics_process(delta: float) -> void:
+	var stick := Input.get_vector("move_left", "move_right", "move_forward", "move_back")
+	var view := get_viewport().get_camera_3d().global_rotation.y
+	matcher.desired_velocity = Vector3(stick.x, 0, stick.y).rotated(Vector3.UP, view) * _speed()
+
+	var step: Vector3 = matcher.get_velocity()
+	velocity = Vector3(step.x, velocity.y, step.z)
+	if not is_on_floor():
+		velocity += get_gravity() * delta
+	elif Input.is_action_just_pressed("jump"):
+		crouching = false
+		if not crouching:
+			velocity.y = jump_speed
+	move_and_slide()
+	model.global_rotation.y = matcher.get_yaw()
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("crouch"):
+		crouching = not crouching
+	elif event.is_action_pressed("keep_facing"):
+		keep_facing = not keep_facing
+
+
+func _speed() -> float:
+	if crouching:
+		return crouch_speed
+	return run_speed if Input.is_action_pressed("run") else walk_speed
+
+
+func _set_crouching(value: bool) -> void:
+	var headroom := Vector3.UP * (standing_height - crouching_height)
+	var stuck := crouching and test_move(global_transform, headroom)
+	crouching = can_crouch and (value or stuck)
+	matcher.required_tags = PackedStringArray(["crouch"] if crouching else [])
+	var capsule: CapsuleShape3D = _collider.shape
+	capsule.height = crouching_height if crouching else standing_height
+	_collider.position.y = capsule.height / 2
