@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from addons.motion_match.bridge import variants
-from addons.motion_match.bridge.engine import address, gd, hook, link
+from addons.motion_match.bridge.engine import Held, address, gd, hook, link
+from addons.motion_match.bridge.values import StringName
 from addons.motion_match.native._addon import ffi, lib
 
 # Equal functions share a key, which makes their Callables equal: `disconnect` needs that.
@@ -18,7 +19,19 @@ _next_key = itertools.count(1)
 _lock = threading.RLock()
 
 
+def _write_native_method(variant: Any, method: Any) -> None:
+    """An ordinary Callable, so that calling it runs no Python."""
+    target, name = Held(), Held()
+    variants.write(target.variant, method.__self__)
+    variants.write(name.variant, StringName(method.__name__))
+    error = ffi.new("GDExtensionCallError *")
+    gd.variant_construct(variants.CALLABLE, variant, [target.variant, name.variant], 2, error)
+
+
 def _write_callable(variant: Any, function: Callable[..., Any]) -> None:
+    if "c_function" in getattr(function, "__dict__", ()):
+        _write_native_method(variant, function)
+        return
     with _lock:
         key = _keys.setdefault(function, next(_next_key))
         _functions[key] = function

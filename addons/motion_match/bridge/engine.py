@@ -58,7 +58,7 @@ def held_text(text: str, variant_type: int) -> Held:
 
 
 def name_pointer(text: str) -> Any:
-    """A `gd_name *` that lasts until shutdown. For the names of classes and members, not for users' text."""
+    """A `gd_name *` that lasts until shutdown. Use it for names that recur, not for any text."""
     if text not in link.names:
         link.names.setdefault(text, held_text(text, lib.GDEXTENSION_VARIANT_TYPE_STRING_NAME))
     return ffi.cast("gd_name *", lib.gd_contents(link.names[text].variant))

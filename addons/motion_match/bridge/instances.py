@@ -24,7 +24,7 @@ def on_create(c_class: Any, postinitialize: int) -> Any:
     self = objects.handle(exposed.kind, gd.object_get_instance_id(pointer))
     state = ffi.new(f"{exposed.kind.native_state} *") if exposed.kind.native_state else ffi.NULL
     instance = ffi.new("gd_instance *", [pointer, state, exposed.c])
-    self.native = state
+    self.native, self.native_instance = state, instance
     _live[address(instance)] = self, instance, state
     objects.instances[self._instance_id] = self
     gd.object_set_instance(pointer, name_pointer(exposed.name), instance)

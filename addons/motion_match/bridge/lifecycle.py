@@ -6,12 +6,13 @@ import importlib
 import io
 import pkgutil
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 from addons.motion_match.bridge import callables, instances  # noqa: F401 (They define hooks.)
 from addons.motion_match.bridge.classes import ResourceFormatLoader, ResourceLoader
-from addons.motion_match.bridge.engine import gd, hook, link, name_pointer, release_all, report
+from addons.motion_match.bridge.engine import gd, hook, link, name_pointer, push_warning, release_all, report
 from addons.motion_match.bridge.registry import ExposedClass, declared, registered
 from addons.motion_match.native._addon import ffi, lib
 
@@ -29,6 +30,7 @@ def start(get_proc_address: int, library: int, initialization: int, package: str
     _packages.append(package)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # Python is never finalized, so nothing flushes it.
+    warnings.showwarning = lambda message, *_, **__: push_warning(str(message))
     callbacks = ffi.cast("GDExtensionInitialization *", initialization)
     callbacks.initialize, callbacks.deinitialize = lib.on_initialize, lib.on_deinitialize
 

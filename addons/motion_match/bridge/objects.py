@@ -19,9 +19,8 @@ class _EngineClass(type):
 
     def __call__(cls) -> Any:
         require_engine()
-        if not singleton("ClassDB").can_instantiate(cls.__name__):
+        if not (pointer := gd.classdb_construct_object2(name_pointer(cls.__name__))):
             raise TypeError(f"Godot cannot make a {cls.__name__}")
-        pointer = gd.classdb_construct_object2(name_pointer(cls.__name__))
         variants.call_object(pointer, "notification", [_POSTINITIALIZE])
         held = Held()
         lib.gd_wrap(held.variant, variants.OBJECT, ffi.new("void **", pointer))
@@ -54,6 +53,8 @@ class Object(metaclass=_EngineClass):
     _instance_id: int
     _reference: Held | None
 
+    internal: ClassVar[bool] = False
+    """Keeps the class out of the editor and of users' scripts."""
     native_state: ClassVar[str | None] = None
     """The name of a C struct. Each object gets one, zeroed, as `self.native`."""
     native_notification: ClassVar[Any] = None
@@ -63,6 +64,7 @@ class Object(metaclass=_EngineClass):
 
     if TYPE_CHECKING:
         native: Any
+        native_instance: Any
 
     def call(self, method: str, *arguments: Any) -> Any:
         """Calls a method through the engine."""

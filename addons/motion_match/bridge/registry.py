@@ -71,7 +71,7 @@ class ExposedClass:
         if singleton("ClassDB").class_exists(self.name):
             raise TypeError(f"Godot already has a class called {self.name}")
         info = ffi.new("GDExtensionClassCreationInfo4 *")
-        info.is_exposed = True
+        info.is_exposed = not self.kind.internal
         info.create_instance_func, info.free_instance_func = lib.on_create, lib.on_free
         # Godot asks every class of an object's lineage for its list.
         if self.kind.dynamic_prefix and not getattr(self.parent, "dynamic_prefix", None):

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 GD_METHOD(Object, call);
+GD_METHOD(Object, emit_signal);
 
 gd_interface gd;
 
@@ -31,6 +32,17 @@ const void *gd_find_method(gd_method *method) {
     gd_name_free(&owner);
     gd_name_free(&name);
     return method->bind;
+}
+
+void gd_emit(void *object, const gd_name *signal, GDExtensionVariantType type, const void *argument) {
+    gd_variant values[3];
+    gd_wrap(&values[0], GDEXTENSION_VARIANT_TYPE_STRING_NAME, signal);
+    gd_wrap(&values[1], type, argument);
+    GDExtensionCallError error;
+    const void *bind =
+        Object_emit_signal.bind ? Object_emit_signal.bind : gd_find_method(&Object_emit_signal);
+    gd.object_method_bind_call(bind, object, GD_ARGS(&values[0], &values[1]), 2, &values[2], &error);
+    gd_destroy_all(values, 3);
 }
 
 void *gd_singleton(const char *text) {
@@ -67,9 +79,14 @@ void gd_name_assign(gd_name *target, const gd_name *name) {
     gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING_NAME, 1)(target, GD_ARGS(name));
 }
 
+void gd_name_to_string(void *string, const gd_name *name) {
+    destroy_string(string);
+    gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING, 2)(string, GD_ARGS(name));
+}
+
 void gd_name_text(const gd_name *name, char *text, size_t size) {
-    void *string;
-    gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING, 2)(&string, GD_ARGS(name));
+    void *string = NULL;
+    gd_name_to_string(&string, name);
     size_t length = (size_t)gd.string_to_utf8_chars(&string, text, (int64_t)size - 1);
     text[length < size ? length : size - 1] = '\0';
     destroy_string(&string);

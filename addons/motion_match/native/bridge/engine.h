@@ -39,6 +39,9 @@ static inline void gd_wake(gd_instance *self, const char *method) {
     gd_python.wake(self, method);
 }
 
+/* Emits a signal that has one argument. */
+void gd_emit(void *object, const gd_name *signal, GDExtensionVariantType type, const void *argument);
+
 void *gd_singleton(const char *name);
 
 /* Logs an error in Godot. */
@@ -47,6 +50,9 @@ void gd_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 gd_name gd_name_new(const char *utf8);
 void gd_name_free(gd_name *name);
 void gd_name_assign(gd_name *target, const gd_name *name);
+
+/* Assigns to a constructed String. */
+void gd_name_to_string(void *string, const gd_name *name);
 
 /* Writes the name as UTF-8, cut to fit, with a final zero. */
 void gd_name_text(const gd_name *name, char *text, size_t size);

@@ -1,0 +1,86 @@
+/* The frame of a MotionMatcherNode. Python binds the node to its scene and owns all the memory. */
+#ifndef MATCHER_H
+#define MATCHER_H
+
+#include "gd_bridge.h"
+#include "skeleton_link.h"
+
+struct mm_character;
+
+typedef struct matcher_clip {
+    gd_name name;
+    gd_name animation; /* what the player calls it */
+    bool player_loops;
+} matcher_clip;
+
+/* What has been seen of the body. Lengths are the world's. */
+typedef struct matcher_body {
+    mm_place observed, seen; /* at the last observation, and at the last look */
+    float scale;             /* of the character in the world */
+    bool moves_in_process;   /* rather than in physics */
+    bool busy_in_physics;    /* the last physics step moved it, or asked how to */
+    bool stepped, velocity_asked;
+    float fall_speed;
+    mm_frame platform; /* its velocity */
+    mm_frame carried;  /* since the last frame was drawn */
+} matcher_body;
+
+typedef struct matcher_ray {
+    mm_vec3 at;
+    float seconds_left; /* before the same place is worth another look */
+} matcher_ray;
+
+typedef struct matcher_node {
+    mm_vec3 desired_velocity, desired_facing;
+    float time_scale, path_speed;
+    bool active, airborne;
+
+    float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
+    bool needs_binding, needs_reset;
+    float retry_seconds; /* before a binding that failed is tried again */
+    bool resuming;       /* blend from the recorded poses */
+
+    struct mm_character *character; /* NULL while it is not bound */
+    const skeleton_link *link;
+    const matcher_clip *clips;
+    const gd_name *clip_changed, *event, *footsteps[2];
+    uint64_t skeleton, player, body_node, ray, agent; /* ids; all but the first may be 0 */
+    mm_transform *written;                            /* the last pose that we gave the skeleton */
+    mm_transform *recorded[2];                        /* the last two shown while it was not active */
+
+    matcher_body body;
+    matcher_ray rays[2][2];
+    const void *announced_clip;
+    uint32_t played_switches;
+    uint8_t contacts;
+    bool has_skeleton, has_player; /* the pose and the clip there are ours */
+    bool filter_unmet;
+    float recorded_dt;
+} matcher_node;
+
+typedef struct matcher_modifier {
+    matcher_node *matcher;
+} matcher_modifier;
+
+/* Records the skeleton's pose as the one to blend from. */
+void matcher_hold_pose(matcher_node *node);
+
+/* Leaves the pose that is being shown on the skeleton, for whatever takes it over. */
+void matcher_hand_over(matcher_node *node);
+
+/* Stands a newly bound character where its skeleton is. If it replaces an `earlier` one on that skeleton, it
+ * blends from that one's pose, and keeps its momentum unless it has been moved. */
+void matcher_start(matcher_node *node, const struct mm_character *earlier);
+
+void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_clip(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_time(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_cost(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_switch_count(gd_instance *self, const void *const *arguments, void *result);
+void matcher_set_time_scale(gd_instance *self, const void *const *arguments, void *result);
+
+void modifier_process(gd_instance *self, const void *const *arguments, void *result);
+void modifier_record_pose(gd_instance *self, const void *const *arguments, void *result);
+
+#endif

@@ -1,0 +1,42 @@
+/* Carries poses between a database's skeleton and a Skeleton3D, which may have other axes, units and bones.
+ */
+#ifndef SKELETON_LINK_H
+#define SKELETON_LINK_H
+
+#include "mm/geometry.h"
+
+struct mm_database;
+
+/* For one of the database's bones. With `local` its transform from `anchor`, Godot's bone has the rotation
+ * before * local.rotation * after, and the position offset + scale * before * local.translation. */
+typedef struct bone_link {
+    int32_t bone;   /* Godot's, or -1 */
+    int32_t anchor; /* the nearest ancestor that is linked, or -1 */
+    bool plain;     /* the correction does nothing */
+    bool posed;     /* warping or IK reads or moves it */
+    mm_quat before, after;
+    mm_vec3 offset;
+    float scale;
+} bone_link;
+
+typedef struct skeleton_link {
+    bone_link *bones;
+    mm_vec3 origin, forward; /* the character's, and one metre ahead of that, in the skeleton's space */
+} skeleton_link;
+
+/* Sets `posed`. */
+void link_mark_posed(skeleton_link *link, const struct mm_database *database);
+
+/* Whether a bone's position is ever other than Godot's rest. */
+bool link_bone_moves(const skeleton_link *link, const struct mm_database *database, int32_t bone);
+
+/* Writes each bone's global rest, as Godot lays out a Transform3D, then its parent: 13 floats a bone. */
+void link_read_rests(uint64_t skeleton, int32_t bone_count, float *out);
+
+/* Writes a clip's keys for every bone, as an Animation's `keys` property holds them: for each bone, 6 floats
+ * a frame to `rotations` and 5 to `positions`. Sets bit 1 of `varies` for a bone that turns, and 2 for one
+ * that moves. */
+void link_clip_keys(const skeleton_link *link, const struct mm_database *database, int32_t clip,
+                    float position_unit, float *rotations, float *positions, uint8_t *varies);
+
+#endif

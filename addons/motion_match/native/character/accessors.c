@@ -1,0 +1,78 @@
+/* The methods that a game calls every frame. */
+#include "character/node.h"
+
+/* Returns whether the node is bound and in play. */
+static bool step(gd_instance *self) {
+    if (!scene_can_process(self->object) || !matcher_ready(self))
+        return false;
+    bool physics = scene_in_physics();
+    body_step(self->state, physics, scene_delta(self->object, physics));
+    return true;
+}
+
+void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    matcher_node *node = self->state;
+    mm_vec3 velocity = VEC3_ZERO;
+    if (step(self)) {
+        node->body.velocity_asked |= node->body.stepped;
+        velocity =
+            vec3_scale(node->character->state.movement.velocity, node->body.scale * matcher_time_scale(node));
+    } else if (scene_can_process(self->object)) {
+        velocity =
+            vec3_flat(node->desired_velocity); /* With a broken set-up, the game can still be played. */
+    }
+    *(mm_vec3 *)result = velocity;
+}
+
+void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    matcher_node *node = self->state;
+    step(self);
+    mm_vec3 facing =
+        vec3_flat(vec3_length(node->desired_facing) > 0 ? node->desired_facing : node->desired_velocity);
+    if (node->character && !node->needs_reset)
+        node->yaw = node->character->state.movement.yaw;
+    else if (vec3_length(facing) > 0)
+        node->yaw = vec3_yaw(facing);
+    *(double *)result = wrap_angle(node->yaw - node->model_yaw);
+}
+
+static const mm_matcher *matcher_of(gd_instance *self) {
+    static const mm_matcher none;
+    matcher_node *node = self->state;
+    matcher_ready(self);
+    return node->character ? &node->character->state.matcher : &none;
+}
+
+void matcher_get_clip(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    const matcher_node *node = self->state;
+    int32_t clip = matcher_of(self)->at.clip;
+    gd_name none = {0};
+    gd_name_to_string(result, node->character ? &node->clips[clip].name : &none);
+}
+
+void matcher_get_time(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    *(double *)result = matcher_of(self)->at.time;
+}
+
+void matcher_get_cost(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    *(double *)result = matcher_of(self)->cost;
+}
+
+void matcher_get_switch_count(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    *(int64_t *)result = matcher_of(self)->switches;
+}
+
+void matcher_set_time_scale(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    double scale = *(const double *)arguments[0];
+    if (scale >= 0 && scale <= 100)
+        ((matcher_node *)self->state)->time_scale = (float)scale;
+    else
+        gd_error("MotionMatcherNode.time_scale is %g, and is ignored. Pass a number from 0 to 100.", scale);
+}

@@ -1,0 +1,145 @@
+/* Tells the core what the game wants and what the body really did. Games move bodies in physics steps or in
+ * drawn frames, and a velocity measured on the wrong clock stutters, so this watches for which it is. */
+#include "character/node.h"
+
+GD_METHOD(CharacterBody3D, get_platform_angular_velocity);
+GD_METHOD(CharacterBody3D, get_platform_velocity);
+GD_METHOD(CharacterBody3D, get_velocity);
+GD_METHOD(CharacterBody3D, is_on_floor);
+
+static const float FASTEST = 1000;
+
+static mm_place place_of(const matcher_node *node, const gd_transform *skeleton) {
+    mm_vec3 origin = gd_transform_point(skeleton, node->link->origin);
+    mm_vec3 forward = gd_transform_vector(skeleton, node->link->forward);
+    return (mm_place){origin.x, origin.y, origin.z, vec3_yaw(forward)};
+}
+
+static mm_place for_core(const matcher_node *node, mm_place place) {
+    double scale = node->body.scale;
+    return (mm_place){place.x / scale, place.y / scale, place.z / scale, place.yaw};
+}
+
+static bool has_moved(mm_place from, mm_place to) {
+    return vec3_length(vec3_flat(place_offset(from, to))) > 1e-6f;
+}
+
+static float scale_of(const matcher_node *node, const gd_transform *skeleton) {
+    float scale = vec3_length(gd_transform_vector(skeleton, node->link->forward));
+    return scale > 1e-4f && fabsf(scale - 1) > 1e-3f ? scale : 1;
+}
+
+void body_reset(matcher_node *node, void *skeleton) {
+    gd_transform transform = scene_transform(skeleton);
+    mm_place place = place_of(node, &transform);
+    if (!isfinite(place.x + place.y + place.z + (double)place.yaw))
+        place = (mm_place){0};
+    node->body = (matcher_body){.observed = place, .seen = place, .scale = scale_of(node, &transform)};
+    mm_character_reset(node->character, for_core(node, place));
+    for (int32_t i = 0; i < 4; i++) {
+        node->rays[i / 2][i % 2].seconds_left = 0;
+        node->character->input.ground[i / 2][i % 2].found = false;
+    }
+}
+
+void body_pass_input(matcher_node *node) {
+    node->character->input.route.speed = clampf(node->path_speed, 0, FASTEST) / node->body.scale;
+    node->character->input.goal =
+        (mm_goal){vec3_scale(vec3_limit(node->desired_velocity, FASTEST), 1 / node->body.scale),
+                  vec3_limit(node->desired_facing, 1)};
+}
+
+void body_step(matcher_node *node, bool physics, float dt) {
+    matcher_body *body = &node->body;
+    /* A display that reads the velocity between physics steps must not advance it. */
+    if (body->stepped || (!physics && body->busy_in_physics))
+        return;
+    body->stepped = true;
+    body_pass_input(node);
+    /* With no animation of ours playing, there is no root motion. */
+    mm_settings *settings = &node->character->settings;
+    int32_t movement = settings->movement;
+    if (!node->active)
+        settings->movement = MM_MOVEMENT_CONTROLLER;
+    mm_character_move(node->character, dt * matcher_time_scale(node));
+    settings->movement = movement;
+}
+
+/* A body that is never given gravity is never on a floor either, so being in the air takes a vertical speed.
+ */
+static void observe_footing(matcher_node *node, float vertical_speed) {
+    mm_input *input = &node->character->input;
+    void *body = gd_object(node->body_node);
+    bool on_floor = body && gd_get_bool(&CharacterBody3D_is_on_floor, body);
+    float fall_speed = body && !on_floor ? -gd_get_vec3(&CharacterBody3D_get_velocity, body).y : 0;
+    input->airborne = node->airborne || (!on_floor && (fall_speed != 0 || node->body.fall_speed != 0));
+    input->vertical_speed = vertical_speed;
+    node->body.fall_speed = fall_speed;
+    node->body.platform = (mm_frame){0};
+    if (on_floor)
+        node->body.platform = (mm_frame){gd_get_vec3(&CharacterBody3D_get_platform_velocity, body),
+                                         gd_get_vec3(&CharacterBody3D_get_platform_angular_velocity, body).y};
+}
+
+static void observe(matcher_node *node, mm_place place, float dt) {
+    matcher_body *body = &node->body;
+    mm_movement *movement = &node->character->state.movement;
+    mm_vec3 step = place_offset(body->observed, place);
+    float own_dt = dt * matcher_time_scale(node);
+    if (own_dt > 0 && vec3_is_finite(step)) {
+        observe_footing(node, step.y / (own_dt * body->scale));
+        body->carried = frame_add_scaled(body->carried, body->platform, dt);
+        step = vec3_add_scaled(step, body->platform.position, -dt);
+        mm_vec3 velocity = vec3_scale(vec3_flat(step), 1 / (own_dt * body->scale));
+        body_pass_input(node);
+        mm_character_observe(node->character, velocity, place.yaw, own_dt);
+        /* A game that takes only the yaw still has its own controller. */
+        if (body->stepped && !body->velocity_asked && movement->held_seconds == 0)
+            movement->steering.velocity = movement->real_velocity;
+    }
+    body->observed = place;
+    body->stepped = body->velocity_asked = false;
+}
+
+void body_observe_physics(matcher_node *node, void *skeleton, float dt) {
+    matcher_body *body = &node->body;
+    gd_transform transform = scene_transform(skeleton);
+    mm_place place = place_of(node, &transform);
+    body->busy_in_physics = body->stepped || has_moved(body->seen, place);
+    body->moves_in_process &= !body->busy_in_physics;
+    body->seen = place;
+    if (!body->moves_in_process)
+        observe(node, place, dt);
+}
+
+/* The core's places are in its own lengths, so they all move when the character grows. */
+static void follow_scale(matcher_node *node, const gd_transform *skeleton) {
+    float scale = scale_of(node, skeleton);
+    if (fabsf(scale / node->body.scale - 1) < 0.01f)
+        return;
+    mm_place *place = &node->character->state.place;
+    double ratio = node->body.scale / scale;
+    *place = (mm_place){place->x * ratio, place->y * ratio, place->z * ratio, place->yaw};
+    node->body.scale = scale;
+}
+
+mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool interpolated) {
+    matcher_body *body = &node->body;
+    gd_transform transform = scene_transform(skeleton);
+    mm_place place = place_of(node, &transform);
+    follow_scale(node, &transform);
+    body->moves_in_process |= !body->busy_in_physics && (body->stepped || has_moved(body->seen, place));
+    body->seen = place;
+    if (body->moves_in_process)
+        observe(node, place, dt);
+
+    mm_frame carried = interpolated ? frame_scale(body->platform, dt) : body->carried;
+    mm_character_carry(node->character,
+                       (mm_frame){vec3_scale(carried.position, 1 / body->scale), carried.yaw});
+    body->carried = (mm_frame){0};
+    if (interpolated) {
+        transform = scene_drawn_transform(skeleton);
+        place = place_of(node, &transform);
+    }
+    return for_core(node, place);
+}

@@ -1,0 +1,191 @@
+/* What a matcher does in each physics step and each drawn frame. */
+#include <string.h>
+
+#include "character/link.h"
+#include "character/node.h"
+
+GD_METHOD(NavigationAgent3D, get_next_path_position);
+
+static size_t pose_size(const matcher_node *node) {
+    return (size_t)node->character->database->rig.bone_count * sizeof(mm_transform);
+}
+
+/* Whether the skeleton holds the player's pose. During an inertialization it holds ours. */
+static bool player_has_the_pose(const matcher_node *node) {
+    return node->has_player && !node->character->state.transition.has_remnants;
+}
+
+static const mm_transform *read_played(const matcher_node *node, void *skeleton, bool only_posed,
+                                       mm_transform *pose) {
+    memcpy(pose, mm_character_pose(node->character), pose_size(node));
+    link_read(node->link, &node->character->database->rig, skeleton, only_posed, pose);
+    return pose;
+}
+
+float matcher_time_scale(const matcher_node *node) {
+    void *player = node->active ? gd_object(node->player) : NULL;
+    return node->time_scale * (player ? player_speed(player) : 1);
+}
+
+void *matcher_ready(gd_instance *self) {
+    matcher_node *node = self->state;
+    if (node->needs_binding)
+        gd_wake(self, "_bind");
+    if (!node->character)
+        return NULL;
+    void *skeleton = scene_node(node->skeleton);
+    if (skeleton && node->needs_reset) {
+        body_reset(node, skeleton);
+        node->needs_reset = node->has_player = node->resuming = false;
+    }
+    return skeleton;
+}
+
+void matcher_start(matcher_node *node, const mm_character *earlier) {
+    matcher_body body = node->body;
+    body_reset(node, gd_object(node->skeleton));
+    node->needs_reset = !earlier; /* The game may yet move it into place. */
+    if (!earlier)
+        return;
+    matcher_hold_pose(node);
+    if (vec3_length(place_offset(body.seen, node->body.seen)) <
+        earlier->database->rig.leg_length * body.scale) {
+        node->body = body;
+        node->character->state.movement = earlier->state.movement;
+    }
+}
+
+void matcher_physics_tick(gd_instance *self, float dt) {
+    matcher_node *node = self->state;
+    void *skeleton = matcher_ready(self);
+    if (!skeleton)
+        return;
+    body_observe_physics(node, skeleton, dt);
+    if (node->active)
+        ground_probe(node, dt);
+    /* An agent finds its path only when it is asked for it. This may run the game's signals. */
+    void *agent = scene_node(node->agent);
+    if (agent)
+        gd_get_vec3(&NavigationAgent3D_get_next_path_position, agent);
+}
+
+void matcher_hold_pose(matcher_node *node) {
+    void *skeleton = gd_object(node->skeleton);
+    if (!skeleton)
+        return;
+    read_played(node, skeleton, false, node->recorded[1]);
+    memcpy(node->recorded[0], node->recorded[1], pose_size(node));
+    node->resuming = true;
+}
+
+void modifier_record_pose(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments, (void)result;
+    matcher_node *node = ((matcher_modifier *)self->state)->matcher;
+    void *skeleton = node ? gd_object(node->skeleton) : NULL;
+    if (skeleton)
+        link_read(node->link, &node->character->database->rig, skeleton, false, node->recorded[1]);
+}
+
+static void post_process(const matcher_node *node, void *skeleton) {
+    const mm_character *character = node->character;
+    if (!skeleton || !node->has_skeleton)
+        return;
+    mm_transform read[MM_MAX_BONES], shown[MM_MAX_BONES];
+    const mm_transform *played = player_has_the_pose(node) ? read_played(node, skeleton, true, read) : NULL;
+    mm_character_show(character, played, shown);
+    link_write(node->link, &character->database->rig, skeleton, shown, played ? played : node->written);
+}
+
+void modifier_process(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments, (void)result;
+    const matcher_node *node = ((matcher_modifier *)self->state)->matcher;
+    if (node)
+        post_process(node, gd_object(node->skeleton));
+}
+
+void matcher_hand_over(matcher_node *node) {
+    post_process(node, gd_object(node->skeleton));
+    node->has_skeleton = node->has_player = false;
+}
+
+static void select_pose(matcher_node *node, void *skeleton, mm_place shown, float dt) {
+    mm_character *character = node->character;
+    if (node->resuming && dt > 0) {
+        mm_character_blend_from(character, node->recorded[0], node->recorded[1], node->recorded_dt);
+        node->resuming = false;
+    }
+    body_pass_input(node);
+    mm_transform read[MM_MAX_BONES];
+    bool reads = player_has_the_pose(node) && mm_character_will_search(character, dt);
+    mm_character_select(character, shown, dt, reads ? read_played(node, skeleton, false, read) : NULL);
+}
+
+static void write_pose(matcher_node *node, void *skeleton) {
+    const mm_transform *pose = mm_character_pose(node->character);
+    if (!player_has_the_pose(node) || !node->has_skeleton) {
+        link_write(node->link, &node->character->database->rig, skeleton, pose,
+                   node->has_skeleton ? node->written : NULL);
+        memcpy(node->written, pose, pose_size(node));
+    }
+    node->has_skeleton = true;
+}
+
+/* A handler may rebind or free the node, so what to say is settled first. */
+static void announce(gd_instance *self, uint64_t id) {
+    matcher_node *node = self->state;
+    const mm_character *character = node->character;
+    mm_playhead at = character->state.matcher.at;
+    uint8_t contacts = character->database->contacts[mm_playhead_row(character->database, at)];
+    uint8_t landed = character->input.airborne ? 0 : contacts & ~node->contacts;
+    bool unmet = character->state.matcher.filter_unmet && !node->filter_unmet;
+    gd_name clip = node->clips[at.clip].name;
+    bool changed = node->announced_clip != clip.interned;
+    node->contacts = contacts;
+    node->filter_unmet = character->state.matcher.filter_unmet;
+    node->announced_clip = clip.interned;
+    if (changed) {
+        gd_variant name, text;
+        gd_wrap(&name, GDEXTENSION_VARIANT_TYPE_STRING_NAME, &clip);
+        gd_convert(&text, GDEXTENSION_VARIANT_TYPE_STRING, &name);
+        gd_emit(self->object, node->clip_changed, GDEXTENSION_VARIANT_TYPE_NIL, &text);
+        gd_destroy_all(&name, 1);
+        gd_destroy_all(&text, 1);
+    }
+    for (int32_t foot = 0; foot < 2; foot++)
+        if (landed >> foot & 1 && gd_object(id))
+            gd_emit(self->object, node->event, GDEXTENSION_VARIANT_TYPE_STRING_NAME, node->footsteps[foot]);
+    if (unmet && gd_object(id))
+        gd_wake(self, "_warn_of_unmet_filter");
+}
+
+void matcher_frame_tick(gd_instance *self, float dt, bool interpolated) {
+    matcher_node *node = self->state;
+    void *skeleton = matcher_ready(self);
+    if (!skeleton) {
+        /* The model may be added later, or be swapped for another. */
+        node->needs_binding |= node->character || (node->retry_seconds -= dt) <= 0;
+        return;
+    }
+    mm_place shown = body_observe_frame(node, skeleton, dt, interpolated);
+    if (!node->active) {
+        node->character->state.place = shown;
+        memcpy(node->recorded[0], node->recorded[1], pose_size(node));
+        node->recorded_dt = dt;
+        return;
+    }
+    dt *= matcher_time_scale(node);
+    select_pose(node, skeleton, shown, dt);
+    if (node->resuming)
+        return;
+
+    uint64_t id = gd.object_get_instance_id(self->object);
+    void *player = gd_object(node->player);
+    node->has_player &= player != NULL;
+    if (player) {
+        player_follow(node, player, dt > 0 ? node->character->state.last_seconds : 0);
+        if (!gd_object(id) || !node->character || !node->active || !(skeleton = gd_object(node->skeleton)))
+            return;
+    }
+    write_pose(node, skeleton);
+    announce(self, id);
+}

@@ -1,0 +1,53 @@
+/* Looks for the ground under each heel and toe. It runs with physics, the only time that is always safe. */
+#include "character/node.h"
+
+GD_METHOD(Node3D, set_position);
+GD_METHOD(RayCast3D, force_raycast_update);
+GD_METHOD(RayCast3D, get_collision_normal);
+GD_METHOD(RayCast3D, get_collision_point);
+GD_METHOD(RayCast3D, is_colliding);
+GD_METHOD(RayCast3D, set_target_position);
+
+static const float REACH = 0.7f;       /* leg lengths above and below the character */
+static const float SAME_PLACE = 0.02f; /* leg lengths */
+static const float STALE_SECONDS = 0.25f;
+static const float STEEPEST = 0.5f; /* the least height of a normal; anything steeper is a wall or a body */
+
+static mm_ground cast(void *ray, mm_vec3 at, float reach, float scale) {
+    mm_vec3 from = {at.x, at.y + reach, at.z}, down = {0, -2 * reach, 0};
+    gd_call(&Node3D_set_position, ray, GD_ARGS(&from), NULL);
+    gd_call(&RayCast3D_set_target_position, ray, GD_ARGS(&down), NULL);
+    gd_call(&RayCast3D_force_raycast_update, ray, NULL, NULL);
+    if (!gd_get_bool(&RayCast3D_is_colliding, ray))
+        return (mm_ground){0};
+    mm_vec3 normal = gd_get_vec3(&RayCast3D_get_collision_normal, ray);
+    return (mm_ground){normal.y > STEEPEST, gd_get_vec3(&RayCast3D_get_collision_point, ray).y / scale,
+                       normal};
+}
+
+void ground_probe(matcher_node *node, float dt) {
+    mm_character *character = node->character;
+    void *ray = gd_object(node->ray);
+    if (!ray || !character->settings.ground_placement || !character->database->rig.has_legs)
+        return;
+    float scale = node->body.scale, leg = character->database->rig.leg_length * scale;
+    bool ground_moves = node->body.platform.position.y != 0;
+    mm_ground(*ground)[2] = character->input.ground;
+    bool in_the_void =
+        !(ground[0][0].found || ground[0][1].found || ground[1][0].found || ground[1][1].found);
+    for (int32_t i = 0; i < 4; i++) {
+        matcher_ray *last = &node->rays[i / 2][i % 2];
+        last->seconds_left -= dt;
+        bool fresh = last->seconds_left > 0 && !ground_moves;
+        if (fresh && in_the_void &&
+            fabsf(last->at.y - (float)character->state.place.y * scale) < SAME_PLACE * leg)
+            continue;
+        mm_place probe = mm_character_probe(character, i / 2, i % 2);
+        mm_vec3 at =
+            vec3_scale((mm_vec3){(float)probe.x, (float)character->state.place.y, (float)probe.z}, scale);
+        if (fresh && vec3_length(vec3_sub(at, last->at)) < SAME_PLACE * leg)
+            continue;
+        *last = (matcher_ray){at, STALE_SECONDS};
+        ground[i / 2][i % 2] = cast(ray, at, REACH * leg, scale);
+    }
+}

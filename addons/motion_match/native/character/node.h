@@ -1,0 +1,35 @@
+/* The parts of a matcher's frame. All but the first three need a bound node. */
+#ifndef CHARACTER_NODE_H
+#define CHARACTER_NODE_H
+
+#include "api/matcher.h"
+#include "character/scene.h"
+#include "mm/character.h"
+
+/* Binds and resets the node if that is due. Returns its skeleton, or NULL if it cannot play. */
+void *matcher_ready(gd_instance *self);
+void matcher_physics_tick(gd_instance *self, float dt);
+void matcher_frame_tick(gd_instance *self, float dt, bool interpolated);
+
+/* The node's own, times its player's. */
+float matcher_time_scale(const matcher_node *node);
+
+/* The core works at the size that the database was baked at, so its lengths are the world's over body.scale.
+ */
+void body_reset(matcher_node *node, void *skeleton);
+void body_pass_input(matcher_node *node);
+void body_step(matcher_node *node, bool physics, float dt);
+void body_observe_physics(matcher_node *node, void *skeleton, float dt);
+/* Returns where the character is drawn, for the core. */
+mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool interpolated);
+
+void ground_probe(matcher_node *node, float dt);
+
+/* Brings the player to the character's clip and time, of which `seconds` are new. It may run the game's
+ * method tracks, so afterwards the node may be unbound or freed. */
+void player_follow(matcher_node *node, void *player, float seconds);
+float player_speed(void *player);
+
+void pose_reader_tick(gd_instance *self, float dt);
+
+#endif

@@ -1,0 +1,52 @@
+/* The little of Godot's scene that several files here need. */
+#ifndef CHARACTER_SCENE_H
+#define CHARACTER_SCENE_H
+
+#include "algebra.h"
+#include "bridge/engine.h"
+
+typedef struct gd_transform {
+    mm_vec3 rows[3], origin;
+} gd_transform;
+
+static inline mm_vec3 gd_transform_vector(const gd_transform *t, mm_vec3 v) {
+    return (mm_vec3){vec3_dot(t->rows[0], v), vec3_dot(t->rows[1], v), vec3_dot(t->rows[2], v)};
+}
+
+static inline mm_vec3 gd_transform_point(const gd_transform *t, mm_vec3 point) {
+    return vec3_add(t->origin, gd_transform_vector(t, point));
+}
+
+/* Call a method that has no arguments. */
+static inline bool gd_get_bool(gd_method *method, void *object) {
+    uint8_t value;
+    gd_call(method, object, NULL, &value);
+    return value;
+}
+
+static inline float gd_get_float(gd_method *method, void *object) {
+    double value;
+    gd_call(method, object, NULL, &value);
+    return (float)value;
+}
+
+static inline mm_vec3 gd_get_vec3(gd_method *method, void *object) {
+    mm_vec3 value;
+    gd_call(method, object, NULL, &value);
+    return value;
+}
+
+/* The node, or NULL if it has been freed or is outside the tree. */
+void *scene_node(uint64_t id);
+
+/* With physics interpolation, where a node is drawn lags where it is. */
+gd_transform scene_transform(void *node);
+gd_transform scene_drawn_transform(void *node);
+
+bool scene_in_physics(void);
+bool scene_can_process(void *node);
+
+/* The length of this physics step or drawn frame, with the engine's time scale. */
+float scene_delta(void *node, bool physics);
+
+#endif

@@ -1,0 +1,1 @@
+"""What connects a MotionMatcherNode to its scene. None of it runs in a steady frame."""

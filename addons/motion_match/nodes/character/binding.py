@@ -1,0 +1,153 @@
+"""One character in play: the core's character, the nodes that serve it, and the memory that C is using."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from addons.motion_match.bridge import Node, Object
+from addons.motion_match.bridge.classes import AnimationPlayer, CharacterBody3D, RayCast3D
+from addons.motion_match.bridge.engine import name_pointer
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import scene
+from addons.motion_match.nodes.character.link import Link
+from addons.motion_match.nodes.character.modifier import MotionMatchModifier
+from addons.motion_match.nodes.character.playback import BorrowedPlayer
+from addons.motion_match.nodes.motion_database import MotionDatabase
+from motion_match.runtime.controls import Controls
+
+
+@dataclass(frozen=True)
+class Cast:
+    """What a matcher found in its scene."""
+
+    databases: Mapping[str, MotionDatabase]
+    """By context; the main one is under ""."""
+    skeleton: Object
+    link: Link
+    player: Object | None
+
+
+class Binding:
+    """Fills in the node's C state, and empties it again in `release`."""
+
+    def __init__(
+        self, node: Object, cast: Cast, controls: Controls, *, direct: bool, crossfades: bool
+    ) -> None:
+        self.cast, self.controls, self.crossfades = cast, controls, crossfades
+        self._selected: list[Any] = [([], [], []), [], {}]
+        self._node, self._c = node, node.native
+        self._helpers: list[Object] = []
+        self._playing: bool | None = None
+        self._borrowed = None if direct else self._borrow_player(crossfades)
+        self._modifier = self._add_helper(cast.skeleton, MotionMatchModifier())
+        self._modifier.native.matcher = self._c
+        self._body = scene.body_of(cast.skeleton)
+        self._ray = self._add_ray()
+        self._poses = [ffi.new("mm_transform[]", len(controls.database.skeleton.bones)) for _ in range(3)]
+
+        c = self._c
+        c.written, c.recorded, c.link = self._poses[0], self._poses[1:], cast.link.c
+        c.skeleton, c.ray = cast.skeleton.get_instance_id(), self._ray.get_instance_id()
+        c.player = self._borrowed.player.get_instance_id() if self._borrowed else 0
+        c.body_node = (
+            self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
+        )
+        c.clip_changed, c.event = name_pointer("clip_changed"), name_pointer("event")
+        c.footsteps = [name_pointer("footstep_left"), name_pointer("footstep_right")]
+        c.model_yaw, c.contacts = controls.database.skeleton.model_yaw, 3
+        c.has_skeleton = c.has_player = c.resuming = False
+        c.character = ffi.cast("struct mm_character *", controls._handle.address)
+        self.show_context()
+
+    def _add_helper(self, parent: Object, helper: Object) -> Object:
+        parent.add_child(helper, False, Node.INTERNAL_MODE_FRONT)
+        self._helpers.append(helper)
+        return helper
+
+    def _borrow_player(self, crossfades: bool) -> BorrowedPlayer:
+        cast, player = self.cast, self.cast.player
+        if not player:
+            player = self._add_helper(self._node, AnimationPlayer())
+            player.set_root_node(player.get_path_to(cast.skeleton.get_parent()))
+        sets = {
+            context: database._clips_for(cast.link, player, cast.skeleton, crossfades)
+            for context, database in cast.databases.items()
+        }
+        return BorrowedPlayer(player, sets)
+
+    def _add_ray(self) -> Object:
+        ray: Object = RayCast3D()
+        ray.set_enabled(False)
+        ray.set_physics_interpolation_mode(Node.PHYSICS_INTERPOLATION_MODE_OFF)
+        for collider in scene.own_colliders(self.cast.skeleton, self._body):
+            ray.add_exception(collider)
+        return self._add_helper(self._node, ray)
+
+    def set_ground_mask(self, mask: int) -> None:
+        self._ray.set_collision_mask(mask or (self._body.get_collision_mask() if self._body else 1))
+
+    def select(
+        self, tags: tuple[list[str], ...], excluded_clips: list[str], weights: dict[str, float]
+    ) -> None:
+        """Games set these every frame, so only a change is passed on."""
+        wanted, earlier = [tags, excluded_clips, weights], self._selected
+        self._selected = wanted
+        if tags != earlier[0]:
+            self.controls.set_tags(*tags)
+        if excluded_clips != earlier[1]:
+            self.controls.exclude_clips(excluded_clips)
+        if weights != earlier[2]:
+            self.controls.set_weights(weights)
+
+    def show_context(self) -> None:
+        """Tells C the names of the clips of the database that is now playing."""
+        context, names = self.controls.context, [clip.name for clip in self.controls.database.clips]
+        played = self._borrowed.names[context] if self._borrowed else names
+        loops = self._borrowed.loops(context) if self._borrowed else [False] * len(names)
+        rows: list[Any] = [
+            (name_pointer(a)[0], name_pointer(b)[0], c) for a, b, c in zip(names, played, loops, strict=True)
+        ]
+        self._clips = self._c.clips = ffi.new("matcher_clip[]", rows)
+
+    def set_playing(self, playing: bool) -> None:
+        """Takes the skeleton, or hands it over and watches what is done with it."""
+        skeleton = self.cast.skeleton
+        if playing == self._playing or not (skeleton and self._modifier):
+            return
+        if playing:
+            self._take_player()
+            if self._playing is not None:
+                skeleton.disconnect("skeleton_updated", self._modifier.record_pose)
+        else:
+            self._hand_over()
+            lib.matcher_hold_pose(self._c)
+            skeleton.connect("skeleton_updated", self._modifier.record_pose)
+        self._playing = playing
+
+    def _take_player(self) -> None:
+        player = self.cast.player
+        if self._borrowed:
+            self._borrowed.take()
+        elif (
+            player
+            and player.is_playing()
+            and scene.animates(player, player.get_assigned_animation(), self.cast.skeleton)
+        ):
+            player.pause()
+
+    def _hand_over(self) -> None:
+        lib.matcher_hand_over(self._c)
+        if self._borrowed:
+            playing = self.controls.database.find_clip(self.controls.clip)
+            self._borrowed.give_back(self._borrowed.names[self.controls.context][playing])
+
+    def release(self) -> None:
+        """Leaves the scene as it was found. Any of its nodes may have been freed already."""
+        self._hand_over()
+        self._c.character = ffi.NULL
+        if self._borrowed:
+            self._borrowed.remove_libraries()
+        if self._modifier:
+            self._modifier.native.matcher = ffi.NULL
+        for helper in filter(None, self._helpers):
+            helper.free()

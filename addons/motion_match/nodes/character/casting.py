@@ -1,0 +1,54 @@
+"""Checks a matcher's set-up, and finds what it needs to play."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from addons.motion_match.bridge import Object
+from addons.motion_match.nodes.character import scene
+from addons.motion_match.nodes.character.binding import Cast
+from addons.motion_match.nodes.character.link import Link
+from addons.motion_match.nodes.motion_database import MotionDatabase
+from motion_match.errors import MotionMatchError
+
+
+def find_cast(
+    node: Object, databases: Mapping[str, Any], skeleton: Object | None, player: Object | None
+) -> Cast:
+    """Raises the first thing that is wrong. A skeleton or player that is not given is looked for."""
+    _check_databases(databases)
+    candidates = [skeleton] if skeleton else scene.skeletons(node)
+    candidates = [each for each in candidates if each.is_inside_tree() == node.is_inside_tree()]
+    if not candidates:
+        raise MotionMatchError(
+            "There is no Skeleton3D under this node's parent. Add the model there, or set `skeleton`. For "
+            "bare motion capture, `database.create_skeleton()` makes one."
+        )
+    if player and not scene.has_root(player):
+        raise MotionMatchError(f"The root node of {player.get_name()} does not exist. Set its `root_node`.")
+    found, link = _first_that_fits(databases[""], candidates)
+    return Cast(databases, found, link, player or scene.player_of(node, found))
+
+
+def _check_databases(databases: Mapping[str, Any]) -> None:
+    if not databases[""]:
+        raise MotionMatchError("There is no database. Make one with `motion-match bake`, and set `database`.")
+    for context, database in databases.items():
+        if not isinstance(database, MotionDatabase):
+            raise MotionMatchError(f'`context_databases` needs a MotionDatabase for "{context}". Set one.')
+        if not database.data.skeleton.matches(databases[""].data.skeleton):
+            raise MotionMatchError(
+                f"{database.file}: its skeleton is not that of {databases[''].file}. Use one model for both."
+            )
+
+
+def _first_that_fits(database: MotionDatabase, skeletons: list[Object]) -> tuple[Object, Link]:
+    faults = []
+    for skeleton in skeletons:
+        try:
+            return skeleton, database._link_to(skeleton)
+        except MotionMatchError as fault:
+            faults.append(fault)
+    raise MotionMatchError(
+        f"{database.file} was baked for another skeleton than {skeletons[0].get_name()}: {faults[0]}. "
+        'Bake it again with this model as the profile\'s "model".'
+    )

@@ -1,0 +1,108 @@
+"""Works out the character's frame in a Skeleton3D, and the constant correction for each bone."""
+
+import math
+from typing import Any
+
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import geometry as g
+from addons.motion_match.nodes.character import rest_pose
+from addons.motion_match.nodes.character.bone_matching import Fit, match_bones
+from addons.motion_match.nodes.character.rest_pose import RestPose
+from motion_match.runtime.database import Database
+from motion_match.runtime.skeleton import Quaternion, Vector
+
+_AXES: tuple[Vector, ...] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+
+
+def c_database(database: Database) -> Any:
+    """The database, as the add-on's C takes it."""
+    return ffi.cast("struct mm_database *", database._view.address)
+
+
+class Link:
+    """One database's skeleton bound to one model's. Every copy of that model shares it."""
+
+    def __init__(self, database: Database, theirs: RestPose) -> None:
+        self.rest, self._ours = theirs, rest_pose.of_database(database.skeleton)
+        roles = database.skeleton.roles
+        self.bones, self._fit = match_bones(self._ours, roles, theirs)
+        self._short = 0.01 * self._ours.reach(roles["hips"], roles["left_foot"])
+        self._axes = self._ours.rotations
+        if any(math.dist(self._ours.positions[b], self._position(b)) > self._short for b in self.bones):
+            self._fit = _squared_up(self._fit).through(
+                theirs.positions[self.bones[roles["hips"]]], self._ours.positions[roles["hips"]]
+            )
+            self._axes = self._axes_at_their_rest()
+
+        self._memory = ffi.new("bone_link[]", [self._bone_link(bone) for bone in range(len(self._axes))])
+        undo, fit = g.inverse(self._fit.rotation), self._fit
+        origin, forward = (
+            g.scaled(g.rotate(undo, v), 1 / fit.scale) for v in (g.scaled(fit.shift, -1), _AXES[2])
+        )
+        self.c = ffi.new("skeleton_link *", [self._memory, origin, forward])
+        lib.link_mark_posed(self.c, c_database(database))
+
+    def _position(self, bone: int) -> Vector:
+        return self._fit(self.rest.positions[self.bones[bone]])
+
+    def _axes_at_their_rest(self) -> tuple[Quaternion, ...]:
+        """Our bones' rotations when they are posed as Godot's rest, which may be a T where ours is an A."""
+        ours = self._ours
+        turns = {-1: g.IDENTITY}
+        for bone, parent in enumerate(ours.parents):
+            turn = turns[parent]
+            limbs = [
+                (ours.offset(child), g.between(self._position(bone), self._position(child)))
+                for child in ours.children[bone]
+                if bone in self.bones and child in self.bones and g.length(ours.offset(child)) > self._short
+            ]
+            if limbs:
+                first = max(limbs, key=lambda limb: g.length(limb[0]))
+                second = max(limbs, key=lambda limb: g.length(g.cross(limb[0], first[0])))
+                a, b = g.rotate(turn, first[0]), g.rotate(turn, second[0])
+                turn = g.multiply(g.align(a, b, first[1], second[1]), turn)
+            turns[bone] = turn
+        return tuple(g.multiply(turns[bone], rotation) for bone, rotation in enumerate(ours.rotations))
+
+    def _bone_link(self, bone: int) -> dict[str, Any]:
+        ours, theirs, fit = self._ours, self.rest, self._fit
+        if bone not in self.bones:
+            return {"bone": -1, "anchor": ours.parents[bone]}
+        anchor = next((above for above in ours.ancestors(bone) if above in self.bones), -1)
+        other = self.bones[bone]
+        parent = theirs.parents[other]
+        parent_rotation, parent_scale = (
+            (theirs.rotations[parent], theirs.scales[parent]) if parent >= 0 else (g.IDENTITY, 1)
+        )
+
+        to_parent = g.inverse(g.multiply(fit.rotation, parent_rotation))
+        before = g.multiply(to_parent, self._axes[anchor]) if anchor >= 0 else to_parent
+        after = g.multiply(g.inverse(self._axes[bone]), g.multiply(fit.rotation, theirs.rotations[other]))
+        scale = 1 / (fit.scale * parent_scale)
+        # At our rest translation, the bone is at Godot's.
+        translation = ours.positions[bone]
+        if anchor >= 0:
+            translation = g.rotate(
+                g.inverse(ours.rotations[anchor]), g.between(ours.positions[anchor], translation)
+            )
+        rest = g.scaled(g.rotate(g.inverse(parent_rotation), theirs.offset(other)), 1 / parent_scale)
+        offset = g.add(rest, g.rotate(before, translation), -scale)
+        plain = max(g.length(before[:3]), g.length(after[:3]), g.length(offset), abs(scale - 1)) < 2e-5
+        return {
+            "bone": other,
+            "anchor": anchor,
+            "plain": plain,
+            "before": before,
+            "after": after,
+            "offset": offset,
+            "scale": scale,
+        }
+
+
+def _squared_up(fit: Fit) -> Fit:
+    """Another rest pose tilts the fit a little, while models differ only by quarter turns."""
+    axes = [g.rotate(fit.rotation, axis) for axis in _AXES]
+    rounded = [(float(round(x)), float(round(y)), float(round(z))) for x, y, z in axes]
+    if max(map(math.dist, axes, rounded)) > 0.35:
+        return fit
+    return Fit(g.from_axes(*rounded), fit.scale)

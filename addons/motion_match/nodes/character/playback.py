@@ -1,0 +1,54 @@
+"""Borrows a character's AnimationPlayer, and gives it back as it was."""
+
+from typing import Any
+
+from addons.motion_match.bridge import Object
+from addons.motion_match.nodes.character.clips import LIBRARY, ClipSet
+
+_WHILE_DRIVEN = {"callback_mode_process": 2, "root_motion_track": "", "active": True}  # 2 is manual.
+
+
+class BorrowedPlayer:
+    """A player with our libraries added. `names` holds, for each context, what it calls each clip."""
+
+    def __init__(self, player: Object, clip_sets: dict[str, ClipSet]) -> None:
+        self.player, self._clip_sets = player, clip_sets
+        self.names: dict[str, list[str]] = {}
+        self._libraries: list[str] = []
+        self._saved: dict[str, Any] = {}
+        # A duplicated character arrives with the libraries of the one that it was copied from.
+        for name in player.get_animation_library_list():
+            if name.startswith(LIBRARY):
+                player.remove_animation_library(name)
+        for index, (context, clips) in enumerate(clip_sets.items()):
+            library = f"{LIBRARY}_{index}" if index else LIBRARY
+            self.names[context] = [f"{library}/{c.name}" if c.supplied else c.name for c in clips.choices]
+            if any(choice.supplied for choice in clips.choices):
+                player.add_animation_library(library, clips.library)
+                self._libraries.append(library)
+
+    def loops(self, context: str) -> list[bool]:
+        return [choice.loops for choice in self._clip_sets[context].choices]
+
+    def take(self) -> None:
+        if self.player and not self._saved:
+            self._saved = {name: self.player.get(name) for name in _WHILE_DRIVEN}
+            self.player.clear_queue()
+            for name, value in _WHILE_DRIVEN.items():
+                self.player.set(name, value)
+
+    def give_back(self, playing: str) -> None:
+        """The game may have started its own clip already. That one plays on."""
+        if self.player and self._saved:
+            if self.player.get_assigned_animation() == playing:
+                self.player.pause()
+            for name, value in self._saved.items():
+                self.player.set(name, value)
+        self._saved = {}
+
+    def remove_libraries(self) -> None:
+        if self.player and self.player.get_assigned_animation().startswith(LIBRARY):
+            self.player.stop(True)
+        for name in self._libraries:
+            if self.player and self.player.has_animation_library(name):
+                self.player.remove_animation_library(name)

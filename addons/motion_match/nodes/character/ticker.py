@@ -1,0 +1,48 @@
+"""The hidden node under the root that ticks every matcher and reader, in C."""
+
+from typing import ClassVar
+
+from addons.motion_match.bridge import Node, Object, exposed
+from addons.motion_match.bridge.classes import Engine
+from addons.motion_match.native._addon import lib
+
+# After the game's scripts, so that it sees this frame's input and movement.
+_PRIORITY = 1_000_000
+_FRAME_SIGNALS = "physics_frame", "process_frame"
+
+
+@exposed
+class MotionMatchTicker(Node):
+    internal = True
+    native_notification = lib.ticker_notify
+    _current: ClassVar[Object | None] = None
+
+    def _ready(self) -> None:
+        self.set_process_mode(Node.PROCESS_MODE_ALWAYS)
+        self.set_process_priority(_PRIORITY)
+        self.set_physics_process_priority(_PRIORITY)
+        self.set_process_internal(True)
+        self.set_physics_process_internal(True)
+
+
+def _start() -> None:
+    tree = Engine.get_main_loop()
+    for name in _FRAME_SIGNALS:
+        tree.disconnect(name, _start)
+    MotionMatchTicker._current = ticker = MotionMatchTicker()
+    tree.get_root().add_child(ticker, False, Node.INTERNAL_MODE_BACK)
+
+
+def join(kind: int, node: Object) -> None:
+    """Has the node ticked from now on. The root may be busy, so the ticker is added as a frame starts."""
+    if Engine.is_editor_hint():
+        return
+    lib.ticker_add(kind, node.native_instance)
+    tree = node.get_tree()
+    if not MotionMatchTicker._current and not tree.is_connected(_FRAME_SIGNALS[0], _start):
+        for name in _FRAME_SIGNALS:
+            tree.connect(name, _start)
+
+
+def leave(kind: int, node: Object) -> None:
+    lib.ticker_remove(kind, node.native_instance)

@@ -1,0 +1,112 @@
+"""MotionDatabase: a `.mmdb` file as a resource."""
+
+import weakref
+from typing import Any
+
+from addons.motion_match.bridge import (
+    FileLoader,
+    Object,
+    Quaternion,
+    Resource,
+    Usage,
+    Vector3,
+    export,
+    exposed,
+    push_error,
+    read_file,
+)
+from addons.motion_match.bridge.classes import Skeleton3D
+from addons.motion_match.nodes.character import clips, rest_pose
+from addons.motion_match.nodes.character.link import Link
+from motion_match.errors import MotionMatchError
+from motion_match.runtime.database import Database
+
+
+@exposed
+class MotionDatabase(Resource):
+    """Baked clips and their search index, shared by any number of characters.
+
+    A file that is missing or damaged still loads, so that the scene opens and keeps its reference.
+    """
+
+    # Godot copies and reloads a resource through its stored properties.
+    file = export(str, usage=Usage.STORAGE)
+
+    def __init__(self) -> None:
+        self._database: Database | None = None
+        self._problem = "The MotionDatabase is empty. Load one from a .mmdb file."
+        self._links: dict[tuple[str, bytes], Link] = {}
+        self._clip_sets: weakref.WeakValueDictionary[Any, clips.ClipSet] = weakref.WeakValueDictionary()
+
+    @file.changed
+    def _open(self) -> None:
+        MotionDatabase.__init__(self)
+        if self.file:
+            try:
+                self._database, self._problem = Database(read_file(self.file), self.file), ""
+            except MotionMatchError as error:
+                self._problem = str(error)
+                push_error(self._problem)
+        self.emit_changed()
+
+    @property
+    def data(self) -> Database:
+        if self._database is None:
+            raise MotionMatchError(self._problem)
+        return self._database
+
+    def get_problem(self) -> str:
+        """Why it cannot be used, or "" if it can."""
+        return self._problem
+
+    def get_pose_count(self) -> int:
+        return len(self._database or ())
+
+    def get_clip_names(self) -> list[str]:
+        return [clip.name for clip in self._database.clips] if self._database else []
+
+    def get_tags(self) -> list[str]:
+        return list(self._database.tags) if self._database else []
+
+    def create_skeleton(self) -> Skeleton3D:
+        """A new skeleton with the database's bones, for motion capture that came with no model."""
+        bones = self.data.skeleton.bones
+        skeleton = Skeleton3D()
+        skeleton.set_name("Skeleton3D")
+        for index, bone in enumerate(bones):
+            name = bone.name.replace(":", "_").replace("/", "_") or "bone"
+            skeleton.add_bone(name if skeleton.find_bone(name) < 0 else f"{name}_{index}")
+            skeleton.set_bone_parent(index, bone.parent)
+            skeleton.set_bone_pose_rotation(index, Quaternion(*bone.rotation))
+            skeleton.set_bone_pose_position(index, Vector3(*bone.translation))
+            skeleton.set_bone_rest(index, skeleton.get_bone_pose(index))
+        return skeleton
+
+    def _link_to(self, skeleton: Object) -> Link:
+        signature = rest_pose.signature(skeleton)
+        if signature not in self._links:
+            self._links[signature] = Link(self.data, rest_pose.of_godot(*signature))
+        return self._links[signature]
+
+    def _clips_for(self, link: Link, player: Object, skeleton: Object, crossfades: bool) -> clips.ClipSet:
+        libraries = tuple(
+            (name, player.get_animation_library(name).get_instance_id())
+            for name in player.get_animation_library_list()
+            if not name.startswith(clips.LIBRARY)
+        )
+        key = link, libraries, clips.skeleton_path(player, skeleton), skeleton.get_motion_scale(), crossfades
+        if (found := self._clip_sets.get(key)) is None:
+            found = self._clip_sets[key] = clips.ClipSet(self.data, link, player, skeleton, crossfades)
+        return found
+
+
+@exposed
+class MotionDatabaseLoader(FileLoader):
+    internal = True
+    suffix = ".mmdb"
+    resource = MotionDatabase
+
+    def _read(self, path: str) -> Resource:
+        database = MotionDatabase()
+        database.file = path
+        return database

@@ -1,0 +1,320 @@
+"""MotionMatcherNode: animates the character under its parent by motion matching."""
+
+import contextlib
+import enum
+from collections.abc import Iterator
+from typing import Any
+
+from addons.motion_match.bridge import (
+    Hint,
+    Node,
+    Notification,
+    StringName,
+    Usage,
+    Vector3,
+    export,
+    exposed,
+    native,
+    notified,
+    push_error,
+    push_warning,
+    signal,
+)
+from addons.motion_match.bridge.classes import AnimationPlayer, Engine, NavigationAgent3D, Path3D, Skeleton3D
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import geometry, scene, settings, ticker
+from addons.motion_match.nodes.character.binding import Binding, Cast
+from addons.motion_match.nodes.character.casting import find_cast
+from addons.motion_match.nodes.character.route import RouteSource
+from addons.motion_match.nodes.motion_database import MotionDatabase
+from addons.motion_match.nodes.pose_reader import PoseReader
+from motion_match.errors import MotionMatchError
+from motion_match.runtime import arguments
+from motion_match.runtime.controls import Controls
+from motion_match.runtime.settings import SETTINGS
+from motion_match.runtime.skeleton import Vector
+
+
+class Playback(enum.IntEnum):
+    ANIMATION_PLAYER = 0
+    DIRECT = 1
+
+
+@exposed
+@settings.with_settings
+class MotionMatcherNode(Node):
+    """Setting a property only marks what must be redone. C asks for `_bind` when it next needs the node."""
+
+    native_state = "matcher_node"
+
+    database = export(MotionDatabase)
+    playback = export(Playback)
+    active = export(bool, True, field="active")
+    time_scale = export(
+        float, 1.0, range="0,2,0.01,or_greater", field="time_scale", setter=lib.matcher_set_time_scale
+    )
+
+    desired_velocity = export(Vector3, unit="m/s", field="desired_velocity", group="Input")
+    desired_facing = export(Vector3, field="desired_facing", group="Input")
+    airborne = export(bool, field="airborne", group="Input", usage=Usage.NONE)
+    path = export(Path3D, group="Input")
+    navigation_agent = export(NavigationAgent3D, group="Input")
+    path_speed = export(
+        float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="Input"
+    )
+
+    required_tags = export(list[str], group="Selection")
+    excluded_tags = export(list[str], group="Selection")
+    favoured_tags = export(list[str], group="Selection")
+    excluded_clips = export(list[str], group="Selection")
+    weights = export(dict[str, float], group="Selection")
+    context_databases = export(dict[str, Any], group="Selection")
+    context = export(str, group="Selection")
+
+    skeleton = export(Skeleton3D, group="Scene")
+    animation_player = export(AnimationPlayer, group="Scene")
+    pose_reader = export(PoseReader, group="Scene")
+    ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
+
+    clip_changed = signal(clip=str)
+    event = signal(name=StringName)
+
+    def __init__(self) -> None:
+        self._binding: Binding | None = None
+        self._watched: list[MotionDatabase] = []
+        self._source: RouteSource | None = None
+        self._points: list[Vector] = []
+        self._user_channels: dict[str, list[float]] = {}
+        self._reported: set[str] = set()
+
+    @native(lib.matcher_get_velocity)
+    def get_velocity(self) -> Vector3:
+        """What the body should do on the ground plane. It steps the character once in each physics frame."""
+        raise NotImplementedError
+
+    @native(lib.matcher_get_yaw)
+    def get_yaw(self) -> float:
+        """For the model's `global_rotation.y`."""
+        raise NotImplementedError
+
+    @native(lib.matcher_get_clip)
+    def get_clip(self) -> str:
+        raise NotImplementedError
+
+    @native(lib.matcher_get_time)
+    def get_time(self) -> float:
+        """Seconds into the clip."""
+        raise NotImplementedError
+
+    @native(lib.matcher_get_cost)
+    def get_cost(self) -> float:
+        """Of what was playing after the last search."""
+        raise NotImplementedError
+
+    @native(lib.matcher_get_switch_count)
+    def get_switch_count(self) -> int:
+        """Goes up at each switch, even between two times of one clip."""
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        """After a teleport: stands where it is, with no momentum, blend or lock."""
+        self.native.needs_reset = True
+
+    def follow_path(self, points: list[Vector3]) -> None:
+        """Walks through points in the world at `path_speed`, and stops at the last. No points end it."""
+        self._points = [arguments.vector("a point of the path", point) for point in points]
+        self._apply_route()
+
+    def set_user_channel(self, name: str, values: list[float]) -> None:
+        if self._binding:
+            self._binding.controls.set_user_channel(name, values)
+        self._user_channels[name] = values
+
+    def get_problems(self) -> list[str]:
+        """What is wrong with the set-up: the editor's configuration warnings."""
+        try:
+            return self._rivalries(self._find_cast())
+        except MotionMatchError as error:
+            return [str(error)]
+
+    def _rivalries(self, cast: Cast) -> list[str]:
+        trees = scene.rival_trees(self, cast.skeleton) if self.active else []
+        return [
+            f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here."
+            for tree in trees
+        ]
+
+    def _get_configuration_warnings(self) -> list[str]:
+        return self.get_problems()
+
+    def _enter_tree(self) -> None:
+        self._rebind()
+        ticker.join(lib.TICKER_MATCHERS, self)
+
+    def _exit_tree(self) -> None:
+        ticker.leave(lib.TICKER_MATCHERS, self)
+        self.native.needs_binding = False
+        if self._binding:
+            self._binding.set_playing(False)
+
+    @notified(Notification.PREDELETE)
+    def _release(self) -> None:
+        if self._binding:
+            self._binding.release()
+        self._binding = None
+
+    @database.changed
+    @context_databases.changed
+    def _watch_databases(self) -> None:
+        for database in self._watched:
+            database.disconnect("changed", self._rebind)
+        self._watched = list(
+            {each for each in self._databases().values() if isinstance(each, MotionDatabase)}
+        )
+        for database in self._watched:
+            database.connect("changed", self._rebind)
+        self._reported.clear()
+        self._rebind()
+
+    @playback.changed
+    @skeleton.changed
+    @animation_player.changed
+    @pose_reader.changed
+    def _rebind(self) -> None:
+        self.native.needs_binding = self.is_inside_tree() and not Engine.is_editor_hint()
+        self.update_configuration_warnings()
+
+    def _databases(self) -> dict[str, Any]:
+        return {str(name): each for name, each in self.context_databases.items()} | {"": self.database}
+
+    def _find_cast(self) -> Cast:
+        return find_cast(self, self._databases(), self.skeleton, self.animation_player)
+
+    def _bind(self) -> None:
+        c, earlier = self.native, self._binding
+        c.needs_binding = False
+        self._release()
+        with self._reporting():
+            self._start(self._find_cast(), earlier)
+        if not self._binding:
+            c.retry_seconds = 0.5
+
+    def _start(self, cast: Cast, earlier: Binding | None) -> None:
+        c = self.native
+        controls = Controls(
+            cast.databases[""].data, **{name: settings.value_of(self, name) for name in SETTINGS}
+        )
+        for context, database in cast.databases.items():
+            if context:
+                controls.add_database(context, database.data)
+        self._binding = Binding(
+            self, cast, controls, direct=self.playback == Playback.DIRECT, crossfades=self._crossfades()
+        )
+        self._serve_reader(cast)
+        self._apply_context()
+        self._apply_selection()
+        self._apply_ground_mask()
+        for name, values in self._user_channels.items():
+            with self._reporting():
+                controls.set_user_channel(name, values)
+
+        # On the same skeleton it blends over, and unless it has been moved it keeps its momentum.
+        resumes = earlier is not None and earlier.cast.skeleton == cast.skeleton and not c.needs_reset
+        lib.matcher_start(
+            c,
+            ffi.cast("struct mm_character *", earlier.controls._handle.address if earlier and resumes else 0),
+        )
+        self._watch_route()
+        self._apply_active()
+        for rivalry in self._rivalries(cast):
+            push_warning(f"{self.get_path()}: {rivalry}")
+
+    def _serve_reader(self, cast: Cast) -> None:
+        if not self.pose_reader:
+            reader = self.__dict__["pose_reader"] = PoseReader()
+            reader._on_demand = True
+            self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
+        skeleton, bones = cast.databases[""].data.skeleton, cast.link.bones
+        names = {bone.name: index for index, bone in enumerate(skeleton.bones)} | dict(skeleton.roles)
+        self.pose_reader._serve(
+            cast.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones}
+        )
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Logs each problem once. A database has logged its own."""
+        try:
+            yield
+        except MotionMatchError as error:
+            logged = [each.get_problem() for each in self._watched if each.file]
+            if str(error) not in (*self._reported, *logged):
+                self._reported.add(str(error))
+                push_error(f"{self.get_path()}: {error}")
+
+    def _crossfades(self) -> bool:
+        return self.playback != Playback.DIRECT and settings.value_of(self, "transition") == "crossfade"
+
+    def _apply_setting(self, name: str) -> None:
+        if self._binding:
+            setattr(self._binding.controls, name, settings.value_of(self, name))
+            if self._crossfades() != self._binding.crossfades:
+                self._rebind()
+
+    @active.changed
+    def _apply_active(self) -> None:
+        if self._binding and self.is_inside_tree():
+            self._binding.set_playing(self.active)
+        self.update_configuration_warnings()
+
+    @context.changed
+    def _apply_context(self) -> None:
+        if self._binding and self.context != self._binding.controls.context and not self.native.needs_binding:
+            with self._reporting():
+                self._binding.controls.context = self.context
+            self._binding.show_context()
+
+    @required_tags.changed
+    @excluded_tags.changed
+    @favoured_tags.changed
+    @excluded_clips.changed
+    @weights.changed
+    def _apply_selection(self) -> None:
+        if self._binding and not self.native.needs_binding:
+            with self._reporting():
+                self._binding.select(
+                    (self.required_tags, self.excluded_tags, self.favoured_tags),
+                    self.excluded_clips,
+                    self.weights,
+                )
+
+    @ground_mask.changed
+    def _apply_ground_mask(self) -> None:
+        if self._binding:
+            self._binding.set_ground_mask(self.ground_mask)
+
+    @path.changed
+    @navigation_agent.changed
+    def _watch_route(self) -> None:
+        if self._source:
+            self._source.close()
+            self._points = []
+        node = self.navigation_agent or self.path
+        self._source = RouteSource(node, self._read_route) if node and self._binding else None
+        self.native.agent = node.get_instance_id() if self._source and self._source.is_agent else 0
+        self._read_route()
+
+    def _read_route(self) -> None:
+        if self._source:
+            seen = self.native.body.seen
+            self._points = self._source.points((seen.x, seen.y, seen.z))
+        self._apply_route()
+
+    def _apply_route(self) -> None:
+        if self._binding:
+            points = [geometry.scaled(point, 1 / self.native.body.scale) for point in self._points]
+            self._binding.controls.follow_path(points)
+
+    def _warn_of_unmet_filter(self) -> None:
+        push_warning(
+            f"{self.get_path()}: the tags and excluded clips leave nothing to play, so they are ignored."
+        )

@@ -1,0 +1,112 @@
+"""PoseReader: where a skeleton's bones are, and how fast they move."""
+
+from collections.abc import Mapping
+
+from addons.motion_match.bridge import (
+    Node,
+    Notification,
+    Object,
+    StringName,
+    Vector3,
+    export,
+    exposed,
+    native,
+    notified,
+    push_error,
+)
+from addons.motion_match.bridge.classes import Skeleton3D
+from addons.motion_match.bridge.engine import name_pointer
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import scene, ticker
+from addons.motion_match.nodes.character.bone_matching import match_by_name
+from addons.motion_match.nodes.character.bone_roles import guess_roles
+from motion_match.errors import suggestion
+
+
+@exposed
+class PoseReader(Node):
+    """Reads the animated pose, before any modifier. It works on any skeleton, with or without a matcher."""
+
+    native_state = "pose_reader"
+    skeleton = export(Skeleton3D)
+
+    def __init__(self) -> None:
+        self._followed: Object | None = None
+        self._matched: tuple[Object | None, Mapping[str, int]] = None, {}
+        self._bones: dict[str, int] = {}
+        self._reported: set[str] = set()
+        self._on_demand = False
+
+    @native(lib.pose_reader_get_bone_position)
+    def get_bone_position(self, bone: StringName) -> Vector3:
+        """In the world. `bone` is a role or a name."""
+        raise NotImplementedError
+
+    @native(lib.pose_reader_get_bone_velocity)
+    def get_bone_velocity(self, bone: StringName) -> Vector3:
+        """In the world, over the last frame."""
+        raise NotImplementedError
+
+    def _serve(self, skeleton: Object, bones: Mapping[str, int]) -> None:
+        """Takes a matcher's skeleton, and the roles and names that its database has for the bones."""
+        self._matched = skeleton, bones
+        self._restart()
+
+    @skeleton.changed
+    @notified(Notification.POST_ENTER_TREE)
+    def _restart(self) -> None:
+        self.native.skeleton = 0
+        if self.is_inside_tree() and not self._on_demand:
+            self._follow()
+        self.update_configuration_warnings()
+
+    def _exit_tree(self) -> None:
+        ticker.leave(lib.TICKER_READERS, self)
+
+    def _find_skeleton(self) -> Object | None:
+        return self.skeleton or self._matched[0] or next(iter(scene.skeletons(self)), None)
+
+    def _follow(self) -> None:
+        self._followed = skeleton = self._find_skeleton()
+        if not skeleton:
+            return
+        names = [skeleton.get_bone_name(bone) for bone in range(skeleton.get_bone_count())]
+        known = self._matched[1] if self._matched[0] == skeleton else {}
+        self._bones = {name: bone for bone, name in enumerate(names)} | guess_roles(names) | dict(known)
+        self._vectors = [ffi.new("mm_vec3[]", len(names)) for _ in range(2)]
+        c = self.native
+        c.positions, c.velocities = self._vectors
+        c.skeleton, c.bone_count, c.started = skeleton.get_instance_id(), len(names), False
+        self._publish_names()
+        ticker.join(lib.TICKER_READERS, self)
+
+    def _publish_names(self) -> None:
+        self._names = ffi.new(
+            "named_bone[]", [(name_pointer(name)[0], bone) for name, bone in self._bones.items()]
+        )
+        self.native.names, self.native.name_count = self._names, len(self._bones)
+
+    def _find_wanted_bone(self) -> None:
+        """C calls this for a name that it lacks."""
+        wanted, c = ffi.string(self.native.wanted).decode(errors="replace"), self.native
+        if not self.is_inside_tree():
+            return
+        if not (c.skeleton and self._followed and self._followed.get_bone_count() == c.bone_count):
+            self._follow()
+        if not self._followed:
+            self._report(self._get_configuration_warnings()[0])
+        elif alike := match_by_name((wanted,), tuple(self._bones)):
+            self._bones[wanted] = list(self._bones.values())[alike[0]]
+            self._publish_names()
+        else:
+            self._report(f'The skeleton has no bone or role "{wanted}". {suggestion(wanted, self._bones)}')
+
+    def _report(self, problem: str) -> None:
+        if problem not in self._reported:
+            self._reported.add(problem)
+            push_error(f"{self.get_path()}: {problem}")
+
+    def _get_configuration_warnings(self) -> list[str]:
+        if self._find_skeleton():
+            return []
+        return ["There is no Skeleton3D under this node's parent. Add the model there, or set `skeleton`."]
