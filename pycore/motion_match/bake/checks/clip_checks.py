@@ -46,15 +46,16 @@ def check_clip(playback: Playback, size: float, loop_gap: float) -> Iterator[Fin
 
 def _floor(playback: Playback, size: float) -> Iterator[Finding]:
     lowest = (playback.positions(*_FEET)[..., 1] + playback.path.positions[:, 1:2]).min(axis=1)
-    seconds = np.sum(lowest < -_DEEP * size) * playback.step
+    below, airborne = lowest < -_DEEP * size, playback.tagged(_AIRBORNE)
     # In mocap, a toe often dips a little as it pushes off, too briefly to be seen.
-    if seconds > _NOTICED or lowest.min() < -2 * _DEEP * size:
+    if np.sum(below & ~airborne) * playback.step > _NOTICED or lowest.min() < -2 * _DEEP * size:
+        seconds = below.sum() * playback.step
         text = (
             f"a foot goes {_cm(-lowest.min())} through the floor, for {seconds:.2g} s. "
             'Trim that part, bar it with "no_entry", or correct "floor".'
         )
         yield _finding(playback, "floor", text, int(lowest.argmin()))
-    elif lowest.min() > _HIGHEST * size and not playback.tagged(_AIRBORNE).any():
+    elif lowest.min() > _HIGHEST * size and not airborne.any():
         text = f'the feet stay {_cm(lowest.min())} above the floor. Correct "floor", or tag it "jump".'
         yield _finding(playback, "floor", text)
 
@@ -74,7 +75,8 @@ def _speed(playback: Playback, size: float) -> Iterator[Finding]:
         measured = np.median(given, axis=0)
         agreement = np.mean(length(given - measured) < 0.25 * length(measured) + _SPEED_SLACK * size)
         allowed = _SPEED_SHARE * max(length(measured), length(velocity)) + _SPEED_SLACK * size
-        if agreement > 0.4 and length(measured - velocity) > allowed:
+        # Hand-keyed feet may keep no one speed, and then any that they often have will do.
+        if agreement > 0.4 and np.mean(length(given - velocity) < allowed) < 0.2:
             whose = "declared speed" if playback.clip.path_source == "declared" else "path's speed"
             scale = playback.database.skeleton.model_scale * playback.clip.origin.speed
             text = (

@@ -1,6 +1,7 @@
 """What a bake guessed and what it left out."""
 
 import textwrap
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -26,16 +27,28 @@ def say_guesses(prepared: Prepared) -> None:
     for guess in prepared.guesses:
         if not guess.doubtful:
             sure.setdefault(guess.subject, []).append(guess.text)
-    _say_groups("Guessed:", sure, "; ")
+    _say_groups("Guessed:", _shared_once(sure, [settled.take.name for settled in prepared.settled]), "; ")
     left_out: dict[str, list[str]] = {}
+    names = Counter(clip.clip for clip in prepared.left_out)
     for clip in prepared.left_out:
-        left_out.setdefault(clip.reason, []).append(clip.clip)
+        name = f"{clip.clip} ({clip.file})" if names[clip.clip] > 1 else clip.clip
+        left_out.setdefault(clip.reason, []).append(name)
     title = f"Left out {counted(len(prepared.left_out), 'clip')} (list one in a profile to keep it):"
     _say_groups(title, left_out, ", ")
     if doubts := [guess for guess in prepared.guesses if guess.doubtful]:
         say("Check these:", "yellow")
         for doubt in doubts:
             say(_WRAPPER.fill(str(doubt)))
+
+
+def _shared_once(guesses: dict[str, list[str]], clips: list[str]) -> dict[str, list[str]]:
+    """What holds for every one of many clips is said once, ahead of them."""
+    shared = [text for text in guesses.get(clips[0], []) if all(text in guesses.get(c, []) for c in clips)]
+    if len(clips) < 3 or not shared:
+        return guesses
+    files = {subject: texts for subject, texts in guesses.items() if subject not in clips}
+    own = {clip: rest for clip in clips if (rest := [text for text in guesses[clip] if text not in shared])}
+    return files | {"every clip": shared} | own
 
 
 def _say_groups(title: str, groups: dict[str, list[str]], separator: str) -> None:
