@@ -35,7 +35,8 @@ def _schema(entry: container.Manifest) -> Schema:
 
 
 def _clip(entry: container.Manifest) -> Clip:
-    return Clip(**entry | {"tags": tuple(entry["tags"]), "origin": Origin(**entry["origin"])})
+    entry = {**entry, "tags": tuple(entry["tags"]), "origin": Origin(**entry["origin"])}
+    return Clip(**entry)
 
 
 class Database:

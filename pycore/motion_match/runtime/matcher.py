@@ -14,7 +14,7 @@ class Matcher(Playing):
     """Takes the settings of the Matching group. It knows nothing of a body, so no state rule applies."""
 
     def query(self, trajectory: Trajectory, pose: Pose, previous_pose: Pose, dt: float) -> list[float]:
-        """The features of a pose that was `previous_pose` `dt` seconds ago, and is to follow the trajectory."""
+        """What to search for, given the pose now, the pose `dt` seconds ago, and where to go."""
         poses = [pose_bytes(each, self.database.skeleton) for each in (previous_pose, pose)]
         return parts.build_query(
             self._handle, trajectory._handle, poses[0], poses[1], arguments.time_step(dt)
@@ -26,8 +26,8 @@ class Matcher(Playing):
         features = [arguments.number(f"query[{index}]", value) for index, value in enumerate(query)]
         if len(features) != schema.dimensions:
             raise MotionMatchError(
-                f'{self.database.name}: the query has {len(features)} values, but the schema "{schema.name}" has '
-                f"{schema.dimensions}. Build it with `query`, or bake the database with the query's schema."
+                f"{self.database.name}: the query has {len(features)} values, but the schema "
+                f'"{schema.name}" has {schema.dimensions}. Build it with `query`, or bake with its schema.'
             )
         if dt > 0:
             parts.step_matcher(self._handle, features, dt)

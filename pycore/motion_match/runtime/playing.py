@@ -25,7 +25,7 @@ class Playing(Tunable):
 
     @property
     def clip(self) -> str:
-        return self.database.clips[self._handle.state.matcher.at.clip].name
+        return self.database.clips[int(self._handle.state.matcher.at.clip)].name
 
     @property
     def time(self) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +47,7 @@ def _holds(run: Run) -> list[tuple[int, int]]:
     return list(pairwise([*np.flatnonzero(jumps > _NEW_INPUT).tolist(), len(jumps)]))
 
 
-def _mean(values: list[float] | NDArray[np.float64]) -> float | None:
+def _mean(values: list[Any] | NDArray[np.float64]) -> float | None:
     return float(np.mean(values)) if len(values) else None
 
 

@@ -22,8 +22,8 @@ class Key(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
 
     time: float = Field(ge=0, le=LONGEST)
-    x: float = Field(0, ge=-100, le=100)
-    z: float = Field(0, ge=-100, le=100)
+    x: float = Field(default=0, ge=-100, le=100)
+    z: float = Field(default=0, ge=-100, le=100)
     facing_x: float = 0
     facing_z: float = 0
     tags: str = ""
@@ -38,7 +38,8 @@ class Stick:
 
 def wander(seconds: float = 120, speed: float = 1.25, seed: int = 0) -> Stick:
     """Every 1.5 to 3 s it picks a new direction at `speed`, or one time in four stops."""
-    dice, keys, time = random.Random(seed), [], 0.0
+    dice, time = random.Random(seed), 0.0
+    keys: list[Key] = []
     while time < seconds:
         stops = dice.random() < 0.25 and bool(keys) and bool(keys[-1].x or keys[-1].z)
         angle, asked = dice.uniform(-math.pi, math.pi), 0.0 if stops else speed
