@@ -44,6 +44,8 @@ mm_situation character_situation(const mm_character *character, mm_goal goal) {
     if (character->settings.state_rules) {
         situation.closed |= wanted < maxf(speed / 2, STILL) && speed > STILL ? 0 : known->stop;
         situation.closed |= turning && speed < SLOW ? 0 : known->turn_in_place;
+        /* With no clip for this direction, a walk that is warped still beats gliding along in an idle. */
+        situation.shunned = minf(speed, wanted) > SLOW ? known->idle | known->land : 0;
     }
     if (character_is_flying(character)) {
         bool rising = character->input.vertical_speed > 0 && known->jump;

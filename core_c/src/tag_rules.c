@@ -3,7 +3,9 @@
 tag_rules tag_rules_strict(const mm_database *database, const mm_filter *filter,
                            const mm_situation *situation) {
     uint64_t opened = filter->required | filter->favoured | situation->enter | situation->stay;
-    return (tag_rules){filter, *situation, filter->excluded | (database->known.contexts & ~opened), false};
+    uint64_t barred =
+        filter->excluded | (database->known.contexts & ~opened) | (situation->shunned & ~filter->required);
+    return (tag_rules){filter, *situation, barred, false};
 }
 
 static bool passes(const tag_rules *rules, uint64_t tags, uint64_t one_of) {

@@ -14,7 +14,9 @@ class MotionMatchWarning(UserWarning):
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """A sentence to end an error with: the name that was probably meant, or else the choices."""
-    names = {name.casefold(): name for name in known}
+    names: dict[str, str] = {}
+    for name in known:
+        names.setdefault(name.casefold(), name)
     if close := difflib.get_close_matches(wrong.casefold(), names, n=1):
         return f'Did you mean "{names[close[0]]}"?'
     if not names:

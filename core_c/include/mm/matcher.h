@@ -20,6 +20,7 @@ typedef struct mm_filter {
 /* What the character is doing, which the state rules look at. Zeroed, no rule applies. */
 typedef struct mm_situation {
     uint64_t closed;  /* a search lands on none of these tags */
+    uint64_t shunned; /* none of these plays */
     uint64_t enter;   /* if set, a search lands on one of these */
     uint64_t stay;    /* if set, what plays must carry one of these */
     bool resting;     /* it stands, and is asked to stand */
