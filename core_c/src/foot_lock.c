@@ -4,8 +4,8 @@
 
 #include "spring.h"
 
-static const float BRAKING = 45; /* metres a second, each second */
-static const float RELEASE_HALFLIFE = 0.09f, STEP_HALFLIFE = 0.06f, STEP_SECONDS = 0.26f, STEP_HEIGHT = 0.05f;
+static const float BRAKING = 45, STRONGEST_PULL = 25; /* metres a second, each second */
+static const float RELEASE_HALFLIFE = 0.08f, STEP_SECONDS = 0.3f, STEP_HEIGHT = 0.05f;
 
 /* How far the animation may leave a held foot: in leg lengths, and in radians. */
 typedef struct leash {
@@ -43,7 +43,9 @@ static void hold(mm_foot_lock *lock, const foot_lock_frame *frame) {
 }
 
 static void let_go(mm_foot_lock *lock, const foot_lock_frame *frame) {
-    spring_step spring = spring_over(lock->step_left > 0 ? STEP_HALFLIFE : RELEASE_HALFLIFE, frame->dt);
+    /* A spring pulls hardest when it is longest, so a long one is made softer. */
+    float pull = maxf(vec3_length(lock->offset) / STRONGEST_PULL, 1e-9f);
+    spring_step spring = spring_over(maxf(RELEASE_HALFLIFE, spring_stiffness(1) * sqrtf(pull)), frame->dt);
     spring_toward_vec3(spring, &lock->offset, &lock->offset_velocity, VEC3_ZERO);
     spring_toward(spring, &lock->twist, &lock->twist_velocity, 0);
     mm_vec3 toe = vec3_add(frame->toe, lock->offset);

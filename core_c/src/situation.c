@@ -4,6 +4,7 @@
 
 static const float STILL = 0.15f, SLOW = 0.7f; /* leg lengths a second */
 static const float FACING = 0.15f;             /* radians from the goal that are not worth a turn */
+static const float SETTLING_SECONDS = 0.4f;  /* to finish a step once the body has stopped */
 static const float FALLING_SECONDS = 0.15f, JUMPING_SPEED = 1;
 
 mm_goal character_goal(const mm_character *character, int32_t *route_point) {
@@ -45,7 +46,12 @@ mm_situation character_situation(const mm_character *character, mm_goal goal) {
         situation.closed |= wanted < maxf(speed / 2, STILL) && speed > STILL ? 0 : known->stop;
         situation.closed |= turning && speed < SLOW ? 0 : known->turn_in_place;
         /* With no clip for this direction, a walk that is warped still beats gliding along in an idle. */
-        situation.shunned = minf(speed, wanted) > SLOW ? known->idle | known->land : 0;
+        float steered = vec3_length(movement->steering.velocity) / leg;
+        situation.shunned = minf(steered, wanted) > SLOW ? known->idle | known->land : 0;
+        if (situation.resting && character->state.matcher.rested_seconds > SETTLING_SECONDS) {
+            situation.enter = known->idle;
+            situation.stay = known->idle | known->stop | known->turn_in_place | known->land;
+        }
     }
     if (character_is_flying(character)) {
         bool rising = character->input.vertical_speed > 0 && known->jump;

@@ -2,7 +2,8 @@
 
 #include "spring.h"
 
-static const float HALFLIFE = 0.06f;
+/* The rate follows slowly: playing faster sharpens every movement, so only a lasting mismatch is worth it. */
+static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.25f;
 /* In leg lengths a second. Under this the speed and direction of a root say little, and warps fade out. */
 static const float CREEPING = 0.3f;
 
@@ -36,11 +37,11 @@ void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *ri
         rate = within_change(ratio / within_change(ratio / rate, settings->max_stride_change),
                              settings->rate_warping ? settings->max_rate_change : 0);
     rate = stopping ? maxf(rate, 1) : rate;
-    float stride = within_change(ratio / rate, strides ? settings->max_stride_change : 0);
+    float stride = within_change(ratio / warp->rate, strides ? settings->max_stride_change : 0);
     float turning = settings->orientation_warping ? settings->max_orientation_change : 0;
 
     spring_step easing = spring_over(HALFLIFE, dt);
-    spring_toward(easing, &warp->rate, &warp->rate_velocity, rate);
+    spring_toward(spring_over(RATE_HALFLIFE, dt), &warp->rate, &warp->rate_velocity, rate);
     spring_toward(easing, &warp->stride, &warp->stride_velocity, stride);
     spring_toward(easing, &warp->orientation, &warp->orientation_velocity,
                   orientation_for(animated, wanted, creeping, turning));

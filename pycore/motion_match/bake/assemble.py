@@ -111,9 +111,8 @@ def assemble(
 
     features = bake_features(view, schema, takes)
     # A crouch or a jump that is out of play should not change how a walk is matched.
-    scales = channel_scales(
-        schema, features[grouped.searchable] if grouped.searchable.sum() > 1 else features
-    )
+    in_play = features[grouped.searchable] if grouped.searchable.sum() > 1 else features
+    scales = channel_scales(schema, in_play, skeleton["leg_length"])
     weights = np.repeat([c.weight for c in schema.channels], [c.size for c in schema.channels]) / scales**2
     weights = weights.astype("<f4")
     sections |= {"features": features.tobytes(), "scales": scales.tobytes(), "weights": weights.tobytes()}

@@ -14,6 +14,9 @@ _CONSTANT = 1e-4
 """A channel whose deviation is under this gets a scale of 1, so that it is not amplified."""
 _LEAST_DIRECTION_SCALE = 0.15
 """Clips that hardly turn still wobble. Without a floor, a turning query would be matched on that wobble."""
+_STROLL = 0.7
+"""Metres a second, for legs a metre long. No larger speed counts as one deviation, or a set with a sprint in it
+could hardly tell walking from standing."""
 
 
 def _gait_phase(take: Take, times: Floats) -> Floats:
@@ -51,12 +54,21 @@ def bake_features(view: DatabaseView, schema: Schema, takes: Sequence[Take]) -> 
     return features
 
 
-def channel_scales(schema: Schema, features: NDArray[np.float32]) -> NDArray[np.float32]:
+def _scale(channel: Channel, deviation: float, stroll: float) -> float:
+    if deviation < _CONSTANT:
+        return 1.0
+    if channel.kind in ("trajectory_facing", "heading"):
+        return max(deviation, _LEAST_DIRECTION_SCALE)
+    if channel.kind == "trajectory_position":
+        return min(deviation, max(stroll * abs(channel.time), _CONSTANT))
+    return min(deviation, stroll) if channel.kind == "character_velocity" else deviation
+
+
+def channel_scales(schema: Schema, features: NDArray[np.float32], leg_length: float) -> NDArray[np.float32]:
     """One for each dimension. A channel's dimensions share theirs, so that no direction counts for more."""
     variances = features.var(axis=0, dtype=np.float64)
     scales = []
     for channel, offset in zip(schema.channels, schema.offsets, strict=True):
         deviation = float(np.sqrt(variances[offset : offset + channel.size].mean()))
-        least = _LEAST_DIRECTION_SCALE if channel.kind in ("trajectory_facing", "heading") else 0.0
-        scales += [1.0 if deviation < _CONSTANT else max(deviation, least)] * channel.size
+        scales += [_scale(channel, deviation, _STROLL * leg_length**0.5)] * channel.size
     return np.array(scales, "<f4")

@@ -49,11 +49,11 @@ _TABLE = [
         choices=("controller", "root_motion", "blend"),
     ),
     Setting(
-        "Movement", "acceleration_halflife", 0.22, "Time to gain half of a new velocity.", 0.001, unit="s"
+        "Movement", "acceleration_halflife", 0.27, "Time to gain half of a new velocity.", 0.001, unit="s"
     ),
-    Setting("Movement", "braking_halflife", 0.2, "Time to lose half of a velocity.", 0.001, unit="s"),
-    Setting("Movement", "turn_halflife", 0.16, "Time to make half of a small turn.", 0.001, unit="s"),
-    Setting("Movement", "turn_rate", 6.0, "The fastest that it turns.", 0.01, 1000, "rad/s"),
+    Setting("Movement", "braking_halflife", 0.25, "Time to lose half of a velocity.", 0.001, unit="s"),
+    Setting("Movement", "turn_halflife", 0.2, "Time to make half of a small turn.", 0.001, unit="s"),
+    Setting("Movement", "turn_rate", 5.0, "The fastest that it turns.", 0.01, 1000, "rad/s"),
     Setting(
         "Movement",
         "max_distance",
