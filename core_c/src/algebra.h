@@ -104,6 +104,12 @@ static inline mm_quat quat_from_yaw(float yaw) {
     return (mm_quat){0, sinf(yaw / 2), 0, cosf(yaw / 2)};
 }
 
+/* The axis has unit length, or is zero for no rotation. The angle is at most a half turn. */
+static inline mm_quat quat_from_axis(mm_vec3 axis, float angle) {
+    mm_vec3 v = vec3_scale(axis, sinf(angle / 2));
+    return (mm_quat){v.x, v.y, v.z, sqrtf(maxf(1 - vec3_dot(v, v), 0))};
+}
+
 static inline mm_quat quat_normalize(mm_quat q) {
     return quat_scale(q, 1 / sqrtf(maxf(quat_dot(q, q), 1e-20f)));
 }

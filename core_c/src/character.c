@@ -9,6 +9,7 @@
 
 /* A body that moves this many leg lengths further in a frame than its speed explains has been teleported. */
 static const float TELEPORT = 2;
+static const float LATER = 0.6f; /* seconds by which a start or a turn is mostly done */
 
 /* After the struct come the pose, the pose of the frame before, and the transition's remnants. */
 const mm_transform *mm_character_pose(const mm_character *character) {
@@ -254,10 +255,17 @@ static void update_warp(mm_character *character, mm_goal goal, float dt) {
     bool follows_body = character->settings.movement == MM_MOVEMENT_CONTROLLER || movement->held_seconds > 0;
     mm_vec3 wanted =
         vec3_turn(follows_body ? movement->real_velocity : movement->steering.velocity, -state->place.yaw);
-    bool stopping = vec3_length(goal.velocity) < vec3_length(wanted) / 4 + 0.01f;
-    mm_vec3 animated = state->root_velocity.position;
-    mm_warp_update(&state->warp, &character->settings, &character->database->rig, animated,
-                   character_is_flying(character) ? vec3_flat(animated) : wanted, stopping, dt);
+    mm_playhead later = mm_playhead_after(character->database, state->matcher.at, LATER);
+    mm_mismatch mismatch = {
+        .animated = state->root_velocity.position,
+        .wanted = wanted,
+        .animated_speed_later =
+            vec3_length(vec3_flat(mm_playhead_velocity(character->database, later).position)),
+        .wanted_speed_later = vec3_length(movement->held_seconds > 0 ? wanted : goal.velocity),
+    };
+    if (character_is_flying(character))
+        mismatch = (mm_mismatch){0};
+    mm_warp_update(&state->warp, &character->settings, &character->database->rig, &mismatch, dt);
 }
 
 static void update_feet(mm_character *character, mm_frame step, float dt) {

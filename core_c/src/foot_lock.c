@@ -11,7 +11,7 @@ static const float RELEASE_HALFLIFE = 0.08f, STEP_SECONDS = 0.3f, STEP_HEIGHT = 
 typedef struct leash {
     float distance, twist;
 } leash;
-static const leash WHILE_STANDING = {0.14f, 0.4f}, WHILE_SUPPORTED = {0.33f, 0.8f}, AT_MOST = {0.55f, 1.5f};
+static const leash WHILE_STANDING = {0.14f, 0.4f}, WHILE_SUPPORTED = {0.29f, 0.8f}, AT_MOST = {0.55f, 1.5f};
 static const float STANDING_SECONDS = 0.9f; /* longer than a walk keeps a foot down */
 
 static bool must_step(const mm_foot_lock *lock, const foot_lock_frame *frame) {

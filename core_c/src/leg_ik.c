@@ -2,7 +2,7 @@
 
 #include "algebra.h"
 
-static const float EASY = 0.975f, FARTHEST = 0.998f; /* of the leg's length */
+static const float EASY = 0.96f, FARTHEST = 0.99f; /* of the leg's length */
 static const float STRAIGHT =
     0.1f; /* a knee that stands out by less does not show clearly which way it bends */
 
@@ -61,9 +61,7 @@ void mm_leg_reach(const mm_rig *rig, mm_transform *pose, mm_leg leg, mm_transfor
         quat_between(quat_rotate(bend_thigh, lower), vec3_sub(vec3_scale(axis, distance), bent));
 
     /* Then swing the whole leg onto the target. */
-    mm_vec3 twist = vec3_scale(axis, -sinf(swivel / 2));
-    mm_quat swing = quat_multiply(quat_between(old_reach, new_reach),
-                                  (mm_quat){twist.x, twist.y, twist.z, cosf(swivel / 2)});
+    mm_quat swing = quat_multiply(quat_between(old_reach, new_reach), quat_from_axis(axis, -swivel));
     mm_quat thigh_turn = quat_multiply(swing, bend_thigh);
     mm_quat knee_turn = quat_multiply(swing, quat_multiply(bend_knee, bend_thigh));
 

@@ -4,7 +4,7 @@
 
 static const float STILL = 0.15f, SLOW = 0.7f; /* leg lengths a second */
 static const float FACING = 0.15f;             /* radians from the goal that are not worth a turn */
-static const float SETTLING_SECONDS = 0.4f;  /* to finish a step once the body has stopped */
+static const float SETTLING_SECONDS = 0.4f;    /* to finish a step once the body has stopped */
 static const float FALLING_SECONDS = 0.15f, JUMPING_SPEED = 1;
 
 mm_goal character_goal(const mm_character *character, int32_t *route_point) {

@@ -2,8 +2,7 @@
 
 #include "spring.h"
 
-/* The rate follows slowly: playing faster sharpens every movement, so only a lasting mismatch is worth it. */
-static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.25f;
+static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.15f;
 /* In leg lengths a second. Under this the speed and direction of a root say little, and warps fade out. */
 static const float CREEPING = 0.3f;
 
@@ -23,21 +22,30 @@ static float orientation_for(mm_vec3 animated, mm_vec3 wanted, float creeping, f
     return clampf(angle, -limit, limit) * moving * sided;
 }
 
-void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig, mm_vec3 animated,
-                    mm_vec3 wanted, bool stopping, float dt) {
-    animated = vec3_flat(animated);
-    float creeping = CREEPING * rig->leg_length, speed = vec3_length(animated);
-    float ratio = (vec3_length(wanted) * speed + creeping * creeping) / (speed * speed + creeping * creeping);
-    bool strides = settings->stride_warping && rig->has_legs;
+/* Wanted over animated, going to 1 as the animation comes to a stand. */
+static float speed_ratio(float wanted, float animated, float creeping) {
+    float doubt = creeping * creeping * creeping * creeping, cubed = animated * animated * animated;
+    return (wanted * cubed + doubt) / (animated * cubed + doubt);
+}
 
+static float rate_for(const mm_mismatch *mismatch, float creeping, float rate_change, float stride_change) {
+    /* A stop that was slowed would leave its last step hanging in the air. */
+    if (mismatch->wanted_speed_later < creeping / 4)
+        return 1;
     /* People go faster by quicker and by longer steps in about equal measure. */
+    float ratio = speed_ratio(mismatch->wanted_speed_later, mismatch->animated_speed_later, creeping);
+    return within_change(ratio / within_change(sqrtf(ratio), stride_change), rate_change);
+}
+
+void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig,
+                    const mm_mismatch *mismatch, float dt) {
+    mm_vec3 animated = vec3_flat(mismatch->animated), wanted = mismatch->wanted;
+    float creeping = CREEPING * rig->leg_length, speed = vec3_length(animated);
+    float stride_change = settings->stride_warping && rig->has_legs ? settings->max_stride_change : 0;
     float rate =
-        within_change(strides ? sqrtf(ratio) : ratio, settings->rate_warping ? settings->max_rate_change : 0);
-    if (strides)
-        rate = within_change(ratio / within_change(ratio / rate, settings->max_stride_change),
-                             settings->rate_warping ? settings->max_rate_change : 0);
-    rate = stopping ? maxf(rate, 1) : rate;
-    float stride = within_change(ratio / warp->rate, strides ? settings->max_stride_change : 0);
+        rate_for(mismatch, creeping, settings->rate_warping ? settings->max_rate_change : 0, stride_change);
+    float stride =
+        within_change(speed_ratio(vec3_length(wanted), speed, creeping) / warp->rate, stride_change);
     float turning = settings->orientation_warping ? settings->max_orientation_change : 0;
 
     spring_step easing = spring_over(HALFLIFE, dt);

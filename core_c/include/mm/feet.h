@@ -29,7 +29,11 @@ typedef struct mm_foot {
     mm_foot_lock lock;
     float floor, floor_velocity;   /* the height of the ground at the toe */
     mm_vec3 slope, slope_velocity; /* the level part of its normal */
-    mm_transform target;           /* for the foot bone */
+    float heel, heel_velocity;     /* radians that a trailing foot has rolled onto its toe, to reach */
+    mm_vec3 heel_axis;
+    float slack,
+        slack_velocity;  /* how far a foot in the air is drawn toward the hip, to keep the knee bent */
+    mm_transform target; /* for the foot bone */
 } mm_foot;
 
 typedef struct mm_feet {

@@ -14,10 +14,16 @@ typedef struct mm_warp {
 
 mm_warp mm_warp_none(void);
 
-/* Eases toward the warps that make the `animated` velocity the `wanted` one. While `stopping`, the animation
- * is never slowed, or its last step would hang in the air. */
-void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig, mm_vec3 animated,
-                    mm_vec3 wanted, bool stopping, float dt);
+/* What the animation does and what the body does, now and once both have settled. */
+typedef struct mm_mismatch {
+    mm_vec3 animated, wanted;
+    float animated_speed_later, wanted_speed_later;
+} mm_mismatch;
+
+/* Eases toward the warps that make the animated velocity the wanted one. Playing faster sharpens every
+ * movement, so the rate answers only to the mismatch that will last, and the stride takes the rest. */
+void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig,
+                    const mm_mismatch *mismatch, float dt);
 
 /* A step of the animation's root, with stride and orientation applied. */
 mm_vec3 mm_warp_step(const mm_warp *warp, mm_vec3 step);

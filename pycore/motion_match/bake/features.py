@@ -15,8 +15,10 @@ _CONSTANT = 1e-4
 _LEAST_DIRECTION_SCALE = 0.15
 """Clips that hardly turn still wobble. Without a floor, a turning query would be matched on that wobble."""
 _STROLL = 0.7
-"""Metres a second, for legs a metre long. No larger speed counts as one deviation, or a set with a sprint in it
-could hardly tell walking from standing."""
+"""Metres a second, for legs a metre long.
+
+No larger speed counts as one deviation, or a set with a sprint in it could hardly tell walking from standing.
+"""
 
 
 def _gait_phase(take: Take, times: Floats) -> Floats:
