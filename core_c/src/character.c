@@ -9,6 +9,8 @@
 
 /* A body that moves this many leg lengths further in a frame than its speed explains has been teleported. */
 static const float TELEPORT = 2;
+static const float SHORTEST_DT = 1e-6f;
+static const float SOON = 0.2f;  /* seconds in which most of a step can be taken */
 static const float LATER = 0.6f; /* seconds by which a start or a turn is mostly done */
 
 /* After the struct come the pose, the pose of the frame before, and the transition's remnants. */
@@ -124,7 +126,7 @@ void mm_character_reset(mm_character *character, mm_place place) {
     copy_pose(character, previous_of(character), database->rig.rest);
     mm_route route = character->input.route;
     character->input.route.count = 0;
-    search(character, (mm_goal){0}, &(mm_situation){.enter = database->known.idle}, NULL, 0);
+    search(character, (mm_goal){0}, &(mm_situation){.enter = database->known.idle, .resting = true}, NULL, 0);
     character->input.route = route;
 
     /* Characters with different seeds neither breathe nor search in step. */
@@ -183,7 +185,7 @@ static mm_frame root_step(const mm_character *character, float dt) {
 }
 
 void mm_character_move(mm_character *character, float dt) {
-    if (!(dt > 0))
+    if (!(dt >= SHORTEST_DT))
         return;
     mm_settings settings = character->settings;
     /* An animation of a fall does not travel as the body does. */
@@ -195,7 +197,7 @@ void mm_character_move(mm_character *character, float dt) {
 }
 
 void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, float dt) {
-    if (dt > 0)
+    if (dt >= SHORTEST_DT)
         mm_movement_observe(&character->state.movement, &character->settings,
                             character_goal(character, &character->state.route_point), velocity, yaw, dt);
 }
@@ -213,8 +215,9 @@ mm_place mm_character_probe(const mm_character *character, int32_t foot, int32_t
 bool mm_character_will_search(const mm_character *character, float dt) {
     int32_t route_point = character->state.route_point;
     mm_situation situation = character_situation(character, character_goal(character, &route_point));
-    return dt > 0 && mm_matcher_due(&character->state.matcher, character->database, &character->settings,
-                                    &character->input.filter, &situation, dt * character->state.warp.rate);
+    return dt >= SHORTEST_DT &&
+           mm_matcher_due(&character->state.matcher, character->database, &character->settings,
+                          &character->input.filter, &situation, dt * character->state.warp.rate);
 }
 
 /* Returns how it moved, as seen from where it was. */
@@ -272,12 +275,14 @@ static void update_feet(mm_character *character, mm_frame step, float dt) {
     mm_character_state *state = &character->state;
     const mm_database *database = character->database;
     bool flying = character_is_flying(character);
+    mm_playhead soon = mm_playhead_after(database, state->matcher.at, SOON);
     mm_footing footing = {.pose = pose_of(character),
                           .warp = &state->warp,
                           .step = step,
                           .animated_turn = state->root_velocity.yaw * state->last_seconds,
                           .contacts =
                               flying ? 0 : database->contacts[mm_playhead_row(database, state->matcher.at)],
+                          .contacts_soon = flying ? 0 : database->contacts[mm_playhead_row(database, soon)],
                           .dt = dt};
     for (int32_t i = 0; i < 4 && character->settings.ground_placement && !flying; i++) {
         mm_ground ground = character->input.ground[i / 2][i % 2];
@@ -290,7 +295,7 @@ static void update_feet(mm_character *character, mm_frame step, float dt) {
 
 void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played) {
     mm_character_state *state = &character->state;
-    if (!(dt > 0) || !isfinite(shown.x + shown.y + shown.z + (double)shown.yaw))
+    if (!(dt >= SHORTEST_DT) || !isfinite(shown.x + shown.y + shown.z + (double)shown.yaw))
         return;
     mm_frame step = arrive(character, shown, dt);
     mm_goal goal = character_goal(character, &state->route_point);

@@ -91,7 +91,7 @@ static float drop_to_reach(mm_vec3 hip, mm_vec3 ankle, float reach) {
 
 static void update_lock(mm_feet *feet, int32_t side, mm_vec3 toe, const mm_rig *rig,
                         const mm_settings *settings, const mm_footing *footing) {
-    mm_foot_lock *lock = &feet->feet[side].lock;
+    mm_foot_lock *lock = &feet->feet[side].lock, *other = &feet->feet[1 - side].lock;
     if (!feet->started || footing->dt > LONGEST_HOLD) {
         *lock = (mm_foot_lock){.toe = toe};
         return;
@@ -101,7 +101,8 @@ static void update_lock(mm_feet *feet, int32_t side, mm_vec3 toe, const mm_rig *
         .step = footing->step,
         .slip = footing->step.yaw - footing->animated_turn + footing->warp->orientation - feet->orientation,
         .contact = settings->foot_lock && footing->contacts >> side & 1,
-        .other_locked = feet->feet[1 - side].lock.locked,
+        .other_still = other->locked && vec3_length(other->velocity) == 0,
+        .other_stays = footing->contacts_soon >> (1 - side) & 1,
         .leg_length = rig->leg_length,
         .dt = footing->dt,
     };

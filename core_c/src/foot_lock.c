@@ -5,20 +5,25 @@
 #include "spring.h"
 
 static const float BRAKING = 45, STRONGEST_PULL = 25; /* metres a second, each second */
-static const float RELEASE_HALFLIFE = 0.08f, STEP_SECONDS = 0.3f, STEP_HEIGHT = 0.05f;
+static const float RELEASE_HALFLIFE = 0.08f, STEP_HEIGHT = 0.05f;
+static const float STEP_SECONDS =
+    0.3f; /* for a leg a metre long; a shorter one swings faster, as a pendulum does */
 
-/* How far the animation may leave a held foot: in leg lengths, and in radians. */
-typedef struct leash {
-    float distance, twist;
-} leash;
-static const leash WHILE_STANDING = {0.14f, 0.4f}, WHILE_SUPPORTED = {0.29f, 0.8f}, AT_MOST = {0.55f, 1.5f};
+/* How far the animation may leave a held foot before that takes a step, in leg lengths. */
+static const float WHILE_STANDING = 0.14f, WHILE_SUPPORTED = 0.3f, AT_MOST = 0.75f;
 static const float STANDING_SECONDS = 0.9f; /* longer than a walk keeps a foot down */
+/* In radians. A foot that is twisted further pivots on its toe, or steps round if the character is standing.
+ */
+static const float MOST_TWIST = 0.7f, STANDING_TWIST = 0.4f;
+static const float LINGER_SECONDS = 0.05f;
 
 static bool must_step(const mm_foot_lock *lock, const foot_lock_frame *frame) {
-    leash limit = !frame->other_locked                      ? AT_MOST
-                  : lock->locked_seconds > STANDING_SECONDS ? WHILE_STANDING
-                                                            : WHILE_SUPPORTED;
-    return vec3_length(lock->offset) > limit.distance * frame->leg_length || fabsf(lock->twist) > limit.twist;
+    float distance = vec3_length(lock->offset) / frame->leg_length;
+    if (!frame->other_still || !frame->other_stays)
+        return distance > AT_MOST;
+    if (lock->locked_seconds < STANDING_SECONDS)
+        return distance > WHILE_SUPPORTED;
+    return distance > WHILE_STANDING || fabsf(lock->twist) > STANDING_TWIST;
 }
 
 /* Into the character's new frame. */
@@ -37,7 +42,9 @@ static void hold(mm_foot_lock *lock, const foot_lock_frame *frame) {
     mm_vec3 offset = vec3_sub(lock->toe, frame->toe);
     lock->offset_velocity = vec3_scale(vec3_sub(offset, lock->offset), 1 / dt);
     lock->offset = offset;
-    lock->twist_velocity = lerpf(lock->twist_velocity, -frame->slip / dt, damping_over(0.015f, dt));
+    float give = frame->slip * lock->twist < 0 ? smoothstep(2 * fabsf(lock->twist) / MOST_TWIST - 1) : 0;
+    lock->twist_velocity =
+        lerpf(lock->twist_velocity, (give - 1) * frame->slip / dt, damping_over(0.015f, dt));
     lock->twist += lock->twist_velocity * dt;
     lock->locked_seconds += dt;
 }
@@ -56,10 +63,14 @@ static void let_go(mm_foot_lock *lock, const foot_lock_frame *frame) {
 
 void foot_lock_update(mm_foot_lock *lock, const foot_lock_frame *frame) {
     carry(lock, frame->step);
-    lock->step_left = maxf(lock->step_left - frame->dt / STEP_SECONDS, 0);
+    lock->step_left = maxf(lock->step_left - frame->dt / (STEP_SECONDS * sqrtf(frame->leg_length)), 0);
     if (lock->locked && frame->contact && must_step(lock, frame))
         lock->step_left = 1;
-    lock->locked = frame->contact && lock->step_left == 0;
+    /* Weight passes from foot to foot: one stays down a moment longer while the other is coming to rest. */
+    lock->late_seconds = frame->contact ? 0 : lock->late_seconds + frame->dt;
+    bool lingers =
+        lock->locked && frame->other_stays && !frame->other_still && lock->late_seconds <= LINGER_SECONDS;
+    lock->locked = (frame->contact || lingers) && lock->step_left == 0;
     if (lock->locked)
         hold(lock, frame);
     else

@@ -7,7 +7,8 @@ typedef struct foot_lock_frame {
     mm_vec3 toe;   /* where the animation has it, on the ground plane */
     mm_frame step; /* of the character */
     float slip;    /* radians that the foot would turn on the ground if it were not held */
-    bool contact, other_locked;
+    bool contact;
+    bool other_still, other_stays; /* the other foot is held at rest; it is, and is about to be, in contact */
     float leg_length, dt;
 } foot_lock_frame;
 

@@ -29,7 +29,8 @@ bool tag_rules_allow_play(const tag_rules *rules, const mm_database *database, i
 
 bool tag_rules_allow_entry(const tag_rules *rules, const mm_group *group) {
     uint64_t closed = rules->situation.closed & ~rules->filter->required;
-    return !group->no_entry && !(group->tags & closed) && passes(rules, group->tags, rules->situation.enter);
+    return !group->no_entry && !(group->no_rest && rules->situation.resting) && !(group->tags & closed) &&
+           passes(rules, group->tags, rules->situation.enter);
 }
 
 float tag_rules_bias(const tag_rules *rules, const mm_settings *settings, const mm_group *group) {

@@ -4,7 +4,7 @@
  *   select   once for each drawn frame: mm_character_select
  *   show     as often as it likes, since it advances nothing: mm_character_show
  *
- * A game with its own controller leaves out mm_character_move. A dt that is not above zero changes nothing.
+ * A game with its own controller leaves out mm_character_move. A dt under a microsecond changes nothing.
  * Vectors are along the world's axes; poses are of the database's skeleton, in the character's frame. */
 #ifndef MM_CHARACTER_H
 #define MM_CHARACTER_H

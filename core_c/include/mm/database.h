@@ -25,6 +25,7 @@ typedef struct mm_group {
     uint64_t tags;
     float bias;
     bool no_entry;
+    bool no_rest; /* an idle that ends soon, which a resting character should not enter */
 } mm_group;
 
 /* One row of a group in one clip. With one for each such pair, a filter can be tried without a search. */

@@ -21,7 +21,7 @@ typedef struct mm_foot_lock {
     mm_vec3 toe, velocity;           /* as shown */
     mm_vec3 offset, offset_velocity; /* from where the animation has it */
     float twist, twist_velocity;
-    float locked_seconds;
+    float locked_seconds, late_seconds; /* since it was locked, and since its contact ended */
     float step_left; /* of a step that the animation does not have, taken to catch up; from 1 to 0 */
 } mm_foot_lock;
 
@@ -50,7 +50,7 @@ typedef struct mm_footing {
     const mm_warp *warp;
     mm_frame step;       /* how the character moved over the ground, as seen from where it was */
     float animated_turn; /* how much of that turn the animation accounts for */
-    uint8_t contacts;
+    uint8_t contacts, contacts_soon;
     mm_ground ground[2][2]; /* by foot and probe, in the character's frame */
     float dt;
 } mm_footing;

@@ -53,7 +53,7 @@ class DatabaseView:
             ],
         )
         view.groups = self._array(
-            "mm_group", [[self.mask(g["tags"]), g["bias"], g["no_entry"]] for g in groups]
+            "mm_group", [[self.mask(g["tags"]), g["bias"], g["no_entry"], g["no_rest"]] for g in groups]
         )
         view.channels = self._array("mm_channel", _channels(channels))
         view.known = {"contexts": self.mask(manifest["contexts"])} | {t: self.mask([t]) for t in _KNOWN_TAGS}

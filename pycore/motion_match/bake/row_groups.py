@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from motion_match.errors import MotionMatchError
 
 MAX_TAGS = 64
 _LEAST_PLAY = 0.25
-"""Seconds: no search lands closer than this to the end of a clip, or to where it enters a context."""
+"""Seconds: no search lands closer than this to the end of a clip."""
+_LEAST_REST = 1.5
+"""Seconds."""
 _MOVING = 0.2
 """Metres a second."""
 
@@ -39,11 +42,30 @@ def _no_entry(take: Take, times: NDArray[np.float64], contexts: NDArray[np.uint6
         moving = np.linalg.norm(take.path[-1] - take.path[-2]) / times[1] > _MOVING
         tail = max(horizon, _LEAST_PLAY) if moving else _LEAST_PLAY
         barred |= times > max(take.duration - tail, take.duration / 2)
+    # What leads into a crouch or a jump already looks like one.
     for frame in np.flatnonzero(contexts[1:] & ~contexts[:-1]):
-        barred |= _during(times, times[frame] - _LEAST_PLAY, times[frame]) & (contexts == 0)
+        barred |= _during(times, times[frame] - max(horizon, _LEAST_PLAY), times[frame]) & (contexts == 0)
     for start, end in take.no_entry:
         barred |= _during(times, start, end)
     return barred
+
+
+def _idle_left(take: Take) -> NDArray[np.float64]:
+    """For each frame, for how many seconds more the take stands idle; infinite if it loops or is not idle."""
+    times = np.linspace(0, take.duration, len(take.yaws))
+    left = np.full(len(times), np.inf)
+    for span in (span for span in take.tags if span.tag == "idle"):
+        if not (take.loop and span.start <= 0 and span.end >= take.duration):
+            during = _during(times, span.start, span.end)
+            left[during] = min(span.end, take.duration) - times[during]
+    return left
+
+
+def _brief_idles(takes: Sequence[Take]) -> list[NDArray[np.bool_]]:
+    """Idle frames that end too soon to rest in. Going round a short one again and again looks like a tic."""
+    lefts = [_idle_left(take) for take in takes]
+    longest = max(np.max(left, where=np.isfinite(left), initial=0) for left in lefts)
+    return [left < min(_LEAST_REST, longest / 2) for left in lefts]
 
 
 def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizon: float) -> RowGroups:
@@ -58,16 +80,16 @@ def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizo
         return [tag for bit, tag in enumerate(tags) if mask >> bit & 1]
 
     context_mask = np.uint64(sum(1 << bit for bit, tag in enumerate(tags) if tag in contexts))
-    ids: dict[tuple[int, float, bool], int] = {}
+    ids: dict[tuple[int, float, bool, bool], int] = {}
     rows, clip_tags, searchable = [], [], []
-    for take in takes:
+    for take, brief in zip(takes, _brief_idles(takes), strict=True):
         times = np.linspace(0, take.duration, len(take.yaws))
         masks = np.zeros(len(times), np.uint64)
         for span in take.tags:
             masks[_during(times, span.start, span.end)] |= np.uint64(1 << tags.index(span.tag))
         barred = _no_entry(take, times, masks & context_mask, horizon)
-        keys = zip(masks.tolist(), barred.tolist(), strict=True)
-        rows += [ids.setdefault((mask, float(take.cost_bias), bar), len(ids)) for mask, bar in keys]
+        keys = zip(masks.tolist(), repeat(float(take.cost_bias)), barred.tolist(), (brief & ~barred).tolist())
+        rows += [ids.setdefault(key, len(ids)) for key in keys]
         clip_tags.append(named(int(np.bitwise_and.reduce(masks))))
         searchable.append(~barred & (masks & context_mask == 0))
     if len(ids) > MAX_GROUPS:
@@ -75,7 +97,10 @@ def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizo
             f"{name}: the clips have {len(ids)} combinations of tags and cost bias, and the limit is "
             f"{MAX_GROUPS}. Use fewer distinct values."
         )
-    if all(bar for _, _, bar in ids):
+    if all(bar for _, _, bar, _ in ids):
         raise MotionMatchError(f"{name}: no_entry covers every clip, so nothing could play. Shorten a range.")
-    groups = [{"tags": named(mask), "bias": bias, "no_entry": bar} for mask, bias, bar in ids]
+    groups = [
+        {"tags": named(mask), "bias": bias, "no_entry": bar, "no_rest": brief}
+        for mask, bias, bar, brief in ids
+    ]
     return RowGroups(tags, groups, np.array(rows, "<u2"), clip_tags, np.concatenate(searchable))

@@ -22,7 +22,9 @@ def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) 
 
 
 def time_step(dt: Any) -> float:
-    return number("dt", dt, 0, LONGEST_STEP)
+    """A step too short to divide by is no step."""
+    seconds = number("dt", dt, 0, LONGEST_STEP)
+    return seconds if seconds > 1e-6 else 0.0
 
 
 def vector(name: str, value: Any, limit: float = LARGEST) -> Vector:

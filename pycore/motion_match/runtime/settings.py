@@ -52,8 +52,8 @@ _TABLE = [
         "Movement", "acceleration_halflife", 0.27, "Time to gain half of a new velocity.", 0.001, unit="s"
     ),
     Setting("Movement", "braking_halflife", 0.25, "Time to lose half of a velocity.", 0.001, unit="s"),
-    Setting("Movement", "turn_halflife", 0.2, "Time to make half of a small turn.", 0.001, unit="s"),
-    Setting("Movement", "turn_rate", 5.0, "The fastest that it turns.", 0.01, 1000, "rad/s"),
+    Setting("Movement", "turn_halflife", 0.17, "Time to make half of a small turn.", 0.001, unit="s"),
+    Setting("Movement", "turn_rate", 6.0, "The fastest that it turns.", 0.01, 1000, "rad/s"),
     Setting(
         "Movement",
         "max_distance",
@@ -73,7 +73,7 @@ _TABLE = [
     Setting("Matching", "search_interval", 0.1, "Time between searches while the input is steady.", unit="s"),
     Setting("Matching", "min_switch_interval", 0.15, "The least time between two switches.", unit="s"),
     Setting(
-        "Matching", "improvement_margin", 1.0, "How much cheaper a pose must be than the one playing.", 0, 1e6
+        "Matching", "improvement_margin", 1.5, "How much cheaper a pose must be than the one playing.", 0, 1e6
     ),
     Setting(
         "Matching", "finished_clip_bar", 0.6, "How long a clip that has ended cannot be chosen.", unit="s"
@@ -112,7 +112,7 @@ _TABLE = [
     Setting(
         "Transitions",
         "blend_halflife",
-        0.1,
+        0.12,
         "Time for inertialization to remove half of a difference.",
         unit="s",
     ),

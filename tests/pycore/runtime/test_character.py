@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import motion_match as mm
+from motion_match.bake.takes import TagRange
 from motion_match.runtime.schema import Channel, Schema
 from motion_match.runtime.settings import SETTINGS
 from tests import walker
@@ -233,3 +234,11 @@ def test_poses_stay_finite_under_any_settings_and_steps(values, steps):
     for dt, x, z in steps:
         hero.update(dt, (x, 0, z))
         assert np.isfinite([*hero.position, hero.yaw, *hero.velocity, *hero.bone_position("left_toe")]).all()
+
+
+def test_it_rests_in_a_long_pause_and_not_round_and_round_a_short_one():
+    short = walker.take("short", cycles=2, loop=False, tags=[TagRange("idle", 0, 0.4)], cost_bias=-1)
+    db = walker.database(short, walker.take("long", cycles=5, loop=False, tags=["idle"]))
+    hero = mm.Character(db)
+    assert set(drive(hero, 12).clips) == {"long"}
+    assert hero.switches < 10

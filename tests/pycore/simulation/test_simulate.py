@@ -84,4 +84,4 @@ def test_the_command_reports_plots_and_takes_settings(tmp_path):
     assert Image.open(tmp_path / "a.png").size == (1400, 800)
     assert "foot slide" in simulate().stdout
     refused = simulate("--set", "turn_rate=fast")
-    assert (refused.exit_code, "turn_rate=5.0" in refused.stderr) == (1, True)
+    assert (refused.exit_code, "turn_rate=6.0" in refused.stderr) == (1, True)
