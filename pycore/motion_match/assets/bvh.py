@@ -21,6 +21,8 @@ from motion_match.json_files import decode_text
 
 _CHANNELS = [axis + kind for kind in ("position", "rotation", "scale") for axis in "XYZ"]
 _USUAL_RATES = (12, 15, 24, 30, 48, 60, 72, 90, 96, 120, 144, 180, 240, 360, 480)
+_CODE_PAGES = ["cp932", "gb18030", "cp949", "cp950", "cp1251"]
+_HEADER_BYTES = 1 << 20
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//).*", re.MULTILINE)
 _WORD = re.compile(r"(?:\s|(?:#|//).*)*+([{}]|[^\s{}]+|\Z)")
 _NAME = re.compile(r"[^\n{]*")
@@ -43,7 +45,7 @@ class _Joint:
 
 def read_bvh(path: Path) -> Asset:
     data = read_bytes(path, limits.BVH_BYTES)
-    reader = _Reader(path, decode_text(data).rstrip("\x00\x1a"))
+    reader = _Reader(path, _decode(data).rstrip("\x00\x1a"))
     joints = reader.hierarchy()
     motion, rate = reader.motion()
     count = len(joints)
@@ -72,6 +74,20 @@ def read_bvh(path: Path) -> Asset:
         sha256=hashlib.sha256(data).hexdigest(),
         notes=tuple(reader.notes),
     )
+
+
+def _decode(data: bytes) -> str:
+    """Names in Japanese, Chinese, Korean or Cyrillic code pages come as runs of high bytes; accents come
+    alone.
+    """
+    names = b"\n".join(re.findall(rb"(?im)(?:ROOT|JOINT)[ \t]+([^\r\n]{0,200})", data[:_HEADER_BYTES]))
+    is_unicode = names.decode(errors="ignore").encode() == names
+    if not is_unicode and re.search(rb"[\x80-\xff]{3}", names):
+        import charset_normalizer  # Slow to import, and seldom needed.
+
+        if found := charset_normalizer.from_bytes(names, cp_isolation=_CODE_PAGES).best():
+            data = data.decode(found.encoding, "replace").encode()
+    return decode_text(data)
 
 
 def _tracks(joints: list[_Joint], motion: Floats, times: Floats) -> tuple[Track, ...]:

@@ -85,6 +85,15 @@ def test_every_spelling_gives_the_same_motion(tmp_path, spelling):
     assert bool(asset.notes) == ("declared" in spelling)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp932", ("センター", "左ひざボーン")), ("cp1251", ("Таз", "Левое колено")), ("utf-8", ("腰", "左膝"))],
+)
+def test_names_in_other_scripts(tmp_path, encoding, names):
+    text = LEG.replace("Hips", names[0]).replace("Genou é", names[1])
+    assert load(tmp_path, text.encode(encoding)).skeleton.names == names
+
+
 @pytest.mark.parametrize("order", ["".join(order) for order in itertools.permutations("XYZ")])
 def test_rotations_apply_in_the_order_of_their_channels(tmp_path, order):
     head = HEAD.replace("Zrotation Xrotation Yrotation", " ".join(f"{axis}rotation" for axis in order))

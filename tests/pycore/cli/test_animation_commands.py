@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -8,9 +9,11 @@ from click.testing import CliRunner
 from PIL import Image
 
 import motion_match as mm
+from motion_match import kaykit
 from motion_match.cli.main import main
 from motion_match.json_files import write_json
 from tests import mannequin as files
+from tests.web_server import serving
 from tools import mannequin
 
 CLIPS = Path("my clips é")
@@ -63,6 +66,18 @@ def test_a_model_is_found_under_assets():
     write_json("hero.json", {"model": "hero.glb"})
     assert "--assets" in run("bake", "hero.json", status=1).stderr
     assert report("bake", "hero.json", "--assets", CLIPS)["clips"] == ["Idle", "Walk"]
+
+
+def test_a_model_is_downloaded_only_on_request_and_then_kept(monkeypatch):
+    write_json("hero.json", {"model": "hero.glb"})
+    with serving({"/hero.glb": HERO.read_bytes()}) as (address, asked):
+        monkeypatch.setattr(kaykit, "SOURCE", address)
+        monkeypatch.setattr(kaykit, "MODELS", {"hero.glb": hashlib.sha256(HERO.read_bytes()).hexdigest()})
+        run("bake", "hero.json", status=1)
+        assert asked == []
+        run("bake", "hero.json", "--download")
+        run("bake", "hero.json")
+        assert asked == ["/hero.glb"]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from motion_match.json_files import write_json
 def command(
     sources: tuple[Path, ...], output: Path | None, force: bool, grid: str | None, as_json: bool
 ) -> None:
-    """Draft a profile from animation files, or a cel graph from sprites."""
+    """Draft a profile from animations, or a cel graph from sprites."""
     from motion_match.bake import pipeline
     from motion_match.cli import cels
     from motion_match.cli.reports.guesses import guesses_report, say_guesses

@@ -39,9 +39,10 @@ def command(
     steps: int | None,
     as_json: bool,
 ) -> None:
-    """Show what a database, profile, animation file, atlas or cel graph holds.
+    """Show what a file holds, and what its clips cover.
 
-    Animation files are listed as they are. With --plot they are baked first, as `bake` would.
+    It takes a database, a profile, animation files, an atlas or a cel graph. Animation files are listed as
+    they are. With --plot they are baked first, as `bake` would.
     """
     from motion_match.cli import cels
 

@@ -21,10 +21,11 @@ def command(
     atlas: Path | None,
     as_json: bool,
 ) -> None:
-    """Find what would play badly in a profile, animation files, a database or a cel graph.
+    """Find what would play badly.
 
-    It looks for loops that do not close, feet through the floor, speeds that disagree with the feet, and
-    jumps in the data. A database is also compared with the files that it was baked from. Errors exit with 1.
+    It takes a profile, animation files, a database or a cel graph. In 3D it looks for loops that do not
+    close, feet through the floor, speeds that disagree with the feet, and jumps in the data. A database is
+    also compared with the files that it was baked from. Errors exit with 1.
     """
     from motion_match.cli import cels
     from motion_match.cli.reports.validation import validate
