@@ -153,7 +153,7 @@ class Model:
         wanted = self._choose(node, len(node["nodes"]))
         if "transitions" in node:
             branch, transition, position = self._switches_before.get(id(node), (wanted, None, 0))
-            if wanted != branch and (transition is None or transition["interruptible"]):
+            if wanted != branch and (transition is None or transition.get("interruptible", True)):
                 matches = (
                     t
                     for t in node["transitions"]
@@ -162,7 +162,7 @@ class Model:
                 branch, transition, position = wanted, next(matches, None), 0
             self.switches[id(node)] = (branch, None, 0)
             if transition is not None:
-                self.path[-1][3:] = branch, not transition["interruptible"]
+                self.path[-1][3:] = branch, not transition.get("interruptible", True)
                 self._visit(transition["anim"], swaps, (id(node), branch, transition, position))
                 return
         self._visit(node["nodes"][wanted], swaps, playing)

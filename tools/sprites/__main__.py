@@ -45,9 +45,8 @@ def write_sheet(folder: Path) -> None:
             x, bottom = x + size["w"] + _GAP, max(bottom, y + size["h"] + _GAP)
     sheet.crop((0, 0, _WIDTH, bottom)).save(folder / "sprites.png", optimize=True)
     frame_lines, tag_lines = (",\n".join(map(json.dumps, rows)) for rows in (frames, tags))
-    (folder / "sprites.json").write_text(
-        f'{{"frames": [\n{frame_lines}\n], "meta": {{"image": "sprites.png", "frameTags": [\n{tag_lines}\n]}}}}\n'
-    )
+    meta = f'{{"image": "sprites.png", "frameTags": [\n{tag_lines}\n]}}'
+    (folder / "sprites.json").write_text(f'{{"frames": [\n{frame_lines}\n], "meta": {meta}}}\n')
 
 
 if __name__ == "__main__":

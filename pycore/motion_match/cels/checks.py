@@ -97,6 +97,10 @@ def _facts_on_arrival(definition: Definition) -> dict[Node, _Facts]:
     """
     known: dict[Node, _Facts] = {definition.root: {}}
     pending = [definition.root]
+    replacements: dict[str | None, list[Node]] = {}
+    for swap in definition.nodes():
+        for key, replacement in swap.swaps.items():
+            replacements.setdefault(key, []).append(replacement)
 
     def arrive(node: Node, facts: _Facts) -> None:
         before = known.get(node)
@@ -120,8 +124,9 @@ def _facts_on_arrival(definition: Definition) -> dict[Node, _Facts]:
                     arrive(child, facts | {node.driver: choice})
                 else:
                     arrive(child, facts)
-        for replacement in node.swaps.values():
-            arrive(replacement, {})
+        for name in (node.id, *node.names()):
+            for replacement in replacements.pop(name, ()):
+                arrive(replacement, {})
     return known
 
 

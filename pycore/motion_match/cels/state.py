@@ -33,7 +33,7 @@ class TraceStep:
     def __str__(self) -> str:
         text = self.id or self.type
         if self.value is not None:
-            text += f" {self.driver or 'counter'} = {self.value:g}"
+            text += f": {self.driver or 'counter'} = {self.value:g}"
         if self.choice is not None and self.type in ("switch", "anim"):
             text += f" -> {self.choice}"
         return text if self.transition is None else f"{text}, by transition {self.transition}"

@@ -72,7 +72,7 @@ def test_it_plays_flips_hides_and_signals(game):
     """)
     assert run["idle"] == ["idle_0"] * 6 + ["idle_1"] * 6 + ["idle_0"]
     assert run["run"] == ["run_2", True, True, 1]
-    assert run["trace"] == [["root", "switch state = 1 -> 1"], ["root.nodes[1]", "anim frame = 1 -> 1"]]
+    assert run["trace"] == [["root", "switch: state = 1 -> 1"], ["root.nodes[1]", "anim: frame = 1 -> 1"]]
     assert run["hidden"] == ["", False, 3, 0]
     assert run["reset"] == [True, False, {"frame": 1, "left": 0, "state": 1, "step": 0}]
     assert run["heard"] == ["idle_0", "idle_1", "idle_0", "run_1", "run_2", 1, "", "run_1"]
@@ -148,7 +148,7 @@ def test_cels_map_to_textures_frames_and_cells(game, project):
                     check(sprite.texture == pictures[x], str(sprite))
                 else:
                     check(sprite.sprite_frames == library)
-                    check(library.get_frame_texture(sprite.animation, sprite.frame) == pictures[x], str(sprite))
+                    check(library.get_frame_texture(sprite.animation, sprite.frame) == pictures[x])
 
         var body := Node2D.new()
         var sheet := Sprite2D.new()

@@ -185,7 +185,7 @@ def test_the_trace_gives_each_value_and_choice():
     play(state, 2, x=3)
     steps = [(step.path, step.driver, step.value, step.choice) for step in state.trace()]
     assert steps == [("root", "x", 3, 1), ("root.nodes[1]", "time", 1, 1)]
-    assert [str(step) for step in state.trace()] == ["switch x = 3 -> 1", "walk time = 1 -> 1"]
+    assert [str(step) for step in state.trace()] == ["switch: x = 3 -> 1", "walk: time = 1 -> 1"]
     assert state.node() is leaf
 
 

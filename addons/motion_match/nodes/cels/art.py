@@ -88,7 +88,7 @@ class Art:
         # An AtlasTexture cannot turn its region, and takes an empty one to mean the whole sheet.
         if sprite.rotated or not width or not height or (whole and sprite.frame):
             return self._copy(sprite, Rect2(*sprite.region))
-        texture = AtlasTexture()
+        texture: Object = AtlasTexture()
         texture.set_atlas(sheet)
         texture.set_region(Rect2(x, y, width, height))
         texture.set_filter_clip(True)

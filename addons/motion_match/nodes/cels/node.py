@@ -265,7 +265,7 @@ class CelGraphNode(Node):
                 sprite.show()
 
     def _get_property_list(self) -> list[Property]:
-        return driver_properties(self._shared and self._shared.graph, self._initial)
+        return driver_properties(self._shared.graph if self._shared else None, self._initial)
 
     def _get(self, name: str) -> float | None:
         driver = name.removeprefix(PREFIX)

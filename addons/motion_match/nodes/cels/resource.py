@@ -43,7 +43,7 @@ class SharedGraph:
         """A fault is kept, not raised, so that a crowd does not read a broken atlas once for each node."""
         reference = self.graph._definition.atlas
         try:
-            return reference and Art(self._path, reference)
+            return Art(self._path, reference) if reference else None
         except MotionMatchError as error:
             return error.with_traceback(None)
 

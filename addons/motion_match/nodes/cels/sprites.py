@@ -59,7 +59,7 @@ def looks_for(
             looks = Looks(native)
         else:
             pictures = _pictures(shared, named, [frames, own], whole=shared.flips and kind.endswith("3D"))
-            looks = _as_frames(pictures) if animated else Looks([t and Look(texture=t) for t in pictures])
+            looks = _as_frames(pictures) if animated else Looks([Look(texture=t) if t else None for t in pictures])
             looks = looks if any(pictures) else Looks(native)
         shared.looks[key] = looks
     return looks
@@ -114,4 +114,4 @@ def _as_frames(pictures: Sequence[Object | None]) -> Looks:
     frames.set_meta(_MADE_HERE, True)
     for picture in pictures:
         frames.add_frame("default", picture)
-    return Looks([t and Look(animation="default", frame=i) for i, t in enumerate(pictures)], frames)
+    return Looks([Look(None, "default", i) if t else None for i, t in enumerate(pictures)], frames)

@@ -11,9 +11,7 @@ from motion_match.assets.sprites import draft_graph
 from motion_match.cels.model import Grid
 from motion_match.cli.cels.inputs import GRAPH_SUFFIX, kind_of
 from motion_match.errors import MotionMatchError
-from motion_match.files import write_atomically
-
-_LINE = 110
+from motion_match.json_files import write_json
 
 
 def init(
@@ -36,7 +34,7 @@ def init(
         )
     if output.exists() and not force:
         raise MotionMatchError(f"{output}: the file exists. Choose another name, or replace it with --force.")
-    write_atomically(output, [(_layout(draft.document) + "\n").encode(errors="backslashreplace")])
+    write_json(output, draft.document)
 
     notes = list(draft.notes)
     if not output.name.lower().endswith(GRAPH_SUFFIX):
@@ -64,16 +62,3 @@ def _grid(text: str) -> Grid:
     if not match:
         raise MotionMatchError(f"--grid {text}: write a cell's size as 32x48, or 32x48+MARGIN+SPACING.")
     return Grid((int(match[1]), int(match[2] or match[1])), int(match[3] or 0), int(match[4] or 0))
-
-
-def _layout(value: object, indent: str = "", used: int = 0) -> str:
-    """JSON as a person would type it: what fits on a line stays on one."""
-    flat = json.dumps(value, ensure_ascii=False)
-    if len(indent) + used + len(flat) <= _LINE or not isinstance(value, dict | list):
-        return flat
-    inner = indent + "  "
-    if isinstance(value, dict):
-        items = [f'"{key}": {_layout(item, inner, len(key) + 5)}' for key, item in value.items()]
-    else:
-        items = [_layout(item, inner) for item in value]
-    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{flat[-1]}"

@@ -1,0 +1,89 @@
+"""Cel graphs: a batch against the plain Python model, and CelGraphNodes against AnimatedSprite2Ds.
+
+Both use the platformer's fox. The model is the one that the tests check C against.
+"""
+
+import importlib
+import json
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+from random import Random
+
+from benchmarks import Report, interleaved
+from motion_match.bundled import bundled
+from motion_match.cels import CelGraph
+from motion_match.cli.demo_project import run_headless
+from motion_match.engine import find_godot
+from motion_match.engine.install import install
+from motion_match.errors import MotionMatchError
+from motion_match.json_files import read_json
+
+_PLATFORMER = bundled("demo_project/platformer")
+_PEER = "playing AnimatedSprite2D"
+
+
+def run(report: Report) -> None:
+    _batch(report, *((100, 2) if report.quick else (5000, 15)))
+    _nodes(report, *((50, 1) if report.quick else (5000, 15)))
+
+
+def _batch(report: Report, count: int, rounds: int) -> None:
+    document = read_json(_PLATFORMER / "characters.cels.json")
+    fox = document | document.pop("graphs")["fox"] | {"temporary": ["frame", "hit"]}
+    graph = CelGraph(fox)
+    batch, alone = graph.create_batch(count), [graph.create() for _ in range(count)]
+    models = [importlib.import_module("tests.cel_model").Model(fox) for _ in range(count)]
+    random = Random(0)
+    for model in models:
+        model.heard = None  # Nothing listens to the batch either.
+
+    def play() -> None:
+        """Each character changes its mind now and then, so that the paths differ and keep changing."""
+        for index in random.sample(range(count), count // 10):
+            name = random.choice(["weapon", "left", "running", "airborne", "rising", "attack", "hurt"])
+            value = random.randrange(2)
+            for state in (batch_states[index], alone[index], models[index]):
+                state.set(name, value)
+
+    batch_states = list(batch)
+    work = {
+        "Python model": lambda: [model.resolve() for model in models],
+        "a `CelState` at a time": lambda: [state.resolve() for state in alone],
+        "`CelBatch`": batch.resolve,
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in work}
+    for _ in range(rounds):
+        for _ in range(4):
+            play()
+        for name, taken in interleaved(work, 1).items():
+            seconds[name].append(taken)
+        if batch.cels != [model.cel for model in models]:
+            raise MotionMatchError("the batch and the model disagree. Run the tests.")
+    medians = {name: statistics.median(times) for name, times in seconds.items()}
+    speeds = {name: medians["Python model"] / median for name, median in medians.items()}
+    rows = [(name, medians[name] / count * 1e9, speeds[name]) for name in work]
+    report.table([f"{count:,} resolves", "ns each", "times as fast"], rows)
+    report.target("a batch, times as fast as the model", speeds["`CelBatch`"], at_least=100)
+
+
+def _nodes(report: Report, count: int, rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        project = Path(folder)
+        (project / "project.godot").write_text("config_version=5\n")
+        for name in ("characters.cels.json", "sprites.json", "sprites.png"):
+            shutil.copyfile(_PLATFORMER / name, project / name)
+        shutil.copyfile(Path(__file__).with_name("cels.gd"), project / "cels.gd")
+        install(project)
+        arguments = "--fixed-fps", "60", "-s", "cels.gd", "--", str(count), str(rounds)
+        log = run_headless(find_godot(), project, *arguments)
+    times = json.loads(log.partition("@times ")[2].splitlines()[0])
+    ratios = {
+        name: statistics.median(own / peer for own, peer in zip(taken, times[_PEER], strict=True))
+        for name, taken in times.items()
+    }
+    rows = [(name, statistics.median(taken) / 1000, ratios[name]) for name, taken in times.items()]
+    report.table([f"{count:,} characters", "ms a frame", "ratio"], rows)
+    for name in times.keys() - {_PEER}:
+        report.target(f"{name}, over a {_PEER}", ratios[name], at_most=1)
