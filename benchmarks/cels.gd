@@ -45,7 +45,7 @@ func _time(crowd: Node) -> float:
 	var seen := {}
 	for _frame: int in 9:
 		await process_frame
-		seen[first.texture if first is Sprite2D else first.frame] = true
+		seen[first.region_rect if first is Sprite2D else first.frame] = true
 	if seen.size() != 3:
 		push_error("The crowd is not playing at 15 frames a second.")
 	root.remove_child(crowd)
@@ -53,10 +53,10 @@ func _time(crowd: Node) -> float:
 
 
 func _copy_run_cycle() -> void:
-	var sprite := _driven(0, Sprite2D)
+	var sprite := _driven(0, AnimatedSprite2D)
 	for _frame: int in 8:
 		sprite.get_child(0).resolve()
-		_run.add_frame(&"default", sprite.texture)
+		_run.add_frame(&"default", sprite.sprite_frames.get_frame_texture(&"default", sprite.frame))
 	_run.set_animation_speed(&"default", 15)
 	sprite.free()
 

@@ -54,7 +54,7 @@ def test_it_plays_flips_hides_and_signals(game):
         var touches := [0]
         cels.cel_changed.connect(func(cel): heard.append(cel))
         cels.driver_written.connect(func(driver, value): if driver == &"step": heard.append(value))
-        sprite.texture_changed.connect(func(): touches[0] += 1)
+        sprite.item_rect_changed.connect(func(): touches[0] += 1)
         report("idle", await record(cels, 13))
         cels.set_driver("state", 1)
         cels.set_driver("left", 1)
@@ -76,7 +76,7 @@ def test_it_plays_flips_hides_and_signals(game):
     assert run["hidden"] == ["", False, 3, 0]
     assert run["reset"] == [True, False, {"frame": 1, "left": 0, "state": 1, "step": 0}]
     assert run["heard"] == ["idle_0", "idle_1", "idle_0", "run_1", "run_2", 1, "", "run_1"]
-    assert (run["touches"], run["children"]) == (6, 1)
+    assert (run["touches"], run["children"]) == (7, 1)  # the sheet once, and six regions
 
 
 def test_it_follows_pause_speed_saves_and_an_animation_player(game):

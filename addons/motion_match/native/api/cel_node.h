@@ -26,6 +26,7 @@ typedef struct cel_look {
     void *texture;
     gd_name animation;
     int64_t frame;
+    float region[4]; /* of the texture, for a Sprite2D; with no width, none */
 } cel_look;
 
 typedef struct cel_sprite {
@@ -34,6 +35,7 @@ typedef struct cel_sprite {
     cel_sprite_kind kind;
     /* What was last done to it, so that nothing is done twice. */
     int32_t cel;
+    void *texture;
     gd_name animation;
     int8_t flip; /* -1: not known */
     bool hidden;

@@ -50,6 +50,7 @@
 #define GD_HASH_Skeleton3D_set_bone_pose_rotation 2823819782
 #define GD_HASH_Sprite2D_set_flip_h 2586408642
 #define GD_HASH_Sprite2D_set_frame 1286410249
+#define GD_HASH_Sprite2D_set_region_rect 2046264180
 #define GD_HASH_Sprite2D_set_texture 4051416890
 #define GD_HASH_Sprite3D_set_frame 1286410249
 #define GD_HASH_Sprite3D_set_texture 4051416890

@@ -4,6 +4,7 @@ GD_METHOD(CanvasItem, set_visible);
 GD_METHOD(Node3D, set_visible);
 GD_METHOD(Sprite2D, set_flip_h);
 GD_METHOD(Sprite2D, set_frame);
+GD_METHOD(Sprite2D, set_region_rect);
 GD_METHOD(Sprite2D, set_texture);
 GD_METHOD(SpriteBase3D, set_flip_h);
 GD_METHOD(Sprite3D, set_frame);
@@ -44,9 +45,13 @@ bool cel_sprite_approach(cel_sprite *sprite, int32_t cel, bool flip) {
             sprite->animation = look.animation;
             return set(sprite, setters->animation, &look.animation);
         }
-        sprite->cel = cel;
-        if (look.texture)
+        if (look.texture && look.texture != sprite->texture) {
+            sprite->texture = look.texture;
             return set(sprite, setters->texture, &look.texture);
+        }
+        sprite->cel = cel;
+        if (look.region[2] > 0)
+            return set(sprite, &Sprite2D_set_region_rect, look.region);
         if (look.frame >= 0)
             return set(sprite, setters->frame, &look.frame);
     }

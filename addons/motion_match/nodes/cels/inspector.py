@@ -13,6 +13,8 @@ PREFIX = "drivers/"
 _PREVIEWED = (
     "texture",
     "region_enabled",
+    "region_filter_clip_enabled",
+    "region_rect",
     "hframes",
     "vframes",
     "sprite_frames",

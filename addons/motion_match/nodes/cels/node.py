@@ -247,6 +247,7 @@ class CelGraphNode(Node):
                 "looks": looks.pointer,
                 "kind": sprites.KINDS[kind],
                 "cel": -1,
+                "texture": ffi.NULL,
                 "animation": [ffi.NULL],
                 "flip": -1 if shared.flips else 0,
                 "hidden": False,

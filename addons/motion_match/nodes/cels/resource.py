@@ -15,7 +15,8 @@ from addons.motion_match.bridge import (
     read_file,
     virtual,
 )
-from addons.motion_match.nodes.cels.art import Art, ProjectFiles
+from addons.motion_match.nodes.cels.art import Art
+from addons.motion_match.nodes.cels.project_files import ProjectFiles
 from addons.motion_match.nodes.cels.tables import Looks, Names
 from motion_match.cels import CelGraph
 from motion_match.cels.atlases import beside, open_atlas
@@ -43,7 +44,7 @@ class SharedGraph:
         """A fault is kept, not raised, so that a crowd does not read a broken atlas once for each node."""
         reference = self.graph._definition.atlas
         try:
-            return Art(self._path, reference) if reference else None
+            return Art(self._path, reference, self.graph.cels) if reference else None
         except MotionMatchError as error:
             return error.with_traceback(None)
 

@@ -6,6 +6,7 @@ from typing import Any
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import SpriteFrames
 from addons.motion_match.native._addon import lib
+from addons.motion_match.nodes.cels.art import Art
 from addons.motion_match.nodes.cels.resource import SharedGraph
 from addons.motion_match.nodes.cels.tables import Look, Looks
 from motion_match.errors import MotionMatchError
@@ -57,6 +58,8 @@ def looks_for(
         native = _frames_in(own, cels) if animated else _cells_in(cells, cels)
         if all(native) and not named and not frames:
             looks = Looks(native)
+        elif kind == "Sprite2D" and not named and not frames and (regions := _regions(shared)):
+            looks = Looks(regions)
         else:
             pictures = _pictures(shared, named, [frames, own], whole=shared.flips and kind.endswith("3D"))
             looks = _as_frames(pictures) if animated else Looks([Look(texture=t) if t else None for t in pictures])
@@ -69,8 +72,18 @@ def preparations(kind: str, looks: Looks) -> dict[str, Any]:
     """The sprite's properties that must be so for these looks to come out whole."""
     if kind.startswith("Animated"):
         return {"sprite_frames": looks.frames} if looks.frames else {}
-    has_textures = any(look and look.texture for look in looks.looks)
-    return {"hframes": 1, "vframes": 1, "region_enabled": False} if has_textures else {}
+    look = next(filter(None, looks.looks), None)
+    if look is None or look.texture is None:
+        return {}
+    clipped = {"region_filter_clip_enabled": True} if look.region else {}
+    return {"hframes": 1, "vframes": 1, "region_enabled": bool(look.region), **clipped}
+
+
+def _regions(shared: SharedGraph) -> list[Look | None] | None:
+    """Moving a Sprite2D's region costs a fifth of what changing its texture does."""
+    regions = shared.art.regions if isinstance(shared.art, Art) else {}
+    looks = [Look(regions[cel][0], region=regions[cel][1]) if cel in regions else None for cel in shared.graph.cels]
+    return looks if any(looks) else None
 
 
 def _cells_in(count: int, cels: Sequence[str]) -> list[Look | None]:

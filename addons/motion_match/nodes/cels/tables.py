@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from addons.motion_match.bridge import Object, StringName, variants
+from addons.motion_match.bridge import Object, Rect2, StringName, variants
 from addons.motion_match.bridge.engine import Held, gd, held_text
 from addons.motion_match.native._addon import ffi, lib
 from motion_match.cels import CelGraph
@@ -13,6 +13,7 @@ class Look(NamedTuple):
     texture: Object | None = None
     animation: str | None = None
     frame: int = -1
+    region: Rect2 | None = None
 
 
 class Names:
@@ -40,10 +41,10 @@ class Looks:
         self._animations = dict(zip(names, _held(names, StringName), strict=True))
         self.pointer = ffi.new("cel_look[]", [self._row(look or Look()) for look in looks])
 
-    def _row(self, look: Look) -> tuple[Any, Any, int]:
+    def _row(self, look: Look) -> tuple[Any, Any, int, Rect2]:
         texture = gd.object_get_instance_from_id(look.texture._instance_id) if look.texture else ffi.NULL
         animation = [ffi.NULL] if look.animation is None else _key(self._animations[look.animation])
-        return texture, animation, look.frame
+        return texture, animation, look.frame, look.region or Rect2()
 
 
 def name_text(name: Any) -> str:
