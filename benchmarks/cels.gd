@@ -2,7 +2,9 @@ extends SceneTree
 ## Times whole frames with one crowd in the tree at a time. Every character shows the same eight
 ## textures at 15 a second, each from its own moment in the cycle.
 
-const FRAMES := 32
+## In one beat, every character changes its picture once.
+const FRAMES_A_BEAT := 4
+const BEATS := 15
 
 var _graph: CelGraphResource = load("res://characters.cels.json")
 var _run := SpriteFrames.new()
@@ -37,10 +39,13 @@ func _time(crowd: Node) -> float:
 	root.add_child(crowd)
 	for _frame: int in 8:
 		await process_frame
-	var start := Time.get_ticks_usec()
-	for _frame: int in FRAMES:
-		await process_frame
-	var taken := Time.get_ticks_usec() - start
+	var beats: Array[int] = []
+	for _beat: int in BEATS:
+		var start := Time.get_ticks_usec()
+		for _frame: int in FRAMES_A_BEAT:
+			await process_frame
+		beats.append(Time.get_ticks_usec() - start)
+	beats.sort()
 	var first: Node = crowd.get_child(0)
 	var seen := {}
 	for _frame: int in 9:
@@ -49,7 +54,7 @@ func _time(crowd: Node) -> float:
 	if seen.size() != 3:
 		push_error("The crowd is not playing at 15 frames a second.")
 	root.remove_child(crowd)
-	return float(taken) / FRAMES
+	return float(beats[BEATS >> 1]) / FRAMES_A_BEAT
 
 
 func _copy_run_cycle() -> void:
@@ -61,11 +66,15 @@ func _copy_run_cycle() -> void:
 	sprite.free()
 
 
+func _phase(index: int) -> float:
+	return fmod(index * 0.618034, 1.0)
+
+
 func _playing(index: int) -> Node2D:
 	var sprite := AnimatedSprite2D.new()
 	sprite.sprite_frames = _run
 	sprite.play()
-	sprite.set_frame_and_progress(index % 8, index % 5 / 5.0 + 0.1)
+	sprite.set_frame_and_progress(index % 8, _phase(index))
 	return sprite
 
 
@@ -76,5 +85,5 @@ func _driven(index: int, kind: Variant) -> Node2D:
 	cels.set_drivers({"running": 1, "frame": index % 8})
 	sprite.add_child(cels)
 	cels.tick(0)
-	cels.tick((index % 5 / 5.0 + 0.1) / 15)
+	cels.tick(_phase(index) / 15)
 	return sprite

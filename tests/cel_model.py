@@ -75,7 +75,7 @@ class Model:
     def _decide(self):
         self.written, self.changed, self.path = set(), set(), []
         self.cel, self.flip, self.duration = None, False, 0
-        self._met, self._mirrored = set(), False
+        self._met, self._assigned, self._mirrored = set(), set(), False
         self._switches_before, self.switches = self.switches, {}
         self._visit(self.graph["root"], (), None)
         self._mirror_once()
@@ -83,7 +83,7 @@ class Model:
             self.values[name] = 0
             self.counted_by.pop(name, None)
         if self.heard is not None:
-            self.heard += sorted((name, self.values[name]) for name in self.written if isinstance(name, str))
+            self.heard += sorted((name, self.values[name]) for name in self._assigned)
 
     def _mirror_once(self):
         if not self._mirrored and self.get(self.graph.get("mirrorDriver")):
@@ -94,6 +94,7 @@ class Model:
         for name, value in values.items():
             self.values[name] = value
             self.written.add(name)
+            self._assigned.add(name)
             if name != own:
                 self.counted_by.pop(name, None)
 

@@ -77,8 +77,9 @@ typedef struct mm_cel_graph {
 typedef struct mm_cel_driver {
     double value;
     int32_t counter; /* the node that is counting with this temporary driver */
-    bool written;    /* by the last resolve */
+    bool written;    /* by the last resolve, if only by an increment */
     bool changed;    /* by the game, since then */
+    bool assigned;   /* by setDrivers or a cel in the last resolve: what listeners hear of */
 } mm_cel_driver;
 
 /* What a switch with transitions remembers for as long as resolves keep passing through it. */
@@ -104,9 +105,12 @@ typedef struct mm_cel_state {
     int32_t cel;     /* a name */
     int32_t steps_left;
     bool flip;
-    bool started; /* it has ticked */
-    bool changed; /* some driver has `changed` */
-    bool manual;  /* the batch calls leave it to its owner */
+    bool started;  /* it has ticked */
+    bool changed;  /* some driver has `changed` */
+    bool manual;   /* the batch calls leave it to its owner */
+    bool assigned; /* some driver has `assigned` */
+    bool steady;   /* unless a driver changes, the next walk will come down the same path to the same anim */
+    bool flip_above; /* as the walk came to its last node */
     int32_t path_length;
     mm_cel_driver *drivers;
     mm_cel_step *path;
@@ -130,10 +134,13 @@ bool mm_cel_set(mm_cel_state *state, int32_t driver, double value);
 /* Decides now. The graph's beat goes on undisturbed, unless the old or the new cel has a duration. */
 void mm_cel_resolve(mm_cel_state *state);
 
+/* For how many seconds the present cel is shown. */
+double mm_cel_hold(const mm_cel_state *state);
+
 /* Lets `dt` seconds pass, finite and not negative, and makes the first decision that is due, if one is. */
 bool mm_cel_tick(mm_cel_state *state, double dt);
 
-/* Makes the next decision that the last tick missed. Call it until it returns false, reading the written
+/* Makes the next decision that the last tick missed. Call it until it returns false, reading the assigned
  * drivers in between. Only a graph that catches up has any. */
 bool mm_cel_catch_up(mm_cel_state *state);
 

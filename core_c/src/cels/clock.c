@@ -3,7 +3,7 @@
 /* Five frames of 1/60 s, rounded, must count as 1/12 s. */
 static const double TOLERANCE = 1e-6;
 
-static double hold(const mm_cel_state *state) {
+double mm_cel_hold(const mm_cel_state *state) {
     return state->duration > 0 ? state->duration : state->graph->period;
 }
 
@@ -15,17 +15,17 @@ void mm_cel_resolve(mm_cel_state *state) {
 }
 
 static bool decide_if_due(mm_cel_state *state) {
-    double held = hold(state);
+    double held = mm_cel_hold(state);
     if (state->elapsed < held - TOLERANCE) {
         state->steps_left = 0;
         return false;
     }
     mm_cel_decide(state);
     double late = held > 0 && state->elapsed > held ? state->elapsed - held : 0;
-    state->steps_left = held > 0 && hold(state) > 0 ? state->steps_left - 1 : 0;
+    state->steps_left = held > 0 && mm_cel_hold(state) > 0 ? state->steps_left - 1 : 0;
     /* Lateness carries over, to keep the rate exact. A whole step or more that cannot be made up is dropped,
      * or a burst would follow. */
-    if (state->steps_left == 0 && (late >= held - TOLERANCE || late >= hold(state) - TOLERANCE))
+    if (state->steps_left == 0 && (late >= held - TOLERANCE || late >= mm_cel_hold(state) - TOLERANCE))
         late = 0;
     state->elapsed = late;
     return true;

@@ -24,12 +24,12 @@ static int32_t index_for(double value, mm_cel_mode mode, int32_t count) {
 }
 
 /* A cel that writes its own anim's counter, to hold or to jump, leaves that anim counting with it. */
-static void write_drivers(walk *w, mm_cel_span span, int32_t own_driver) {
+static inline void write_drivers(walk *w, mm_cel_span span, int32_t own_driver) {
     for (int32_t i = 0; i < span.count; i++) {
         const mm_cel_write *write = &w->graph->writes[span.first + i];
         mm_cel_driver *driver = &w->state->drivers[write->driver];
         driver->value = write->value;
-        driver->written = true;
+        driver->written = driver->assigned = w->state->assigned = true;
         if (write->driver != own_driver)
             driver->counter = -1;
     }
@@ -45,7 +45,7 @@ static void take_counter(mm_cel_driver *driver, int32_t node) {
     }
 }
 
-static void choose(walk *w, const mm_cel_node *node, mm_cel_step *step) {
+static inline void choose(walk *w, const mm_cel_node *node, mm_cel_step *step) {
     step->choice = 0;
     if (node->driver < 0)
         return;
@@ -62,7 +62,7 @@ static void choose(walk *w, const mm_cel_node *node, mm_cel_step *step) {
 
 /* The node that the nearest swap puts in place of `name`. A replacement is written outside the swap that
  * holds it, so only the swaps further out apply to it, and it may use the very thing that it replaces. */
-static int32_t take_replacement(walk *w, int32_t name) {
+static inline int32_t take_replacement(walk *w, int32_t name) {
     const mm_cel_step *path = w->state->path;
     for (int32_t at = name < 0 ? -1 : w->swap; at >= 0; at = path[at].outer_swap) {
         mm_cel_span span = w->graph->nodes[path[at].node].rules;
@@ -181,6 +181,7 @@ static int32_t pass_node(walk *w, int32_t index) {
     if (node->mark >= 0 && recurs(state, node->mark, index, depth))
         return -1;
     write_drivers(w, node->writes, -1);
+    state->flip_above = w->flip;
     w->flip ^= node->mirror;
     if (node->kind == MM_CEL_SWITCH)
         return pass_switch(w, node, step);
@@ -207,21 +208,62 @@ static void forget_what_was_not_touched(mm_cel_state *state) {
     }
 }
 
+static bool is_steady(const mm_cel_state *state) {
+    const mm_cel_step *last = &state->path[state->path_length - 1];
+    if (state->assigned || last->choice < 0)
+        return false;
+    for (const mm_cel_step *step = state->path; step < last; step++) {
+        const mm_cel_node *node = &state->graph->nodes[step->node];
+        if (node->kind == MM_CEL_ANIM || node->mode == MM_CEL_AUTO || step->transition >= 0 ||
+            (node->driver >= 0 && state->drivers[node->driver].value != step->value))
+            return false;
+    }
+    return true;
+}
+
+static void finish_walk(walk *w, int32_t node) {
+    while (node >= 0)
+        node = pass_node(w, node);
+    apply_mirror_driver(w);
+    w->state->flip = w->flip;
+    forget_what_was_not_touched(w->state);
+    w->state->steady = is_steady(w->state);
+}
+
+/* Most decisions only move an anim on by a cel, so a steady state takes up its last walk at the anim. */
+static void resume_walk(walk *w) {
+    mm_cel_state *state = w->state;
+    mm_cel_step *last = &state->path[state->path_length - 1];
+    const mm_cel_node *node = &w->graph->nodes[last->node];
+    w->swap = last->outer_swap;
+    w->flip = state->flip_above ^ node->mirror;
+    int32_t replacement = pass_anim(w, node, last);
+    if (replacement < 0) {
+        state->flip = w->flip;
+        state->steady = !state->assigned;
+        return;
+    }
+    for (const mm_cel_step *step = state->path; step < last; step++) {
+        int32_t branching = w->graph->nodes[step->node].branching;
+        if (branching >= 0)
+            state->branchings[branching].visited = true;
+    }
+    finish_walk(w, replacement);
+}
+
 void mm_cel_decide(mm_cel_state *state) {
-    const mm_cel_graph *graph = state->graph;
-    for (int32_t i = 0; i < graph->driver_count; i++)
-        state->drivers[i].written = state->drivers[i].changed = false;
-    state->changed = false;
+    walk w = {.state = state, .graph = state->graph, .swap = -1};
     state->cel = -1;
     state->duration = 0;
+    if (state->steady && !state->changed) {
+        resume_walk(&w);
+        return;
+    }
+    for (int32_t i = 0; i < w.graph->driver_count; i++)
+        state->drivers[i].written = state->drivers[i].changed = state->drivers[i].assigned = false;
+    state->changed = state->assigned = false;
     state->path_length = 0;
-
-    walk w = {.state = state, .graph = graph, .swap = -1};
-    for (int32_t node = 0; node >= 0;)
-        node = pass_node(&w, node);
-    apply_mirror_driver(&w);
-    state->flip = w.flip;
-    forget_what_was_not_touched(state);
+    finish_walk(&w, 0);
 }
 
 /* A driver that the graph writes does not count: a game that kept setting it back would race the clock. */

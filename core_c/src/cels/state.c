@@ -30,7 +30,7 @@ void mm_cel_reset(mm_cel_state *state) {
     state->elapsed = state->duration = 0;
     state->cel = -1;
     state->steps_left = state->path_length = 0;
-    state->flip = state->started = state->changed = false;
+    state->flip = state->started = state->changed = state->assigned = state->steady = false;
     for (int32_t i = 0; i < graph->driver_count; i++)
         state->drivers[i] = (mm_cel_driver){.value = graph->defaults[i], .counter = -1};
     for (int32_t i = 0; i < graph->branching_count; i++)

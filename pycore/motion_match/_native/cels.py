@@ -163,9 +163,9 @@ class State:
     def set(self, driver: int, value: float) -> None:
         lib.mm_cel_set(self._state, driver, value)
 
-    def written(self, count: int) -> list[tuple[int, float]]:
-        """Those of the first `count` drivers that the last resolve wrote, with their values."""
-        return [(i, driver.value) for i, driver in enumerate(self._state.drivers[0:count]) if driver.written]
+    def assigned(self, count: int) -> list[tuple[int, float]]:
+        """Those of the first `count` drivers that the last resolve assigned, with their values."""
+        return [(i, driver.value) for i, driver in enumerate(self._state.drivers[0:count]) if driver.assigned]
 
     def reset(self) -> None:
         lib.mm_cel_reset(self._state)
@@ -205,4 +205,4 @@ class State:
         state.branchings[0 : graph.branching_count] = snapshot.branchings
         state.path[0 : len(snapshot.path)] = [step._asdict() for step in snapshot.path]
         state.path_length = len(snapshot.path)
-        state.steps_left = 0
+        state.steps_left, state.steady = 0, False

@@ -126,7 +126,7 @@ class CelState:
     def listen(self, listener: Listener, driver: str | None = None) -> Callable[[], None]:
         """Calls `listener(name, value)` after each resolve, for each driver that the graph wrote in it.
 
-        With `driver`, only for that one. Returns a function that stops it.
+        An `auto` increment is not heard. With `driver`, only that one is. Returns a function that stops it.
         """
         if not callable(listener):
             raise MotionMatchError(f"listen takes a function first, not {shown(listener)}.")
@@ -183,7 +183,7 @@ class CelState:
         if not self._listeners:
             return
         names = self.graph.drivers
-        for index, value in self._native.written(len(names)):
+        for index, value in self._native.assigned(len(names)):
             for listener, wanted in self._listeners:
                 if wanted in (None, names[index]):
                     listener(names[index], value)

@@ -59,7 +59,8 @@ def random_graph(random):
             result |= {"type": kind, "nodes": several(lambda: node(depth + 1), 3)} | driver()
             if result["nodes"] and random.random() < 0.4:
                 result["transitions"] = [
-                    transition(len(result["nodes"]), depth) | maybe(0.7, interruptible=lambda: random.random() < 0.3)
+                    transition(len(result["nodes"]), depth)
+                    | maybe(0.7, interruptible=lambda: random.random() < 0.3)
                     for _ in range(random.randint(1, 2))
                 ]
         elif kind == "swap":

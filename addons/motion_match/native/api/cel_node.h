@@ -31,6 +31,7 @@ typedef struct cel_look {
 
 typedef struct cel_sprite {
     uint64_t id;
+    const void *last_seen; /* where it was; only ever prefetched */
     const cel_look *looks; /* one a cel */
     cel_sprite_kind kind;
     /* What was last done to it, so that nothing is done twice. */
@@ -51,6 +52,7 @@ typedef struct cel_node {
     int32_t slot;      /* 1 + its place among the nodes that the clock ticks, or 0 */
     uint64_t id;
     gd_instance *instance;
+    void *object; /* the instance's, kept here to spare a cache miss */
     const cel_names *names;
     cel_sprite sprite;
     /* A driver that the graph does not mention is passed to Python and back here. */

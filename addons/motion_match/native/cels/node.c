@@ -3,7 +3,16 @@
 
 #include "cels/cels.h"
 
-enum { ENTER_TREE = 10, EXIT_TREE = 11, PAUSED = 14, UNPAUSED = 15, DISABLED = 28, ENABLED = 29 };
+enum {
+    PREDELETE = 1,
+    ENTER_TREE = 10,
+    EXIT_TREE = 11,
+    PAUSED = 14,
+    UNPAUSED = 15,
+    PARENTED = 18,
+    DISABLED = 28,
+    ENABLED = 29
+};
 enum { USUAL_WRITES = 32, NAME_SIZE = 128 };
 
 GD_METHOD(Node, can_process);
@@ -14,20 +23,23 @@ GD_METHOD(Object, has_connections);
 typedef struct watch {
     cel_node *node;
     uint64_t id;
-    uint32_t version;
+    uint32_t version, deaths;
 } watch;
 
+/* How many nodes have been freed. While it stands still, there is no need to ask the engine. */
+static _Atomic uint32_t deaths;
+
 static watch watching(cel_node *node) {
-    return (watch){node, node->id, node->version};
+    return (watch){node, node->id, node->version, deaths};
 }
 
 static bool is_intact(watch w) {
-    return gd_object(w.id) && w.node->version == w.version;
+    return (w.deaths == deaths || gd_object(w.id)) && w.node->version == w.version;
 }
 
 static bool is_heard(const cel_node *node, const gd_variant *signal) {
     bool heard = false;
-    gd_call(&Object_has_connections, node->instance->object, GD_ARGS(gd_contents(signal)), &heard);
+    gd_call(&Object_has_connections, node->object, GD_ARGS(gd_contents(signal)), &heard);
     return heard;
 }
 
@@ -37,7 +49,7 @@ static bool emit(watch w, const void *const *arguments, int64_t count) {
         Object_emit_signal.bind ? Object_emit_signal.bind : gd_find_method(&Object_emit_signal);
     gd_variant result = {0};
     GDExtensionCallError error;
-    gd.object_method_bind_call(bind, w.node->instance->object, arguments, count, &result, &error);
+    gd.object_method_bind_call(bind, w.node->object, arguments, count, &result, &error);
     return is_intact(w);
 }
 
@@ -66,7 +78,7 @@ static int32_t copy_writes(const cel_node *node, mm_cel_write *writes, int32_t r
     const mm_cel_driver *drivers = ((const mm_cel_state *)node->state)->drivers;
     int32_t count = 0;
     for (int32_t i = 0; i < node->names->driver_count; i++) {
-        if (drivers[i].written && count++ < room)
+        if (drivers[i].assigned && count++ < room)
             writes[count - 1] = (mm_cel_write){i, drivers[i].value};
     }
     return count;
@@ -76,9 +88,8 @@ static int32_t copy_writes(const cel_node *node, mm_cel_write *writes, int32_t r
 static bool publish_one(watch w) {
     const cel_names *names = w.node->names;
     mm_cel_write usual[USUAL_WRITES], *writes = usual;
-    int32_t count = copy_writes(w.node, usual, USUAL_WRITES);
-    if (count && !is_heard(w.node, names->driver_written))
-        count = 0;
+    bool heard = ((mm_cel_state *)w.node->state)->assigned && is_heard(w.node, names->driver_written);
+    int32_t count = heard ? copy_writes(w.node, usual, USUAL_WRITES) : 0;
     if (count > USUAL_WRITES) {
         writes = malloc((size_t)count * sizeof *writes);
         count = writes ? copy_writes(w.node, writes, count) : 0;
@@ -103,19 +114,23 @@ void cel_node_publish(cel_node *node) {
 static cel_node *node_of(gd_instance *self) {
     cel_node *node = self->state;
     node->instance = self;
+    node->object = self->object;
     return node;
 }
 
 void cel_node_notify(gd_instance *self, int32_t what) {
     cel_node *node = node_of(self);
+    if (what == PREDELETE)
+        deaths++;
     if (node->in_editor)
         return;
-    if (what == ENTER_TREE && !node->slot) {
-        node->bound = false;
+    if (what == ENTER_TREE && !node->slot)
         cel_clock_add(node);
-    } else if (what == EXIT_TREE) {
+    else if (what == EXIT_TREE)
         cel_clock_remove(node);
-    }
+    /* A node with no sprite may have gained a neighbour since it looked. */
+    if (what == PARENTED || (what == ENTER_TREE && !gd_object(node->sprite.id)))
+        node->bound = false;
     bool pausing = what == PAUSED || what == UNPAUSED || what == DISABLED || what == ENABLED;
     if (node->slot && (what == ENTER_TREE || pausing))
         gd_call(&Node_can_process, self->object, NULL, &node->can_process);

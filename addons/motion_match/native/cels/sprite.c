@@ -28,8 +28,9 @@ static const struct setters {
                                 .animation = &AnimatedSprite3D_set_animation},
 };
 
-static bool set(const cel_sprite *sprite, gd_method *setter, const void *value) {
+static bool set(cel_sprite *sprite, gd_method *setter, const void *value) {
     void *object = gd_object(sprite->id);
+    sprite->last_seen = object;
     if (object)
         gd_call(setter, object, GD_ARGS(value), NULL);
     return object;

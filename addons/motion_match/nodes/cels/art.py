@@ -26,7 +26,9 @@ class Art:
         self._textures: dict[tuple[Sprite, bool], Object] = {}
         for sprite in self._sprites.values():
             if max((*(sprite.region or (0,)), *(sprite.frame or ()))) > _LARGEST_SPRITE:
-                raise MotionMatchError(f'{atlas.path}: "{sprite.name}" is too large for a texture. Shrink it.')
+                raise MotionMatchError(
+                    f'{atlas.path}: "{sprite.name}" is too large for a texture. Shrink it.'
+                )
 
     def texture(self, cel: str, whole: bool) -> Object | None:
         """`whole` gives a trimmed sprite real pixels for its margins: a 3D sprite does not flip margins."""

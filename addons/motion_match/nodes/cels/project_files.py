@@ -57,5 +57,3 @@ class ProjectFiles:
                 f"{path}: cannot load this image. Check the path, and import it as a texture."
             )
         return texture
-
-

@@ -62,7 +62,11 @@ def looks_for(
             looks = Looks(regions)
         else:
             pictures = _pictures(shared, named, [frames, own], whole=shared.flips and kind.endswith("3D"))
-            looks = _as_frames(pictures) if animated else Looks([Look(texture=t) if t else None for t in pictures])
+            looks = (
+                _as_frames(pictures)
+                if animated
+                else Looks([Look(texture=t) if t else None for t in pictures])
+            )
             looks = looks if any(pictures) else Looks(native)
         shared.looks[key] = looks
     return looks
@@ -82,7 +86,9 @@ def preparations(kind: str, looks: Looks) -> dict[str, Any]:
 def _regions(shared: SharedGraph) -> list[Look | None] | None:
     """Moving a Sprite2D's region costs a fifth of what changing its texture does."""
     regions = shared.art.regions if isinstance(shared.art, Art) else {}
-    looks = [Look(regions[cel][0], region=regions[cel][1]) if cel in regions else None for cel in shared.graph.cels]
+    looks = [
+        Look(regions[cel][0], region=regions[cel][1]) if cel in regions else None for cel in shared.graph.cels
+    ]
     return looks if any(looks) else None
 
 
