@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from motion_match.engine import find_godot
+from motion_match.errors import MotionMatchError
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -27,10 +30,10 @@ def data():
 
 @pytest.fixture(scope="session")
 def godot():
-    path = shutil.which(os.environ.get("GODOT") or "godot")
-    if not path:
-        unavailable("needs Godot 4.6 or later: set GODOT, or run `python3 tools/dev.py test`")
-    return Path(path)
+    try:
+        return find_godot()
+    except MotionMatchError as error:
+        unavailable(f"needs Godot: {error}")
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,11 @@
 static const float NEARBY = 0.25f;
 
 void mm_matcher_reset(mm_matcher *matcher) {
-    *matcher = (mm_matcher){
-        .at = matcher->at, .switches = matcher->switches, .must_search = true, .earlier_idle = -1};
+    *matcher = (mm_matcher){.at = matcher->at,
+                            .switches = matcher->switches,
+                            .must_search = true,
+                            .picked_idle = -1,
+                            .earlier_idle = -1};
 }
 
 static const mm_group *playing_group(const mm_matcher *matcher, const mm_database *database) {
@@ -88,11 +91,14 @@ static int32_t pick_idle(const mm_matcher *matcher, const mm_database *database,
 
 static bool vary_idle(mm_matcher *matcher, const mm_database *database, const mm_settings *settings,
                       const tag_rules *rules) {
-    int32_t clip = pick_idle(matcher, database, settings, rules, matcher->earlier_idle);
+    /* A variant that does not loop has already gone back to the plain idle, and is the one to avoid. */
+    int32_t avoided = matcher->at.clip == matcher->picked_idle ? matcher->earlier_idle : matcher->picked_idle;
+    int32_t clip = pick_idle(matcher, database, settings, rules, avoided);
     matcher->rested_seconds = 0;
     matcher->idle_changes++;
     if (clip >= 0) {
         matcher->earlier_idle = matcher->at.clip;
+        matcher->picked_idle = clip;
         mm_matcher_switch(matcher, (mm_playhead){clip, 0});
     }
     return clip >= 0;

@@ -40,7 +40,7 @@ typedef struct mm_matcher {
     bool must_search;  /* set it to have the next frame search, and take the best whatever plays */
     float until_search, since_switch, rested_seconds;
     mm_barred_clip barred[MM_BARRED_CLIPS];
-    int32_t earlier_idle; /* the variant before this one */
+    int32_t picked_idle, earlier_idle; /* the last variant, and the clip that it replaced */
     uint32_t idle_changes;
 } mm_matcher;
 

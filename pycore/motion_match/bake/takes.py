@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from motion_match.assets.quaternions import Floats
 from motion_match.runtime.clip import Origin
 
-__all__ = ["Origin", "Rig", "TagRange", "Take"]
+__all__ = ["Event", "Origin", "Rig", "TagRange", "Take"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,15 @@ class TagRange:
 
 
 @dataclass(frozen=True)
+class Event:
+    """A named instant, or with an `end` a span."""
+
+    name: str
+    time: float
+    end: float | None = None
+
+
+@dataclass(frozen=True)
 class Take:
     """One clip, in place, with its path beside it.
 
@@ -69,5 +78,7 @@ class Take:
     no_entry: tuple[tuple[float, float], ...] = ()
     """Spans of time that play through but that a search may not land in."""
     cost_bias: float = 0.0
+    events: tuple[Event, ...] = ()
+    """Footsteps are added from the contacts."""
     user_channels: dict[str, Floats] = field(default_factory=dict)
     """[frames, size] by channel name. A channel that is missing holds 0."""

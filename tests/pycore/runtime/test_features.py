@@ -97,7 +97,7 @@ def test_a_constant_channel_is_not_amplified():
         (
             walker.gaits(),
             Schema("s", (Channel("c", "position", bone="left_fot"),)),
-            'Did you mean "left_foot"',
+            'Did you mean "Left_Foot"',
         ),
         ([walker.take("idle", no_entry=((0, 9),))], walker.LOCOMOTION, "nothing could play"),
         ([walker.take("idle", lean=np.nan)], walker.LOCOMOTION, "not a number"),

@@ -39,7 +39,7 @@ def test_after_a_reset_it_takes_the_pose_that_a_scan_finds(query):
     costs[[clip.rows[-1] for clip in db.clips]] = np.inf
     matcher = mm.Matcher(db)
     matcher.reset()
-    matcher.step(1e-6, query)
+    matcher.step(1e-5, query)
     assert matcher.cost == pytest.approx(costs.min(), rel=1e-4)
 
 
@@ -113,7 +113,7 @@ def test_ranges_contexts_and_bias_shape_where_it_lands():
         matcher.reset()
         matcher.set_tags(required=tags)
         matcher.exclude_clips(clips)
-        assert matcher.step(1e-6, row("twin", db=db))[1] == pytest.approx(expected, abs=1e-3)
+        assert matcher.step(1e-5, row("twin", db=db))[1] == pytest.approx(expected, abs=1e-3)
     assert matcher.cost == pytest.approx(0.5, abs=1e-3)
 
 
