@@ -1,5 +1,5 @@
 extends SceneTree
-## Plays every clip of the imported scenes named on the command line, and saves where their bones go.
+## Plays the clips of the imported scenes named on the command line, and saves where bones go.
 
 const FRACTIONS: Array[float] = [0.0, 0.2, 0.5, 0.8]
 

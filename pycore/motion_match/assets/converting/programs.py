@@ -44,7 +44,7 @@ def convert_with_godot(sources: Sequence[Path], folder: Path, *, textures: bool)
             # Only the editor reads the other formats, and only inside a project.
             name = f"res://{Path(shutil.copyfile(source, folder / f'{number}{source.suffix.lower()}')).name}"
         jobs.append({"source": name, "target": f"res://{number}.glb"})
-    # The user's editor settings and list of projects stay as they are.
+    # Keeps the run out of the user's editor settings. On macOS, Godot reads none of these.
     homes = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA")
     environment = os.environ | dict.fromkeys(homes, str(folder / ".home"))
     command = [str(godot), "--headless", "--path", str(folder)]

@@ -36,6 +36,9 @@ class ModelCopy:
             )
         with document.reading("meshes, skins and images"):
             self._copy_data()
+        with document.reading("scenes"):
+            for node in (node for scene in self._scenes() for node in scene.get("nodes", [])):
+                document.item("nodes", node)
         for name, node in zip(self.skeleton.names, self.nodes, strict=True):
             self.builder.json["nodes"][node]["name"] = name
         self._write_rests()
