@@ -33,6 +33,8 @@ class Poses:
     features: Floats
     weights: Floats
     clips: dict[str, range]
+    tags: list[tuple[str, ...]]
+    """Of each row."""
 
     def normalised(self, values: Floats) -> Floats:
         """In the space where cost is plain squared distance, which is what the peers search."""
@@ -50,7 +52,7 @@ class Poses:
             speeds = np.linspace(0.8, 1.2, -(-rows // (2 * len(self.features))))
             parts = [_retimed(self.features, speed) for speed in speeds]
             parts += [part[:, _MIRROR_ORDER] * _MIRROR_SIGNS for part in parts]
-        return Poses(np.ascontiguousarray(np.concatenate(parts)[:rows]), self.weights, {})
+        return Poses(np.ascontiguousarray(np.concatenate(parts)[:rows]), self.weights, {}, [])
 
     def play_queries(self, count: int, rows: NDArray[np.intp] | None = None) -> Queries:
         """A pose that is playing, a trajectory that eases toward a random stick, and that pose's cost."""
@@ -103,7 +105,8 @@ def o3de_takes(report: Report) -> list[Path]:
 def _bake(takes: tuple[Path, ...]) -> Poses:
     database = mm.bake(takes)
     clips = {clip.name: clip.rows for clip in database.clips}
-    return Poses(np.array(database.features), np.array(database.weights), clips)
+    tags = list(map(database.row_tags, range(len(database))))
+    return Poses(np.array(database.features), np.array(database.weights), clips, tags)
 
 
 def o3de_poses(report: Report) -> Poses:

@@ -1,5 +1,6 @@
 """Baking the real takes with no profile, and loading the result, each in a new process."""
 
+import itertools
 import multiprocessing
 import re
 import resource
@@ -51,11 +52,12 @@ def _in_new_process(function: Callable[..., _Result], *arguments: Any) -> _Resul
 def _measure(takes: list[Path], copies: int, loads: int) -> tuple[_Bake, float, float]:
     """The bake, its file's megabytes, and the milliseconds to load it."""
     with tempfile.TemporaryDirectory() as folder:
-        links = {Path(folder, f"{take.stem}_{copy}.bvh"): take for copy in range(copies) for take in takes}
-        for link, take in links.items():
-            link.symlink_to(take)
+        files = []
+        for copy, take in itertools.product(range(copies), takes):
+            files.append(Path(folder, f"{take.stem}_{copy}.bvh"))
+            files[-1].write_bytes(take.read_bytes() + b"\n" * copy)  # A bake reads a repeated file once.
         output = Path(folder, "baked.mmdb")
-        bake = _in_new_process(_bake, list(links), output)
+        bake = _in_new_process(_bake, files, output)
         load = statistics.median(_in_new_process(_load_milliseconds, output) for _ in range(loads))
         return bake, output.stat().st_size / 1e6, load
 
@@ -74,6 +76,8 @@ def run(report: Report) -> None:
     report.target("peak memory, MB", one.peak_megabytes, at_most=1000)
     report.target("milliseconds to load", one_load, at_most=100)
     growth = many.poses / one.poses
+    if round(growth) != copies:
+        raise mm.MotionMatchError(f"{copies} times the takes gave {growth:.1f} times the poses")
     report.target(
         f"time a pose, at {copies} times the set", many.seconds / one.seconds / growth, at_most=1.25
     )

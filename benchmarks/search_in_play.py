@@ -1,6 +1,7 @@
 """Search as a game meets it, against boxes over 16 and 64 frames, in microseconds a query."""
 
 import itertools
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -103,6 +104,8 @@ def _filtered_cases(poses: Poses, index: Index, count: int) -> list[_Case]:
 def _cases(poses: Poses, count: int) -> list[_Case]:
     index, queries = _index(poses), poses.play_queries(count)
     warm = _Case("play queries", poses, queries, _ours(index, queries), [range(len(poses.features))])
+    sets = sorted(set(poses.tags))
+    tagged = _index(poses, np.array([sets.index(tags) for tags in poses.tags], np.uint16))
     cases = [
         replace(warm, target=30),
         replace(
@@ -112,6 +115,9 @@ def _cases(poses: Poses, count: int) -> list[_Case]:
             target=12,
         ),
         replace(warm, name="caches evicted before every search", frame=1),
+        replace(
+            warm, name=f"a tree for each of the bake's {len(sets)} sets of tags", ours=_ours(tagged, queries)
+        ),
         *_filtered_cases(poses, index, count),
     ]
     for factor, is_refitted in ((1.25, False), (4, False), (4, True)):
@@ -138,23 +144,27 @@ def _measure(case: _Case, quick: bool) -> tuple[float, float]:
 
     other_work = np.zeros(_EVICTING_BYTES // 8 // (64 if quick else 1))
 
+    def by_frames(search: Search, size: int) -> Callable[[], object]:
+        starts = itertools.cycle(range(0, count - case.frame + 1, case.frame))
+        return lambda: search(slice(start := next(starts), start + size))
+
+    # A game calls from C. The way in from Python is timed on an empty frame, and taken off.
+    frames = {name: by_frames(search, case.frame) for name, search in searches.items()}
+    frames |= {f"empty {name}": by_frames(search, 0) for name, search in searches.items()}
+
     def evict() -> None:
         np.add(other_work, 1, out=other_work)
-        for search in searches.values():
-            search(slice(0))  # A game calls from C, so Python's own way in is warmed. This searches nothing.
+        for name in searches:
+            frames[f"empty {name}"]()
 
-    def by_frames(search: Search) -> Callable[[], object]:
-        starts = itertools.cycle(range(0, count - case.frame + 1, case.frame))
-        return lambda: search(slice(start := next(starts), start + case.frame))
-
-    frames = {name: by_frames(search) for name, search in searches.items()}
-    seconds = interleaved(frames, 1 if quick else 60, before=evict)
-    return 1e6 * seconds["ours"] / case.frame, 1e6 * seconds["baseline"] / case.frame
+    seconds = interleaved(frames, 1 if quick else 60, before=evict, clock=time.perf_counter)
+    ours, baseline = (1e6 * (seconds[name] - seconds[f"empty {name}"]) / case.frame for name in searches)
+    return ours, baseline
 
 
 def run(report: Report) -> None:
     poses = o3de_poses(report)
-    measured = [(case, *_measure(case, report.quick)) for case in _cases(poses, 64 if report.quick else 2048)]
+    measured = [(case, *_measure(case, report.quick)) for case in _cases(poses, 64 if report.quick else 4096)]
     report.table(
         [f"{len(poses.features):,} poses, {available_kernels()[-1]}", "ours", "baseline", "baseline / ours"],
         [[case.name, ours, baseline, baseline / ours] for case, ours, baseline in measured],

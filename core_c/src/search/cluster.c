@@ -6,7 +6,7 @@
 
 #include "build.h"
 
-enum { AXES_TRIED = 6, MOST_CHILDREN = 3 * LANES, MEANS_ROUNDS = 6 };
+enum { AXES_TRIED = 6, MOST_CHILDREN = 3 * LANES, MEANS_ROUNDS = 4 };
 
 typedef struct keyed_row {
     int32_t row;
@@ -67,7 +67,7 @@ static double box_cost(const box *bounds, size_t width, int32_t count) {
     int32_t extents = 0;
     for (size_t d = 0; d < width; d++)
         extents += bounds->high[d] - bounds->low[d];
-    return (double)count * extents * extents;
+    return (double)count * extents;
 }
 
 /* The cut of work->sorted that leaves the smallest two boxes. Returns its cost. */

@@ -5,7 +5,6 @@
 #include <cpuid.h>
 #include <immintrin.h>
 #include <stdatomic.h>
-#include <string.h>
 
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
@@ -28,15 +27,17 @@ ALWAYS_INLINE lanes lanes_add(lanes a, lanes b) {
     return (lanes){_mm256_add_epi32(a.low, b.low), _mm256_add_epi32(a.high, b.high)};
 }
 
+ALWAYS_INLINE lanes lanes_load(const int32_t *from) {
+    return (lanes){_mm256_loadu_si256((const __m256i *)from), _mm256_loadu_si256((const __m256i *)from + 1)};
+}
+
 ALWAYS_INLINE void lanes_store(int32_t *to, lanes a) {
     _mm256_storeu_si256((__m256i *)to, a.low);
     _mm256_storeu_si256((__m256i *)to + 1, a.high);
 }
 
 ALWAYS_INLINE __m256i repeat_pair(const int16_t *pair) {
-    int32_t both;
-    memcpy(&both, pair, sizeof both);
-    return _mm256_set1_epi32(both);
+    return _mm256_broadcastd_epi32(_mm_loadu_si32(pair));
 }
 
 ALWAYS_INLINE __m256i load(const int16_t *values, const int16_t *factors) {

@@ -23,6 +23,10 @@ ALWAYS_INLINE lanes lanes_add(lanes a, lanes b) {
     return a;
 }
 
+ALWAYS_INLINE lanes lanes_load(const int32_t *from) {
+    return vld1q_u32_x4((const uint32_t *)from);
+}
+
 ALWAYS_INLINE void lanes_store(int32_t *to, lanes a) {
     EACH_QUARTER(i) {
         vst1q_s32(to + 4 * i, vreinterpretq_s32_u32(a.val[i]));

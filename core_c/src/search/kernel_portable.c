@@ -21,6 +21,12 @@ ALWAYS_INLINE lanes lanes_add(lanes a, lanes b) {
     return a;
 }
 
+ALWAYS_INLINE lanes lanes_load(const int32_t *from) {
+    lanes result;
+    memcpy(result.at, from, sizeof result.at);
+    return result;
+}
+
 ALWAYS_INLINE void lanes_store(int32_t *to, lanes a) {
     memcpy(to, a.at, sizeof a.at);
 }

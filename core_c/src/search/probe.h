@@ -55,7 +55,7 @@ typedef struct search_kernel {
 /* Each is NULL where the processor cannot run it. */
 const search_kernel *mm_portable_kernel(void), *mm_avx2_kernel(void), *mm_neon_kernel(void);
 
-/* Takes the rows of a leaf whose bits are set in `lanes`, and lowers the threshold. */
-void mm_probe_offer(search_probe *probe, size_t leaf, uint32_t lanes, const int32_t *distances);
+/* Takes the row in one lane of all the index's leaves, and lowers the threshold. */
+void mm_probe_offer(search_probe *probe, size_t lane, int32_t distance);
 
 #endif

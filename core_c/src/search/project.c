@@ -112,10 +112,8 @@ bool mm_project_rotated(index_draft *draft) {
     if (!choose_rotation(draft, axes, rotation))
         return false;
     for (int32_t row = 0; row < draft->rows; row++) {
-        float centred[MM_MAX_DIMENSIONS];
         int16_t point[MM_MAX_DIMENSIONS];
-        centre_point(centred, row_of(draft, row), axes, draft->dimensions);
-        rotate_point(point, centred, rotation, draft->dimensions);
+        rotate_point(point, row_of(draft, row), axes, rotation, draft->dimensions);
         memcpy(draft->points + row * draft->width, point, draft->width * sizeof(int16_t));
     }
     return true;

@@ -142,23 +142,19 @@ static bool is_excluded(const search_probe *probe, int32_t row) {
 }
 
 /* Most candidates are soon beaten in the view itself, so reading their features is put off. */
-void mm_probe_offer(search_probe *probe, size_t leaf, uint32_t lanes, const int32_t *distances) {
+void mm_probe_offer(search_probe *probe, size_t lane, int32_t distance) {
     const mm_index *index = probe->index;
-    const int32_t *rows = INDEX_PART(const int32_t, index->data, index->layout.lane_rows) + leaf * LANES;
-    int32_t nearest = INT32_MAX;
-    for (; lanes; lanes &= lanes - 1) {
-        int lane = __builtin_ctz(lanes);
-        if (rows[lane] < 0 || is_excluded(probe, rows[lane]))
-            continue;
-        probe->candidates[probe->candidate_count++] = (candidate){rows[lane], distances[lane]};
-        nearest = distances[lane] < nearest ? distances[lane] : nearest;
-    }
-    if (nearest == INT32_MAX)
+    int32_t row = INDEX_PART(const int32_t, index->data, index->layout.lane_rows)[lane];
+    if (row < 0 || is_excluded(probe, row))
         return;
+    __builtin_prefetch(index->features + (size_t)row * index->dimensions);
+    __builtin_prefetch(index->features + (size_t)(row + 1) * index->dimensions - 1);
+    probe->candidates[probe->candidate_count++] = (candidate){row, distance};
     if (probe->is_tight)
-        lower_threshold(probe, threshold_at((sqrt(nearest) + probe->error) * (1 + 2 * COST_ERROR) +
-                                            probe->error + probe->tie_margin));
-    if (!probe->is_tight || probe->candidate_count > MOST_CANDIDATES - LANES) {
+        lower_threshold(probe,
+                        threshold_at((sqrt(distance | (LANES - 1)) + probe->error) * (1 + 2 * COST_ERROR) +
+                                     probe->error + probe->tie_margin));
+    if (!probe->is_tight || probe->candidate_count == MOST_CANDIDATES) {
         decide(probe);
         lower_threshold(probe, threshold_for(probe, probe->group_cost));
     }
@@ -191,27 +187,30 @@ static void search_group(search_probe *probe, const search_kernel *kernel, int32
 
 /* Takes the groups in order of the least that they could cost, so that the first rules most others out. */
 static void search_groups(search_probe *probe, const search_kernel *kernel) {
-    int32_t distances[MM_MAX_GROUPS], count = 0, measured = -1;
-    struct {
-        int32_t group;
-        float least;
-    } queue[MM_MAX_GROUPS];
-    float unit = (float)(1 / (probe->scale * probe->scale));
-    for (int32_t group = 0; group < probe->index->layout.tree_count; group++) {
-        if (!is_open(probe, group))
-            continue;
+    int32_t groups[MM_MAX_GROUPS], count = 0;
+    for (int32_t group = 0; group < probe->index->layout.tree_count; group++)
+        if (is_open(probe, group))
+            groups[count++] = group;
+    if (count == 1) {
+        search_group(probe, kernel, groups[0], 0);
+        return;
+    }
+    int32_t distances[MM_MAX_GROUPS], measured = -1;
+    float least[MM_MAX_GROUPS], unit = (float)(1 / (probe->scale * probe->scale));
+    for (int32_t i = 0; i < count; i++) {
+        int32_t group = groups[i];
         if (measured != group / LANES) {
             measured = group / LANES;
             kernel->measure(probe, measured, distances + measured * LANES);
         }
-        float least = (float)distances[group] * unit + cost_of_group(probe, group);
-        int32_t at = count++;
-        for (; at > 0 && least < queue[at - 1].least; at--)
-            queue[at] = queue[at - 1];
-        queue[at].group = group, queue[at].least = least;
+        least[group] = (float)distances[group] * unit + cost_of_group(probe, group);
+        int32_t at = i;
+        for (; at > 0 && least[group] < least[groups[at - 1]]; at--)
+            groups[at] = groups[at - 1];
+        groups[at] = group;
     }
     for (int32_t i = 0; i < count; i++)
-        search_group(probe, kernel, queue[i].group, distances[queue[i].group]);
+        search_group(probe, kernel, groups[i], distances[groups[i]]);
 }
 
 mm_match mm_index_search(const mm_index *index, const float *query, float bound,
@@ -228,10 +227,7 @@ mm_match mm_index_search(const mm_index *index, const float *query, float bound,
     if (!(bound > -INFINITY) || !aim(&probe, kernel))
         return probe.best;
     mark_excluded_slices(&probe);
-    if (index->layout.tree_count > 1)
-        search_groups(&probe, kernel);
-    else if (is_open(&probe, 0))
-        search_group(&probe, kernel, 0, 0);
+    search_groups(&probe, kernel);
     return probe.best;
 }
 

@@ -1,7 +1,7 @@
 /* The walk down a tree, written once. Each kernel includes this after defining `lanes`, 16 int32 that wrap
  * on overflow, and these operations. `factors` is NULL in the rotated view.
  *
- *   lanes_splat(value), lanes_add(a, b), lanes_store(to, a)
+ *   lanes_splat(value), lanes_add(a, b), lanes_load(from), lanes_store(to, a)
  *   lanes_add_boxes(sum, blocks, point, factors)   adds the squared distance to 16 boxes, in one pair
  *   lanes_add_points(sum, block, point, factors)   the same, to 16 points
  *   lanes_within(a, threshold)                     a bit for each lane that is not above the threshold
@@ -42,6 +42,10 @@ ALWAYS_INLINE void prefetch(const int16_t *blocks, size_t count) {
         __builtin_prefetch(blocks + i * BLOCK);
 }
 
+ALWAYS_INLINE int32_t lane_of(int64_t key) {
+    return key & (LANES - 1);
+}
+
 /* The least key that is `from` or more; more than any threshold if there is none. */
 ALWAYS_INLINE int64_t next_key(lanes keys, int64_t from) {
     return from + lanes_least(lanes_add(keys, lanes_splat((int32_t)-from)));
@@ -60,25 +64,53 @@ ALWAYS_INLINE uint32_t open_children(const search_probe *probe, size_t node, int
     return open;
 }
 
-/* `tail_bound` is the distance to the leaf's box, in the dimensions past the head. */
-ALWAYS_INLINE void visit_leaf(search_probe *probe, index_view view, size_t leaf, int32_t tail_bound) {
-    const int16_t *head = probe->heads + leaf * HEAD_PAIRS * BLOCK;
+ALWAYS_INLINE const int16_t *head_of(const search_probe *probe, size_t leaf) {
+    return probe->heads + leaf * HEAD_PAIRS * BLOCK;
+}
+
+ALWAYS_INLINE const int16_t *tail_of(const search_probe *probe, size_t leaf) {
+    return probe->tails + leaf * (probe->pairs - HEAD_PAIRS) * BLOCK;
+}
+
+ALWAYS_INLINE lanes leaf_heads(const search_probe *probe, index_view view, size_t leaf) {
     lanes sum = lanes_splat(0);
 #pragma GCC unroll 8
     for (size_t pair = 0; pair < HEAD_PAIRS; pair++)
-        sum = lanes_add_points(sum, head + pair * BLOCK, probe->point + 2 * pair,
+        sum = lanes_add_points(sum, head_of(probe, leaf) + pair * BLOCK, probe->point + 2 * pair,
                                factors_at(probe, view, pair));
-    if (!lanes_within(lanes_add(sum, lanes_splat(tail_bound)), probe->threshold))
-        return;
-    const int16_t *tail = probe->tails + leaf * (probe->pairs - HEAD_PAIRS) * BLOCK;
+    return sum;
+}
+
+ALWAYS_INLINE void finish_leaf(search_probe *probe, index_view view, size_t leaf, lanes sum) {
+    const mm_index *index = probe->index;
+    __builtin_prefetch(INDEX_PART(const int32_t, index->data, index->layout.lane_rows) + leaf * LANES);
+    const int16_t *tail = tail_of(probe, leaf);
     for (size_t pair = HEAD_PAIRS; pair < (size_t)probe->pairs; pair++, tail += BLOCK)
         sum = lanes_add_points(sum, tail, probe->point + 2 * pair, factors_at(probe, view, pair));
-    uint32_t within = lanes_within(sum, probe->threshold);
-    if (within) {
-        int32_t distances[LANES];
-        lanes_store(distances, sum);
-        mm_probe_offer(probe, leaf, within, distances);
+    if (!lanes_within(sum, probe->threshold))
+        return;
+    lanes keys = lanes_keys(sum, UINT16_MAX);
+    for (int64_t key = next_key(keys, 0); key <= probe->threshold; key = next_key(keys, key + 1))
+        mm_probe_offer(probe, leaf * LANES + lane_of(key), (int32_t)key);
+}
+
+/* `tails` is the part of each key that lies past the head. Added to a row's head, it bounds the whole row.
+ * Most leaves fail on that, unpredictably, so all heads are measured before any branch depends on one. */
+ALWAYS_INLINE void visit_leaves(search_probe *probe, index_view view, size_t first, lanes keys, lanes tails) {
+    uint32_t open = lanes_within(keys, probe->threshold);
+    if (!open)
+        return;
+    lanes heads[LANES];
+    int32_t nearest[LANES];
+    lanes_store(nearest, tails);
+    for (uint32_t left = open; left; left &= left - 1) {
+        int lane = __builtin_ctz(left);
+        heads[lane] = leaf_heads(probe, view, first + lane);
+        nearest[lane] = (int32_t)((uint32_t)nearest[lane] + lanes_least(heads[lane]));
     }
+    keys = lanes_keys(lanes_load(nearest), open);
+    for (int64_t key = next_key(keys, 0); key <= probe->threshold; key = next_key(keys, key + 1))
+        finish_leaf(probe, view, first + lane_of(key), heads[lane_of(key)]);
 }
 
 static void visit_rotated(search_probe *probe, int32_t level, int32_t node);
@@ -101,20 +133,12 @@ ALWAYS_INLINE void visit_node(search_probe *probe, index_view view, int32_t leve
         for (int64_t key = next_key(keys, 0), next; key <= probe->threshold; key = next) {
             next = next_key(keys, key + 1);
             if (next <= probe->threshold)
-                prefetch(children + (next & (LANES - 1)) * probe->pairs * 2 * BLOCK, 2 * HEAD_PAIRS);
-            (view == PLAIN ? visit_plain : visit_rotated)(probe, level - 1, first + (key & (LANES - 1)));
+                prefetch(children + lane_of(next) * probe->pairs * 2 * BLOCK, 2 * HEAD_PAIRS);
+            (view == PLAIN ? visit_plain : visit_rotated)(probe, level - 1, first + lane_of(key));
         }
         return;
     }
-    int32_t tail_bounds[LANES];
-    lanes_store(tail_bounds, tails);
-    size_t first_leaf = (size_t)probe->tree.first_leaf + first;
-    for (int64_t key = next_key(keys, 0), next; key <= probe->threshold; key = next) {
-        next = next_key(keys, key + 1);
-        if (next <= probe->threshold)
-            prefetch(probe->heads + (first_leaf + (next & (LANES - 1))) * HEAD_PAIRS * BLOCK, HEAD_PAIRS);
-        visit_leaf(probe, view, first_leaf + (key & (LANES - 1)), tail_bounds[key & (LANES - 1)]);
-    }
+    visit_leaves(probe, view, (size_t)probe->tree.first_leaf + first, keys, tails);
 }
 
 static void visit_rotated(search_probe *probe, int32_t level, int32_t node) {
@@ -138,12 +162,8 @@ static void measure(const search_probe *probe, int32_t node, int32_t *distances)
 static bool rotate(search_probe *probe) {
     const mm_index *index = probe->index;
     const index_axis *axes = INDEX_PART(const index_axis, index->data, index->layout.axes);
-    float centred[MM_MAX_DIMENSIONS];
-    if (!(centre_point(centred, probe->query, axes, index->dimensions) <= QUERY_RADIUS * QUERY_RADIUS))
-        return false;
-    rotate_point(probe->point, centred, INDEX_PART(const float, index->data, index->layout.rotation),
-                 index->dimensions);
-    return true;
+    const float *rotation = INDEX_PART(const float, index->data, index->layout.rotation);
+    return rotate_point(probe->point, probe->query, axes, rotation, index->dimensions);
 }
 
 static const search_kernel kernel = {rotate, measure, walk};

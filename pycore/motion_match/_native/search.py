@@ -49,7 +49,7 @@ def build_index(
     groups = ffi.NULL if row_groups is None else ffi.from_buffer("uint16_t[]", row_groups)
     if not (size := lib.mm_index_size(rows, dimensions, groups)):
         raise MotionMatchError(f"a search index holds at most {MAX_GROUPS:,} groups. Use fewer sets of tags.")
-    data = _allocate(size)
+    data = allocate(size)
     if not lib.mm_index_build(
         ffi.from_buffer(data), _floats(features), rows, dimensions, _floats(weights), groups
     ):
@@ -63,7 +63,7 @@ class Index:
     def __init__(self, data: memoryview, features: memoryview, dimensions: int, groups: int = 1) -> None:
         rows = _count_rows(features, dimensions)
         self._features = features
-        self._data = _allocate(data.nbytes)
+        self._data = allocate(data.nbytes)
         ffi.memmove(self._data, data, data.nbytes)
         self._buffers = ffi.from_buffer(self._data), _floats(features)
         self.pointer = ffi.new("mm_index *")
@@ -85,7 +85,7 @@ class Index:
     def refitted(self, weights: memoryview) -> "Index":
         """Another index of the same rows and groups, at full speed with these float32 weights."""
         _check_fit(self._features, self.pointer.dimensions, weights)
-        data = _allocate(self._data.nbytes)
+        data = allocate(self._data.nbytes)
         if not lib.mm_index_refit(ffi.from_buffer(data), self.pointer, _floats(weights)):
             raise MotionMatchError(_NO_MEMORY)
         return Index(data, self._features, self.pointer.dimensions, self.pointer.groups)
@@ -138,7 +138,7 @@ def _check_fit(features: memoryview, dimensions: int, weights: memoryview) -> No
         )
 
 
-def _allocate(size: int) -> memoryview:
+def allocate(size: int) -> memoryview:
     """Memory that starts on a cache line. Huge pages spare a search most of its address translations."""
     if sys.platform == "linux" and size >= _HUGE_PAGE // 2:
         alignment = _HUGE_PAGE
