@@ -11,11 +11,12 @@ import numpy as np
 
 from tests.pycore.assets.gltf_files import played
 
-# The import's optimizer drops keys, which would blur the comparison.
+# The import's optimizers drop keys and tracks that barely move, which would blur the comparison.
 _EXACT = """[remap]
 importer="scene"
 [params]
 nodes/use_name_suffixes=false
+animation/remove_immutable_tracks=false
 meshes/generate_lods=false
 meshes/create_shadow_meshes=false
 gltf/embedded_image_handling=0
@@ -46,7 +47,7 @@ def import_and_play(godot, project, files):
     return json.loads((project / "played.json").read_text()), log
 
 
-def assert_plays_alike(asset, in_godot, tolerance=5e-4):
+def assert_plays_alike(asset, in_godot, tolerance=1e-4):
     """The same clips, of the same lengths, put every joint where Godot puts it."""
     joints = np.array(asset.skeleton.names)[asset.skeleton.joints]
     assert {clip.name for clip in asset.clips} == set(in_godot["clips"])
