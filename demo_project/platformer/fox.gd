@@ -13,7 +13,7 @@ const SAFE_SECONDS := 1.2
 var _facing := 1.0
 var _safe_for := 0.0
 
-@onready var cels: CelGraphNode = $Sprite2D/CelGraphNode
+@onready var cels: Node = $Sprite2D/CelGraphNode
 
 
 func _ready() -> void:
@@ -34,8 +34,8 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var is_hurt := cels.get_driver(&"hurt") != 0
-	var is_swinging := cels.get_driver(&"attack") != 0
+	var is_hurt: bool = cels.get_driver(&"hurt") != 0
+	var is_swinging: bool = cels.get_driver(&"attack") != 0
 	var stick := _held(KEY_D, KEY_RIGHT) - _held(KEY_A, KEY_LEFT)
 	if is_hurt or (is_swinging and is_on_floor()):
 		stick = 0.0

@@ -5,7 +5,7 @@ const SIZE := Vector2(1152, 648)
 
 var _hits := 0
 
-@onready var _cels: CelGraphNode = $Fox/Sprite2D/CelGraphNode
+@onready var _cels: Node = $Fox/Sprite2D/CelGraphNode
 @onready var _trace: RichTextLabel = %Trace
 @onready var _camera: Camera2D = $Camera2D
 
@@ -15,6 +15,8 @@ func _ready() -> void:
 	_cels.driver_written.connect(_count_hits)
 	get_viewport().size_changed.connect(_fit)
 	_fit()
+	if get_parent() != get_tree().root:
+		$Overlay/Keys.text += "      P: 3D demo"
 
 
 func _fit() -> void:

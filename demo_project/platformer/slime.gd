@@ -10,7 +10,7 @@ const SPEED := 55.0
 var _heading := -1.0
 var _slide := 0.0
 
-@onready var cels: CelGraphNode = $Sprite2D/CelGraphNode
+@onready var cels: Node = $Sprite2D/CelGraphNode
 @onready var _home := position.x
 
 
@@ -19,7 +19,7 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var is_struck := cels.get_driver(&"struck") != 0
+	var is_struck: bool = cels.get_driver(&"struck") != 0
 	_slide = move_toward(_slide, 0, 1500 * delta)
 	var step := (_slide if is_struck else _heading * SPEED) * delta
 	position.x = clampf(position.x + step, _home - patrol, _home + patrol)

@@ -1,6 +1,8 @@
 """Finds what loads but is probably not what was meant."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -25,13 +27,24 @@ class _Choice(NamedTuple):
 _Facts = dict[str, float | _Choice]
 
 
-def check(definitions: Sequence[Definition]) -> list[Problem]:
-    """Warnings about cycles, branches that no driver can reach, and things that nothing uses."""
+def check(definitions: Sequence[Definition], complete: bool = True) -> list[Problem]:
+    """Warnings about cycles, branches that no driver can reach, and things that nothing uses.
+
+    Definitions that had errors are not `complete`: what seems unused may be used by a part that was left out.
+    """
     found: list[tuple[Place, str]] = []
     for definition in definitions:
-        for finder in (_cycles, _unreachable, _idle_transitions, _idle_swaps, _unused_temporaries):
+        for finder in (
+            _cycles,
+            _unreachable,
+            _idle_transitions,
+            _idle_swaps,
+            _unused_temporaries,
+            _twin_drivers,
+        ):
             found += islice(finder(definition), MAX_PROBLEMS)
-    found += islice(_unused_defs(definitions), MAX_PROBLEMS)
+    if complete:
+        found += islice(_unused_defs(definitions), MAX_PROBLEMS)
     return list(dict.fromkeys(Problem("warning", str(place), message) for place, message in found))
 
 
@@ -174,6 +187,21 @@ def _unused_temporaries(definition: Definition) -> Iterator[tuple[Place, str]]:
     for name, place in definition.temporary.items():
         if name not in used and definition.name is None:
             yield place, f'nothing in the graph uses a driver "{name}". {suggestion(name, known)}'
+
+
+def _twin_drivers(definition: Definition) -> Iterator[tuple[Place, str]]:
+    """Names that differ only in case, spacing or punctuation were most likely meant to be one."""
+    first: dict[str, str] = {}
+    mentions = [
+        (Place(), name) for name in (*definition.drivers, *definition.temporary, definition.mirror_driver)
+    ]
+    for node in definition.nodes():
+        mentions += [(node.place, name) for name in (node.driver, *node.writes)]
+        mentions += [(cel.place, name) for cel in node.cels for name in cel.writes]
+    for place, name in mentions:
+        key = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name or "").casefold())
+        if name and key and (twin := first.setdefault(key, name)) != name:
+            yield place, f'"{name}" and "{twin}" are two drivers. Spell them alike if they are one.'
 
 
 def _unused_defs(definitions: Sequence[Definition]) -> Iterator[tuple[Place, str]]:

@@ -24,8 +24,10 @@ class Place:
         place = self
         while place.parent is not None:
             key = place.key
-            plain = isinstance(key, str) and key.isidentifier()
-            parts.append(f".{key}" if plain else f"[{json.dumps(key, ensure_ascii=False)}]")
+            if isinstance(key, int):
+                parts.append(f"[{key}]")
+            else:
+                parts.append(f".{key}" if key.isidentifier() else f"[{json.dumps(key, ensure_ascii=False)}]")
             place = place.parent
             if len(parts) == 64 and place.parent is not None:
                 return "(deep inside)" + "".join(reversed(parts))

@@ -16,6 +16,7 @@ def by(driver, *nodes, **fields):
 @pytest.mark.parametrize(
     ("definition", "place", "words"),
     [
+        ({"root": by("Speed ", "a"), "drivers": {"speed": 1}}, "root", "are two drivers"),
         ({"root": ["a", "b"]}, "root[1]", 'with no "driver"'),
         ({"root": {"cels": ["a", "b"]}}, "root.cels[1]", 'with no "driver"'),
         ({"root": by("x", by("x", "a", "b"), "c")}, "root.nodes[0].nodes[1]", "a switch above"),

@@ -34,7 +34,7 @@ def open_atlas(storage: Storage, path: str, grid: Grid | None = None) -> Atlas:
             f"{path}: use File > Export Sprite Sheet in Aseprite, with JSON data and tags."
         )
     text = decode_text(storage.read(path))
-    if text.lstrip("\ufeff \t\n").startswith("<"):
+    if text.lstrip("\ufeff \t\n").startswith("<") or path.lower().endswith(".xml"):
         return read_xml_sheet(storage, path, text)
     return read_json_sheet(storage, path, parse_json(text, path))
 

@@ -9,6 +9,9 @@ from motion_match.cels.model import Node
 MAX_ROWS = 400
 _MAX_DEPTH = 40
 
+# A node, and which of its edges.
+_Way = tuple[Node | None, str]
+
 
 @dataclass
 class Row:
@@ -36,15 +39,18 @@ def outline(state: CelState) -> tuple[list[Row], bool]:
 
     rows: list[Row] = []
     spelled: set[Node] = set()
-    stack: list[tuple[Node, Node | None, int, str, int]] = [(nodes[0], None, -1, "", 0)]
+    stack: list[tuple[Node, _Way, int, str, int]] = [(nodes[0], (None, ""), -1, "", 0)]
     cut = False
     while stack and len(rows) < MAX_ROWS:
-        node, owner, parent, edge, depth = stack.pop()
-        at_home = node not in spelled and homes.get(node, (owner, edge)) == (owner, edge)
+        node, way, parent, edge, depth = stack.pop()
+        at_home = node not in spelled and homes.get(node, way) == way
         if not at_home:
             rows.append(Row(depth, parent, edge, f"see {node.id or node.place}", str(node.place), False))
             continue
         spelled.add(node)
+        if node.kind == "ref" and not (node.id or node.mirror or node.writes):
+            stack.append((node.children[0], (node, ""), parent, edge, depth))
+            continue
         lit = node in steps
         text = _describe(node, readings[node].value if lit else None)
         row = Row(depth, parent, edge, text, str(node.place), lit, [cel.name for cel in node.cels])
@@ -54,13 +60,15 @@ def outline(state: CelState) -> tuple[list[Row], bool]:
         if inner and depth == _MAX_DEPTH:
             cut = True
         else:
-            stack += [(child, node, len(rows) - 1, label, depth + 1) for label, child in reversed(inner)]
+            stack += [
+                (child, (node, label), len(rows) - 1, label, depth + 1) for label, child in reversed(inner)
+            ]
     return rows, cut or bool(stack)
 
 
-def _homes(state: CelState, traced: list[Node]) -> dict[Node, tuple[Node | None, str]]:
+def _homes(state: CelState, traced: list[Node]) -> dict[Node, _Way]:
     """The edge by which the trace came to each of its nodes. One that a swap brought in has none."""
-    homes: dict[Node, tuple[Node | None, str]] = {}
+    homes: dict[Node, _Way] = {}
     for step, node, following in zip(state._native.path(), traced, traced[1:], strict=False):
         index = step.choice if step.transition < 0 else len(node.children) + step.transition
         edges = list(_edges(node))

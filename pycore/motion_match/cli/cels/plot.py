@@ -91,7 +91,8 @@ class _Strip:
         sprite = self._atlas.sprites.get(name or "") if self._atlas else None
         if sprite is None or max(*(sprite.region or (0,)), *(sprite.frame or (0,))) > 8192:
             return
-        image = picture(sprite, self._sheet(sprite.image)).copy()
+        image = picture(sprite, self._sheet(sprite.image))
+        image = image.crop(image.getbbox())
         if min(image.size) > 0:
             image.thumbnail((128, 128))
             dx, dy = (side / max(image.size) * 0.27 for side in image.size)

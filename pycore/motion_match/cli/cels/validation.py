@@ -41,9 +41,7 @@ def validate(path: Path, *, atlas: Path | None = None, as_json: bool = False) ->
 
 def _graph_problems(path: Path, given: Path | None, notes: list[str]) -> list[Problem]:
     definitions, problems = parse(read_json(path, depth_limit=DEPTH_LIMIT))
-    # What an error left out would make the rest look unreachable.
-    broken = [problem.place for problem in problems if problem.severity == "error"]
-    problems += [found for found in check(definitions) if not (broken and found.place.startswith("defs"))]
+    problems += check(definitions, complete=all(problem.severity != "error" for problem in problems))
     atlases: dict[object, Atlas | None] = {}
     for definition in definitions:
         reference = definition.atlas
