@@ -70,7 +70,7 @@ def study_body(
 
 
 def same_skeleton(one: Asset, other: Asset) -> bool:
-    """The same joints in the same rest pose. Where the top joint rests is free: mocap files differ in that."""
+    """The same joints in the same rest pose. Mocap files may differ in where the top joint rests."""
     (names, parents), (other_names, other_parents) = _joints(one.skeleton), _joints(other.skeleton)
     if names != other_names or one.in_metres != other.in_metres or (parents != other_parents).any():
         return False
@@ -86,7 +86,10 @@ def _joints(skeleton: Skeleton) -> tuple[tuple[str, ...], Parents]:
     """Their names and parents, skipping the nodes that are not joints."""
     joints = np.flatnonzero(skeleton.joints)
     index = np.cumsum(skeleton.joints) - 1
-    above = ([b for b in ancestors(skeleton.parents, joint)[:-1] if skeleton.joints[b]] for joint in joints)
+    above = (
+        [b for b in ancestors(skeleton.parents, joint)[:-1] if skeleton.joints[b]]
+        for joint in joints.tolist()
+    )
     parents = np.array([index[chain[-1]] if chain else -1 for chain in above], np.int32)
     return tuple(skeleton.names[joint] for joint in joints), parents
 

@@ -32,7 +32,7 @@ def shares_names(source: Anatomy, target: Anatomy) -> bool:
 
 
 def map_bones(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
-    """By role, and along the spine, neck and collar by how far along a bone is. Fingers and such go by name."""
+    """By role; in the spine, neck and collar by how far along a bone is; fingers and such by name."""
     by_name = map_by_name(source, target)
     if shares_names(source, target):
         return by_name

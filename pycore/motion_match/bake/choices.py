@@ -146,6 +146,7 @@ def _with_motion_file(choice: Choice, recipe: Recipe, finder: Finder) -> Choice:
         return replace(choice, motion_path=path, motion_file=read_document(MotionFile, path, recipe.hashes))
     if entry.path == "file":
         raise MotionMatchError(
-            f'{choice.place}.path: there is no {file.stem}.{clip}.motion.json beside {file.name}. Add it, or name a "motion_file".'
+            f"{choice.place}.path: there is no {file.stem}.{clip}.motion.json beside {file.name}. "
+            'Add it, or name a "motion_file".'
         )
     return choice

@@ -1,6 +1,7 @@
 """What a clip's name says about it."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from motion_match.assets.model import Asset, Clip
@@ -19,12 +20,14 @@ JUMP = _set("jump leap hop")
 FALL = _set("fall air airborne")
 LAND = _set("land")
 STUMBLE = _set("stumble stagger push shove trip skip")
-LOCOMOTION = IDLE | WALK | RUN | CROUCH | JUMP | FALL | LAND | _set("strafe step turn pivot locomotion move")
+OFF_THE_FEET = CROUCH | JUMP | FALL | LAND
+LOCOMOTION = IDLE | WALK | RUN | OFF_THE_FEET | _set("strafe step turn pivot locomotion move")
 LOOP = _set("loop cycle")
 ONE_SHOT = _set("start stop begin end enter exit land pivot to into")
 ACTION = _set(
     "attack punch kick slash stab chop slice swing strike combo shoot fire reload throw cast spellcast spell "
-    "block parry hit hurt flinch react reaction impact death die dying dead dodge roll flip slide vault climb hang "
+    "block parry hit hurt flinch react reaction impact death die dying dead dodge roll flip slide "
+    "vault climb hang gettingup standingup "
     "swim fly sit lie lying lay sleep kneel crawl prone dance cheer wave taunt emote clap interact pickup "
     "pick lift put use fix drive push pull carry box getup standup pose tpose apose bind"
 )
@@ -34,6 +37,9 @@ VARIANT = _set(
     "injured wounded drunk"
 )
 """Locomotion with a prop or in a mood, which would mix badly with the plain kind."""
+
+_GLUED = _set("idle walk sprint strafe crouch jump loop cycle attack death punch kick dance")
+"""Recognised even with no break between them and the next word, as in walkforward."""
 
 _GENERIC = re.compile(
     r"(mixamo[._]com|take|anim(ation)?|(armature)?action|scene|default( take)?|unreal take|motion|clip|"
@@ -45,8 +51,9 @@ _GENERIC = re.compile(
 def clip_words(name: str) -> frozenset[str]:
     """The words, with the stems of those such as Running, Jumps and Dancing, and pairs such as stand-up."""
     found = words(name)
-    stems = {*found, *(a + b for a, b in zip(found, found[1:], strict=False) if b in ("up", "pose"))}
+    stems = {*found, *(a + b for a, b in pairwise(found) if b in ("up", "pose"))}
     for word in found:
+        stems |= {part for part in _GLUED if word.startswith(part) or word.endswith(part)}
         if stem := re.fullmatch(r"(.{2,}?)(ing|ed|es|s)", word):
             root = stem[1]
             stems |= {root, f"{root}e", root[:-1] if root[-1] == root[-2] else root}
@@ -59,7 +66,7 @@ def is_airborne(said: frozenset[str], loop: bool) -> bool:
 
 
 def take_name(asset: Asset, clip: Clip) -> str:
-    """The clip's name without its armature's. A name that says nothing, such as mixamo.com, gives way to the file's."""
+    """The clip's name without its armature's; the file's, where it says as little as mixamo.com."""
     parts = [part for part in clip.name.split("|") if part.strip()] or [clip.name]
     telling = [part for part in parts[len(parts) > 1 :] if not _GENERIC.fullmatch(part.strip())]
     if telling:

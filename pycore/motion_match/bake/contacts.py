@@ -48,8 +48,8 @@ def _is_a_tremor(toe: Floats, step: float, pace: float) -> bool:
 
 
 def _hand_over(gait: Gait, contacts: Flags) -> None:
-    """A walk always has a foot down. Where a heel bears it and neither toe is still, the slower one counts."""
-    for start, end in spans.runs(~contacts.any(axis=1)):
+    """A walk always has a foot down. While a heel bears it and neither toe is still, the slower counts."""
+    for start, end in spans.runs(~(contacts[:, 0] | contacts[:, 1])):
         if start == 0 or end == len(contacts) or end - start > gait.frames(_LONGEST_HAND_OVER):
             continue
         leaving, landing = int(np.argmax(contacts[start - 1])), int(np.argmax(contacts[end]))

@@ -57,7 +57,9 @@ class Gait:
     def ground(self) -> Floats:
         """The height of what the character stands on. Capture floors slope, and some takes climb on boxes."""
         lowest = self.toes[..., 1].min(axis=1)
-        ground = self.blur(grey_opening(lowest, size=2 * round(self.frames(0.45)) + 1, mode="reflect"), 0.05)
+        ground = self.blur(
+            grey_opening(lowest, size=(2 * round(self.frames(0.45)) + 1,), mode="reflect"), 0.05
+        )
         travels = length(np.ptp(self.path.positions, axis=0)) > 0.5
         return ground if travels else np.minimum(ground, 0.08)
 

@@ -5,7 +5,7 @@ import numpy as np
 from motion_match.bake import spans
 from motion_match.bake.context_tags import guess_contexts
 from motion_match.bake.gait import Gait
-from motion_match.bake.motion import Flags
+from motion_match.bake.motion import Flags, turn
 
 GAITS = ("idle", "walk", "run")
 
@@ -13,8 +13,9 @@ _STANDING = 0.12
 """Metres a second, for a person; so are the next."""
 _SHUFFLING = 0.35
 _UNDER_WAY = 0.5
+_SHORTEST_STAND = 0.8
+"""Seconds; so is the next."""
 _LONGEST_STOP = 1.2
-"""Seconds."""
 
 
 def guess_tags(gait: Gait, contacts: Flags) -> dict[str, Flags]:
@@ -28,15 +29,29 @@ def guess_tags(gait: Gait, contacts: Flags) -> dict[str, Flags]:
     moving = spans.grown_from(gait.pace > _SHUFFLING, gait.pace > _STANDING) & ~turning
     if gait.loop and gait.pace.min() > 0.05:
         moving = ~turning
-    moving = spans.without_short_gaps(moving, gait.frames(0.35)) & ~turning
+    moving = spans.without_short_gaps(moving, gait.frames(_SHORTEST_STAND)) & ~turning
     tags = {
-        "idle": ~moving & ~turning,
+        "idle": _at_rest(gait, ~moving & ~turning),
         "walk": moving & ~gait.running,
         "run": moving & gait.running,
         "stop": _stopping(gait, moving),
         "turn_in_place": turning,
     }
     return {tag: frames & plain for tag, frames in tags.items()} | contexts
+
+
+def _at_rest(gait: Gait, standing: Flags) -> Flags:
+    """The stands that a character can rest in: no pause between two turns, and no stride that was frozen."""
+    if standing.all():
+        return standing
+    stride = np.abs(turn(gait.toes[:, 0] - gait.toes[:, 1], -gait.path.yaws)[:, 2])
+    animated = gait.body.authored and len(standing) < gait.frames(10)
+    resting = np.zeros_like(standing)
+    for start, end in spans.runs(standing):
+        lasts = end - start >= gait.frames(_SHORTEST_STAND) or start == 0 or end == len(standing)
+        # A fighter's stance is wide, and an animator's clips begin and end in it.
+        resting[start:end] = lasts and (animated or np.median(stride[start:end]) < 0.25)
+    return resting
 
 
 def _turning_in_place(gait: Gait) -> Flags:

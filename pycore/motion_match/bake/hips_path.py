@@ -47,7 +47,7 @@ def _smoothed(raw: GroundPath, feet: Floats, step: float, size: float) -> Ground
 
 def _standing(raw: GroundPath, feet: Floats, step: float, size: float) -> Flags:
     """Both feet are down, and the body has come to rest over them. It may then sway as it likes."""
-    down = (spans.speeds(spans.blur(feet, 0.03 / step), step) < 0.2 * size).all(axis=1)
+    down: Flags = spans.speeds(spans.blur(feet, 0.03 / step), step).max(axis=1) < 0.2 * size
     settled = spans.speeds(spans.blur(raw.positions, 0.05 / step), step) < 0.15 * size
     settled &= np.abs(np.gradient(spans.blur(raw.yaws, 0.05 / step), step)) < np.radians(25)
     still = np.zeros_like(down)

@@ -86,7 +86,7 @@ class Treads:
         return Pace(self._followed(self._given(rates), trust, 0.3 * self._size), rates)
 
     def _followed(self, values: Floats, trust: Floats, width: float) -> Floats:
-        """A running mean of [steps, 2, n] that bridges flights and shrugs off a toe that scuffs the ground."""
+        """A running mean of [steps, 2, n] that bridges flights and shrugs off a toe that scuffs."""
         weights = trust
         for _ in range(4):
             sums = np.concatenate([values * weights[..., None], weights[..., None]], axis=-1).sum(axis=1)

@@ -90,7 +90,7 @@ def _reach(body: Body, motion: Motion, thigh: int, knee: int, foot: int, goal: F
     turned = quaternions.multiply(
         motion.rotations[:, thigh], quaternions.inverse(body.stance.rotations[thigh])
     )
-    pole = bend - hip + 0.1 * upper * quaternions.rotate(turned, FRONT)
+    pole: Floats = bend - hip + 0.1 * upper * quaternions.rotate(turned, FRONT)
     pole = quaternions.normalize(pole - was * np.sum(pole * was, axis=1, keepdims=True))
     along = (upper**2 - lower**2 + span**2) / (2 * span)
     out = np.sqrt(np.maximum(upper**2 - along**2, 0)) * quaternions.rotate(swing(was, line), pole)

@@ -1,7 +1,7 @@
 """Finding legs, arms and the head from the shape of a skeleton, for bones whose names do not tell."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class Shape:
 
     def long_bones(self, chain: Limb) -> Limb:
         """The three joints at the ends of a limb's two long bones, such as hip, knee and ankle."""
-        spans = [self.distance(a, b) for a, b in zip(chain, chain[1:], strict=False)]
+        spans = [self.distance(a, b) for a, b in pairwise(chain)]
         first = max(range(len(spans) - 1), key=lambda at: spans[at] * spans[at + 1])
         return chain[first : first + 3]
 
@@ -81,7 +81,7 @@ class Shape:
         return pairs[0]
 
     def left_is_first(self, one: Limb, other: Limb) -> bool:
-        """Tells two legs apart, each given as hip, knee, ankle and perhaps toe: knees and toes point forward."""
+        """Each leg is hip, knee, ankle and perhaps toe. Knees and toes point forward."""
         forward = np.zeros_like(self.positions[:, 0])
         up = np.zeros_like(forward)
         for leg in (one, other):

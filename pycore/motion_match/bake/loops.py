@@ -68,7 +68,7 @@ def guess_loop(
     travels = length(frame.positions[-1] - frame.positions[0]) > 0.3 * body.leg or abs(turned) > np.radians(
         20
     )
-    if not _is_steady(body, motion, frame, step, travels or "turn" in said):
+    if not _is_steady(body, motion, frame, step, bool(travels) or "turn" in said):
         return False
     closes = seam.gap < 0.015 * body.size + 0.25 * seam.stride
     gait = said & (clip_names.IDLE | clip_names.WALK | clip_names.RUN)

@@ -54,7 +54,7 @@ class Mirror:
 
 
 def _twins(body: Body) -> np.ndarray:
-    """Each bone's counterpart, by role, name or place: itself on the middle line, and -1 where it has none."""
+    """Each bone's counterpart, by role, name or place: itself on the middle line, and -1 with none."""
     names = [read_bone_name(name) for name in body.names]
     by_name = {(name.side, name.parts): bone for bone, name in reversed(list(enumerate(names)))}
     twins = np.full(len(names), -1)

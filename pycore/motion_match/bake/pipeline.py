@@ -58,7 +58,7 @@ def stale_sources(
 ) -> dict[str, Staleness]:
     """The files that differ from a database's `sources`.
 
-    `source` is what was baked, or the folder that holds it: the profile's, or the one that all the files share.
+    `source` is what was baked, or its folder: the profile's, or the one that all the files share.
     """
     paths, extra = _paths(source), Path(assets) if assets else None
     finder = Finder(_shared_folder(paths), extra)

@@ -11,18 +11,19 @@ from motion_match.bake.body import Body
 from motion_match.bake.cast import Cast, study_cast
 from motion_match.bake.choices import Choice, Progress, read_inputs
 from motion_match.bake.clip_preparation import Performance, prepare_clip
+from motion_match.bake.context_tags import CONTEXTS
 from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.finder import Finder
-from motion_match.bake.context_tags import CONTEXTS
 from motion_match.bake.guesses import Guess, LeftOut, Notes
 from motion_match.bake.in_place import Pace
 from motion_match.bake.mirror import Mirror
 from motion_match.bake.motion import yaw_of
+from motion_match.bake.roles import ROLES
 from motion_match.bake.selection import is_pose, reasons_by_name
 from motion_match.bake.space import AXES
 from motion_match.bake.take_making import make_take
 from motion_match.bake.takes import Rig, Take
-from motion_match.errors import MotionMatchError
+from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime.database import Database
 from motion_match.runtime.schema import Schema
 
@@ -82,6 +83,7 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
     left_out += [_left_out(c, cast.refused[c.asset.path]) for c in choices if c.asset.path in cast.refused]
     choices = _named_apart([choice for choice in choices if choice.asset.path in cast.actors])
     rate = recipe.profile.sample_rate or _sample_rate(choices)
+    _check_schema(recipe, cast.model)
     _note_size(recipe, inputs.model, cast.model, guesses)
 
     maker = _TakeMaker(recipe, inputs.model, cast)
@@ -184,7 +186,7 @@ def _choose(
 
 
 def _named_apart(choices: list[Choice]) -> list[Choice]:
-    """Clips of one name are told apart by their files, or else by a number. A declared name is never changed."""
+    """Clips of one name are told apart by their files, or else by a number. A declared name stays."""
     files = {(choice.name, choice.asset.path.stem) for choice in choices}
     shared = Counter(name for name, _ in files)
     used = {choice.entry.name for choice in choices}
@@ -210,6 +212,17 @@ def _sample_rate(choices: Sequence[Choice]) -> float:
     return rate * (_USUAL_RATE // rate) if 1 <= rate <= _USUAL_RATE else _USUAL_RATE
 
 
+def _check_schema(recipe: Recipe, body: Body) -> None:
+    known = [*body.roles, "left_toe", "right_toe", *body.names]
+    for bone in (channel.bone for channel in recipe.schema.channels):
+        if bone and bone not in known:
+            hint = 'Name that role under "bones".' if bone in ROLES else suggestion(bone, known)
+            raise MotionMatchError(
+                f'{recipe.place}schema: "{recipe.schema.name}" asks for "{bone}", which is no role or bone of '
+                f"the model. {hint}"
+            )
+
+
 def _note_size(recipe: Recipe, model: Asset, body: Body, guesses: list[Guess]) -> None:
     if model.in_metres and "scale" not in recipe.profile.model_fields_set and not 0.1 < body.leg < 2.5:
         text = f"it keeps the size that Godot gives it, with legs {body.leg:.3g} m long"
@@ -232,7 +245,7 @@ def _rig(body: Body, scale: float) -> Rig:
     translations, rotations = body.rest.local(body.parents)
     if not body.authored:
         return Rig(body.names, body.parents, translations * scale, rotations, body.roles, 0.0, scale)
-    yaw, size = float(yaw_of(AXES[body.space.forward])), scale * body.space.metres_per_unit
+    yaw, size = float(yaw_of(AXES[body.space.forward] + 0.0)), scale * body.space.metres_per_unit
     return Rig(body.names, body.parents, translations * scale, rotations, body.roles, yaw, size)
 
 
@@ -242,8 +255,12 @@ def _contexts(recipe: Recipe, takes: Sequence[Take]) -> tuple[str, ...]:
     for take in takes:
         for tag in take.tags:
             milliseconds[tag.tag] += round(1000 * (min(tag.end, take.duration) - tag.start))
+    for context in recipe.animations.contexts:
+        if context not in milliseconds and context not in CONTEXTS:
+            place, hint = recipe.animations_place, suggestion(context, milliseconds)
+            raise MotionMatchError(f'{place}contexts: no clip has the tag "{context}". {hint}')
     standard, total = list(CONTEXTS), 1000 * sum(take.duration for take in takes)
-    for tag in sorted(CONTEXTS, key=lambda tag: -milliseconds[tag]):
+    for largest in sorted(CONTEXTS, key=lambda context: -milliseconds[context]):
         if total - sum(milliseconds[context] for context in standard) < min(0.1 * total, 500):
-            standard.remove(tag)
+            standard.remove(largest)
     return tuple(dict.fromkeys((*standard, *recipe.animations.contexts)))

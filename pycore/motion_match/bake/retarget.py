@@ -33,7 +33,7 @@ class Retarget:
         posed = _posed_like(source, target)[self._map]
         self._axes = quaternions.multiply(quaternions.inverse(posed), target.stance.rotations)
         self.same_rig = shares_names(source, target) and self._has_same_axes()
-        """Whether only the rest pose, the size or some bones differ, as between a model and its clip files."""
+        """Whether only the rest pose, the size or some bones differ, as with a model's clip files."""
         if self.same_rig:
             self._axes[:] = quaternions.IDENTITY
 

@@ -17,7 +17,7 @@ ARM = ("arm", "elbow", "hand")
 ROLES = ("root", "hips", "chest", "head", *(f"{side}_{part}" for part in LEG + ARM for side in SIDES))
 
 # Each role's names, the surest first.
-_STEMS = {
+_STEMS: dict[str, list[tuple[str, ...]]] = {
     "root": [("root", "reference", "armature", "master", "trajectory")],
     "hips": [("hips", "pelvis", "hip")],
     "head": [("head",)],

@@ -59,11 +59,13 @@ def _kind(choice: Choice) -> int:
 
 
 def reason_by_motion(choice: Choice, gait: Gait, contacts: Flags) -> str | None:
-    """Unless its name vouches for it, a clip must stay on its feet, and step along or stand quietly."""
-    if choice.listed or choice.words & clip_names.LOCOMOTION:
+    """A clip must stay on its feet and, unless its name vouches for it, step along or stand quietly."""
+    if choice.listed or choice.words & clip_names.OFF_THE_FEET:
         return None
-    if np.mean(gait.joints["hips"][:, 1] - gait.toes[..., 1].min(axis=1) > 0.5 * HUMAN_LEG) < 0.9:
+    if np.mean(gait.joints["hips"][:, 1] - gait.toes[..., 1].min(axis=1) > 0.4 * HUMAN_LEG) < 0.8:
         return "the character does not stay on its feet"
+    if choice.words & clip_names.LOCOMOTION:
+        return None
     steps = min(len(spans.runs(foot)) for foot in contacts.T)
     if steps >= 1 and (np.mean(gait.pace > 0.3) > 0.3 or abs(gait.path.yaws[-1] - gait.path.yaws[0]) > 0.7):
         return None

@@ -11,7 +11,6 @@ from motion_match.bake.motion import (
     Motion,
     ancestors,
     compose,
-    length,
     mean_rotation,
     subtree,
     swing,

@@ -52,7 +52,7 @@ def make_take(name: str, body: Body, choice: Choice, clip: Performance, scale: f
 
 def _user_channels(choice: Choice, times: Floats, schema: Schema) -> dict[str, Floats]:
     sizes = {channel.name: channel.size for channel in schema.channels if channel.kind == "user"}
-    channels = {}
+    channels: dict[str, Floats] = {}
     for name, value in choice.entry.channels.items():
         place = f"{choice.place}.channels.{name}"
         if name not in sizes:

@@ -111,7 +111,7 @@ def _carries_the_body(body: Body, motion: Motion, root: GroundPath) -> bool:
 def _shadows_the_hips(body: Body, sampled: Sampled, root: GroundPath) -> bool:
     """Whether the root is just the hips dropped to the floor, with all their sway, as in much mocap."""
     hips = root.taken_out_of(sampled.motion[:, [body.roles["hips"]]]).positions[:, 0] * GROUND
-    velocities = np.gradient(root.positions, sampled.step, axis=0)
+    velocities = turn(np.gradient(root.positions, sampled.step, axis=0), -root.yaws)
     sway = length(velocities - spans.blur(velocities, 0.15 / sampled.step))
     return bool(length(hips.std(axis=0)) < 0.015 * body.leg and np.median(sway) > 0.012 * body.size)
 

@@ -20,6 +20,12 @@ def _spans(given: Any) -> Any:
     return [given] if isinstance(given, list) and given and isinstance(given[0], int | float) else given
 
 
+def _vector(given: Any) -> Any:
+    if not isinstance(given, list | tuple) or len(given) != 3:
+        raise ValueError("this should be three numbers, such as [0, 0, 1.4] for 1.4 m/s forward.")
+    return given
+
+
 Span = Annotated[tuple[Seconds, Seconds], AfterValidator(_ordered)]
 Spans = Annotated[tuple[Span, ...], BeforeValidator(_spans)]
 Speed = Annotated[float, Field(ge=-1e4, le=1e4)]
@@ -99,13 +105,13 @@ class ClipEntry(Part):
     .motion.json beside the file."""
     motion_file: FilePath | None = None
     """The .motion.json to take the path from, where it has another name or folder."""
-    velocity: tuple[Speed, Speed, Speed] | None = None
+    velocity: Annotated[tuple[Speed, Speed, Speed], BeforeValidator(_vector)] | None = None
     """For an in-place clip: metres a second to the left, up and forward, before `scale` and `speed`."""
-    turn_degrees_per_second: float | None = Field(None, ge=-3600, le=3600)
+    turn_degrees_per_second: float | None = Field(default=None, ge=-3600, le=3600)
     """For an in-place clip: how fast it turns; positive is to the left."""
-    heading_degrees: float | None = Field(None, ge=-360, le=360)
+    heading_degrees: float | None = Field(default=None, ge=-360, le=360)
     """Turns the pose, for a clip that faces the wrong way; positive is to the left."""
-    speed: float = Field(1.0, ge=0.05, le=20)
+    speed: float = Field(default=1.0, ge=0.05, le=20)
     """Retimes it: 2 plays twice as fast."""
     mirror: bool | None = None
     """Adds a copy with left and right swapped."""
@@ -117,11 +123,11 @@ class ClipEntry(Part):
     """Whether to add the tags that the motion shows, such as walk, stop and crouch."""
     no_entry: Spans = ()
     """Spans, as [start, end], that play through but that a search may not land in."""
-    cost_bias: float = Field(0.0, ge=-1e6, le=1e6)
+    cost_bias: float = Field(default=0.0, ge=-1e6, le=1e6)
     """Added to the cost of its poses: positive makes it a last resort."""
     contacts: Contacts = Contacts()
     """Replaces the measured foot contacts."""
-    channels: dict[Name, ChannelValue] = {}
+    channels: dict[Name, ChannelValue] = Field(default={})
     """Values of the schema's user channels."""
 
     @model_validator(mode="after")
@@ -152,5 +158,5 @@ class AnimationSet(Document):
     """Mirrors every clip that does not say otherwise."""
     contexts: Annotated[tuple[Name, ...], BeforeValidator(listed)] = ()
     """Tags that play only when the game asks for them, beside crouch, jump, fall, land and stumble."""
-    skeletons: dict[FilePath, SkeletonSettings] = {}
+    skeletons: dict[FilePath, SkeletonSettings] = Field(default={})
     """Settings for skeletons other than the model's, by any one file that has that skeleton."""

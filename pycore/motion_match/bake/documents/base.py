@@ -20,11 +20,9 @@ Seconds = Annotated[float, Field(ge=0)]
 class Part(BaseModel):
     """An object in a document. A field set to null counts as left out."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, populate_by_name=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
-    comment: str = Field("", exclude=True)
+    comment: str = Field(default="", exclude=True)
     """For the reader; the bake ignores it."""
 
     @model_validator(mode="before")
@@ -43,7 +41,7 @@ class Part(BaseModel):
 
 
 class Document(Part):
-    json_schema: str = Field("", alias="$schema", exclude=True)
+    json_schema: str = Field(default="", alias="$schema", exclude=True)
     """The JSON Schema that an editor completes this file with."""
 
 

@@ -19,13 +19,13 @@ class Profile(Document, SkeletonSettings):
     """By default, the file's name."""
     model: FilePath | None = None
     """The file whose skeleton is animated. By default, the first animation file that has a mesh."""
-    scale: float = Field(1.0, ge=1e-4, le=1e4)
+    scale: float = Field(default=1.0, ge=1e-4, le=1e4)
     """Multiplies the character's size, and with it the speed of its clips."""
-    sample_rate: float | None = Field(None, ge=1, le=240)
+    sample_rate: float | None = Field(default=None, ge=1, le=240)
     """Poses a second in the database. By default 60, or the multiple of the clips' own rate under it."""
     features: Annotated[
         _Reference | Annotated[SchemaFile, Tag("<object>")], Discriminator(text_or_object)
-    ] = Field("locomotion", alias="schema")
+    ] = Field(default="locomotion", alias="schema")
     """`locomotion`, `locomotion_hands`, a file, or a schema written in place."""
     animations: (
         Annotated[_Reference | Annotated[AnimationSet, Tag("<object>")], Discriminator(text_or_object)] | None

@@ -26,11 +26,11 @@ class ChannelEntry(Part):
     """A role or a bone name, for position, velocity and heading."""
     time: Offset | None = None
     """Seconds from now; negative is the past."""
-    times: tuple[Offset, ...] | None = Field(None, min_length=1)
+    times: tuple[Offset, ...] | None = Field(default=None, min_length=1)
     """Several times, each with floats of its own."""
     axes: Annotated[Literal["x", "y", "z", "xy", "xz", "yz", "xyz"], BeforeValidator(folded)] | None = None
     """The components kept: xz for a trajectory, else xyz."""
-    size: int | None = Field(None, ge=1, le=MAX_DIMENSIONS)
+    size: int | None = Field(default=None, ge=1, le=MAX_DIMENSIONS)
     """How many floats a user channel holds."""
     weight: Weight = 1.0
     """What each squared difference counts for."""
@@ -71,7 +71,7 @@ class SchemaFile(Document):
     """A built-in schema or a file, whose channels come first."""
     channels: tuple[ChannelEntry, ...] = ()
     """In the order of the feature vector."""
-    weights: dict[str, Weight] = {}
+    weights: dict[str, Weight] = Field(default={})
     """New weights by channel name, inherited channels included."""
 
     def compile(self, name: str, inherited: tuple[Channel, ...], place: str) -> Schema:

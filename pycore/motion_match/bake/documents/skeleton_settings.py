@@ -53,9 +53,9 @@ class SkeletonSettings(Part):
     """The file's axis that points up."""
     forward: Axis | None = None
     """The file's axis that the character faces at rest."""
-    floor: float | None = Field(None, ge=-1e6, le=1e6)
+    floor: float | None = Field(default=None, ge=-1e6, le=1e6)
     """The height of the ground, in metres."""
-    bones: dict[Name, Name] = {}
+    bones: dict[Name, Name] = Field(default={})
     """Bone names by role: root, hips, chest, head; left_ and right_ thigh, knee, foot, toe, arm, elbow and
     hand; and any other that the schema asks for."""
 
