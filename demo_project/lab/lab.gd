@@ -26,7 +26,8 @@ func _ready() -> void:
 	_choice.item_selected.connect(_choose)
 	_choose(first)
 	# With no display nobody is playing, unless a script of their own runs this scene.
-	var unattended := DisplayServer.get_name() == "headless" and not get_tree().get_script()
+	var scripted: bool = get_tree().get_script() != null
+	var unattended := DisplayServer.get_name() == "headless" and not scripted
 	if unattended or "--autoplay" in arguments:
 		print("character: ", _characters[first])
 		var autoplay := Autoplay.new()

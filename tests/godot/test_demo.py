@@ -1,0 +1,193 @@
+"""The demo, played through its input actions as a person would play it."""
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import motion_match as mm
+from tests import mannequin as files
+from tests.godot.harness import Project
+
+ROOT = Path(__file__).parents[2]
+
+PLAYING = """
+    var player: CharacterBody3D
+    var skeleton: Skeleton3D
+    var toes: Array[Vector3] = [Vector3.ZERO, Vector3.ZERO]
+
+    func open(at: Vector3) -> void:
+        root.add_child(load("res://main.tscn").instantiate())
+        player = root.find_child("Player", true, false)
+        skeleton = player.find_child("Skeleton3D", true, false)
+        skeleton.skeleton_updated.connect(func():
+            for side in 2:
+                var bone := skeleton.find_bone(["LeftToes", "RightToes"][side])
+                toes[side] = skeleton.get_global_transform_interpolated() * skeleton.get_bone_global_pose(bone).origin)
+        player.teleport(at)
+        await frames(10)
+
+    func press(code: Key) -> void:
+        for pressed in [true, false]:
+            var event := InputEventKey.new()
+            event.physical_keycode = code
+            event.pressed = pressed
+            Input.parse_input_event(event)
+            await frames(2)
+
+    func hold(actions: Array, seconds: float) -> Dictionary:
+        var trace := {clips = [], toes = [], places = []}
+        for action in actions:
+            Input.action_press(action)
+        for frame in int(seconds * 60):
+            await process_frame
+            trace.clips.append(player.matcher.get_clip())
+            trace.toes.append(toes.duplicate())
+            trace.places.append(player.global_position)
+        for action in actions:
+            Input.action_release(action)
+        return trace
+"""
+
+
+def copy_of_demo(godot, folder):
+    project = Project(godot, folder)
+    generated = shutil.ignore_patterns("addons", "characters", ".godot")
+    shutil.copytree(ROOT / "demo_project", folder, ignore=generated, dirs_exist_ok=True)
+    return project
+
+
+@pytest.fixture(scope="module")
+def demo(godot, tmp_path_factory):
+    project = copy_of_demo(godot, tmp_path_factory.mktemp("demo") / "project")
+    mm.bake(ROOT / "profiles/mannequin.json").save(project.folder / "characters/mannequin.mmdb")
+    # The database supplies the clips, and a model without them imports sooner.
+    project.copy(files.glb("Idle"), "characters/mannequin.glb")
+    project.import_assets()
+    return project
+
+
+def play(demo, body):
+    return demo.run(body, members=PLAYING)
+
+
+def test_before_set_up_every_script_parses_and_the_command_is_shown(godot, tmp_path):
+    project = copy_of_demo(godot, tmp_path / "project")
+    shutil.rmtree(project.folder / "addons")
+    shutil.rmtree(project.folder / ".godot")
+    scripts = [path.relative_to(project.folder).as_posix() for path in project.folder.rglob("*.gd")]
+    run = project.run(f"""
+        for script in {scripts}:
+            check(load("res://" + script).can_instantiate(), script)
+        var main: Node = load("res://main.tscn").instantiate()
+        root.add_child(main)
+        report("shown", main.get_node("%Command").is_visible_in_tree())
+    """)
+    assert run["shown"]
+    assert "python3 tools/dev.py demo" in run.log
+
+
+def test_with_no_display_it_plays_fitting_clips_on_a_scripted_stick(demo):
+    log = demo.launch("--fixed-fps", "60", "--quit-after", "900").log
+    legs = {
+        name: re.findall(r"  (\w+) from", text)
+        for name, text in re.findall(r"stick: (\w+)\n((?:  .*\n)*)", log)
+    }
+    assert legs["idle"] == ["Idle"]
+    assert legs["walk"][-1].startswith("Walk")
+    assert "Run" in legs["run"][-1]
+    assert any(re.match("Run(Turn|Pivot|Start|Circle|Arc)", clip) for clip in legs["turn"])
+    assert any("Stop" in clip for clip in legs["stop"])
+    assert legs["stop"][-1] == "Idle"
+
+
+@pytest.mark.parametrize(
+    ("x", "ground"),
+    [
+        (1.25, lambda z: np.clip(np.ceil((z - 5) / 0.375) * 0.15, 0, 1.2)),
+        (4.75, lambda z: np.clip((z - 4) * 0.3, 0, 1.2)),
+    ],
+    ids=["stairs", "slope"],
+)
+def test_it_climbs_to_the_deck_with_its_feet_on_the_ground(demo, x, ground):
+    climb = play(demo, f'await open(Vector3({x}, 0, 3))\nreport("climb", await hold(["move_forward"], 4.8))')[
+        "climb"
+    ]
+    toes = np.array(climb["toes"])
+    still = np.linalg.norm(np.diff(toes, axis=0), axis=-1) < 0.001
+    above = (toes[..., 1] - ground(toes[..., 2]))[1:]
+    assert climb["places"][-1][1] == pytest.approx(1.2, abs=0.01)
+    assert still.any(axis=1).mean() > 0.8
+    assert np.median(np.abs(above[still] - 0.025)) < 0.01
+
+
+def test_it_stands_still_against_the_wall_and_on_the_moving_platform(demo):
+    run = play(
+        demo,
+        """
+        await open(Vector3(-1.25, 1.2, 9.5))
+        report("ride", await hold([], 4.5))
+        player.teleport(Vector3(6, 0, 1.5))
+        report("wall", await hold(["move_left"], 4))
+        """,
+    )
+    assert run["ride"]["places"][-1][0] < -4
+    assert set(run["ride"]["clips"]) == {"Idle"}
+    assert np.ptp(np.array(run["ride"]["toes"])[30:, 0] - run["ride"]["places"][30:], axis=0).max() < 0.05
+    assert np.ptp(run["wall"]["toes"][-30:], axis=0).max() < 0.01
+
+
+def test_it_crouches_under_the_roof_jumps_and_strafes(demo):
+    run = play(
+        demo,
+        """
+        await open(Vector3(-4.5, 0, 2))
+        await press(KEY_C)
+        report("crouch", await hold(["move_forward"], 2.4))
+        await press(KEY_C)
+        report("stuck", player.crouching)
+        await press(KEY_R)
+        await press(KEY_SPACE)
+        report("jump", await hold([], 2.5))
+        await press(KEY_F)
+        report("strafe", await hold(["move_left"], 2.5))
+        report("yaw", player.model.global_rotation.y)
+        """,
+    )
+    assert all(clip.startswith("Crouch") for clip in run["crouch"]["clips"])
+    assert run["crouch"]["places"][-1][2] > 3.5
+    assert run["stuck"]
+    assert max(place[1] for place in run["jump"]["places"]) == pytest.approx(4.2**2 / 2 / 9.8, abs=0.1)
+    assert [run["jump"]["clips"][frame] for frame in (15, 60, -1)] == ["Jump", "Land", "Idle"]
+    assert run["strafe"]["clips"][-1] in ("WalkLeft", "WalkStrafeStartLeft")
+    assert run["yaw"] == pytest.approx(0, abs=0.01)
+
+
+def test_each_number_key_steps_its_feature_while_it_walks_and_p_swaps_scenes(demo):
+    run = play(
+        demo,
+        """
+        await open(Vector3.ZERO)
+        Input.action_press("move_back")
+        var properties: Array = root.find_child("Features", true, false).PROPERTIES
+        for index in properties.size():
+            var values := []
+            for step in 4:
+                values.append(int(player.matcher.get(properties[index])))
+                await press(KEY_1 + index)
+                await frames(10)
+            report(properties[index], values)
+        report("walked", player.position.length())
+        for swap in ["away", "back"]:
+            await press(KEY_P)
+            report(swap, root.get_node("Main").has_node("Lab"))
+        """,
+    )
+    assert run["playback"] == [0, 1, 0, 1]
+    assert run["transition"] == run["movement"] == [0, 1, 2, 0]
+    for switch in ("foot_lock", "ground_placement", "rate_warping", "stride_warping", "orientation_warping"):
+        assert run[switch] == [1, 0, 1, 0]
+    assert run["walked"] > 9
+    assert (run["away"], run["back"]) == (False, True)
