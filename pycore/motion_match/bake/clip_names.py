@@ -42,7 +42,7 @@ _GLUED = _set("idle walk sprint strafe crouch jump loop cycle attack death punch
 """Recognised even with no break between them and the next word, as in walkforward."""
 
 _GENERIC = re.compile(
-    r"(mixamo[._]com|take|anim(ation)?|(armature)?action|scene|default( take)?|unreal take|motion|clip|"
+    r"(.*mixamo[._]com.*|take|anim(ation)?|(armature)?action|scene|default( take)?|unreal take|motion|clip|"
     r"(base)?layer|animstack)[ ._]*\d*",
     re.IGNORECASE,
 )

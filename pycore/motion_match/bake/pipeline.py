@@ -115,7 +115,7 @@ def _shared_folder(paths: list[Path]) -> Path:
 
 def _is_companion(path: Path) -> bool:
     name = path.name.lower()
-    return path.is_file() and (
+    return not os.path.isdir(path) and (  # noqa: PTH112 - unlike Path.is_dir, it takes any text
         name.endswith((".motion.json", ".bin", ".md", ".png", ".jpg", ".import", ".mmdb"))
         or name.startswith(("license", "licence", "readme"))
     )

@@ -237,7 +237,10 @@ def _note_summary(choice: Choice, clip: Performance, notes: Notes) -> None:
         source = choice.motion_path.name if choice.motion_path else f"its {clip.path_source}"
         notes.guess("path", f"its path is taken from {source}")
     if clip.guessed_tags:
-        shares = [tag if on.all() else f"{tag} {on.mean():.0%}" for tag, on in clip.guessed_tags.items()]
+        shares = [
+            tag if on.all() else f"{tag} {min(max(on.mean(), 0.01), 0.99):.0%}"
+            for tag, on in clip.guessed_tags.items()
+        ]
         notes.guess("tags", f"tagged {', '.join(shares)}")
 
 

@@ -54,7 +54,7 @@ def find_roles(
         finder.legs_by_shape(up)
     if not finder.has_both("foot"):
         raise MotionMatchError(
-            f"{place}bones: no pair of legs was found in {notes.subject}. "
+            f"{place}bones: no pair of legs was found. "
             'Name its "hips", "left_foot" and "right_foot" under "bones" in a profile.'
         )
     if finder.roles["left_foot"] == finder.roles["right_foot"]:

@@ -9,6 +9,7 @@ from motion_match.bake.anatomy import HUMAN_LEG
 from motion_match.bake.choices import Choice
 from motion_match.bake.gait import Gait
 from motion_match.bake.motion import Flags, length
+from motion_match.bake.roles import SIDES
 
 _LONG_TAKE = 15.0
 """Seconds. A take this long is a mocap session, which is judged by its motion whatever it is called."""
@@ -58,6 +59,13 @@ def _kind(choice: Choice) -> int:
     return next((index for index, kind in enumerate(kinds) if choice.words & kind), -1)
 
 
+def _strikes(gait: Gait) -> bool:
+    if not gait.body.has("hand"):
+        return False
+    hands = np.stack([gait.joints[f"{side}_hand"] - gait.joints["hips"] for side in SIDES], axis=1)
+    return bool(spans.speeds(gait.blur(hands, 0.02), gait.step).max() > 3 + 1.5 * gait.pace.max())
+
+
 def reason_by_motion(choice: Choice, gait: Gait, contacts: Flags) -> str | None:
     """A clip must stay on its feet and, unless its name vouches for it, step along or stand quietly."""
     if choice.listed or choice.words & clip_names.OFF_THE_FEET:
@@ -66,6 +74,8 @@ def reason_by_motion(choice: Choice, gait: Gait, contacts: Flags) -> str | None:
         return "the character does not stay on its feet"
     if choice.words & clip_names.LOCOMOTION:
         return None
+    if choice.clip.duration < _LONG_TAKE and _strikes(gait):
+        return "it swings an arm as in a blow"
     steps = min(len(spans.runs(foot)) for foot in contacts.T)
     if steps >= 1 and (np.mean(gait.pace > 0.3) > 0.3 or abs(gait.path.yaws[-1] - gait.path.yaws[0]) > 0.7):
         return None
