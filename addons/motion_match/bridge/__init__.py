@@ -1,5 +1,6 @@
 """Python classes as Godot classes. Importing this calls nothing in the engine. See docs/bridge.md."""
 
+from addons.motion_match.bridge.callables import defer
 from addons.motion_match.bridge.classes import Node, Node2D, Node3D, RefCounted, Resource
 from addons.motion_match.bridge.engine import push_error, push_warning
 from addons.motion_match.bridge.loaders import FileLoader, read_file
@@ -40,6 +41,7 @@ __all__ = [
     "Vector2",
     "Vector2i",
     "Vector3",
+    "defer",
     "export",
     "exposed",
     "native",

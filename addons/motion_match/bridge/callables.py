@@ -47,6 +47,13 @@ def _write_callable(variant: Any, function: Callable[..., Any]) -> None:
     gd.variant_get_ptr_destructor(variants.CALLABLE)(made)
 
 
+def defer(function: Callable[[], None]) -> None:
+    """Calls the function when the engine is next idle, as `call_deferred` does."""
+    held = Held()
+    variants.write(held.variant, function)
+    variants.Opaque(held.variant).call_deferred()
+
+
 @hook
 def on_callable_call(key: Any, arguments: Any, count: int, result: Any, error: Any) -> None:
     error.error = lib.GDEXTENSION_CALL_OK

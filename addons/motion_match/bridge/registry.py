@@ -148,6 +148,8 @@ class ExposedClass:
         )
 
     def _add_method(self, method: methods.Method) -> None:
+        if singleton("ClassDB").class_has_method(self.engine_base.__name__, method.name):
+            raise TypeError(f"{method.label} would hide the method of {self.engine_base.__name__}")
         self._add_enums_of([*method.arguments, *filter(None, [method.result])])
         method.register()
 

@@ -16,7 +16,7 @@ from addons.motion_match.bridge import (
     read_file,
 )
 from addons.motion_match.bridge.classes import Skeleton3D
-from addons.motion_match.nodes.character import clips, rest_pose
+from addons.motion_match.nodes.character import clips, originals, rest_pose
 from addons.motion_match.nodes.character.link import Link
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.database import Database
@@ -92,9 +92,15 @@ class MotionDatabase(Resource):
         libraries = tuple(
             (name, player.get_animation_library(name).get_instance_id())
             for name in player.get_animation_library_list()
-            if not name.startswith(clips.LIBRARY)
+            if not name.startswith(originals.LIBRARY)
         )
-        key = link, libraries, clips.skeleton_path(player, skeleton), skeleton.get_motion_scale(), crossfades
+        key = (
+            link,
+            libraries,
+            originals.skeleton_path(player, skeleton),
+            skeleton.get_motion_scale(),
+            crossfades,
+        )
         if (found := self._clip_sets.get(key)) is None:
             found = self._clip_sets[key] = clips.ClipSet(self.data, link, player, skeleton, crossfades)
         return found

@@ -57,7 +57,7 @@ class MotionMatcherNode(Node):
     desired_velocity = export(Vector3, unit="m/s", field="desired_velocity", group="Input")
     desired_facing = export(Vector3, field="desired_facing", group="Input")
     airborne = export(bool, field="airborne", group="Input", usage=Usage.NONE)
-    path = export(Path3D, group="Input")
+    path_node = export(Path3D, group="Input")
     navigation_agent = export(NavigationAgent3D, group="Input")
     path_speed = export(
         float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="Input"
@@ -292,13 +292,13 @@ class MotionMatcherNode(Node):
         if self._binding:
             self._binding.set_ground_mask(self.ground_mask)
 
-    @path.changed
+    @path_node.changed
     @navigation_agent.changed
     def _watch_route(self) -> None:
         if self._source:
             self._source.close()
             self._points = []
-        node = self.navigation_agent or self.path
+        node = self.navigation_agent or self.path_node
         self._source = RouteSource(node, self._read_route) if node and self._binding else None
         self.native.agent = node.get_instance_id() if self._source and self._source.is_agent else 0
         self._read_route()

@@ -3,10 +3,11 @@
 
 /* Returns whether the node is bound and in play. */
 static bool step(gd_instance *self) {
-    if (!scene_can_process(self->object) || !matcher_ready(self))
+    void *skeleton = scene_can_process(self->object) ? matcher_ready(self) : NULL;
+    if (!skeleton)
         return false;
     bool physics = scene_in_physics();
-    body_step(self->state, physics, scene_delta(self->object, physics));
+    body_step(self->state, skeleton, physics, scene_delta(self->object, physics));
     return true;
 }
 

@@ -49,12 +49,26 @@ void body_pass_input(matcher_node *node) {
                   vec3_limit(node->desired_facing, 1)};
 }
 
-void body_step(matcher_node *node, bool physics, float dt) {
+/* Without this, the next answer would turn a model back that the game has just turned. */
+static void adopt_turn(matcher_node *node, void *skeleton) {
+    gd_transform transform = scene_transform(skeleton);
+    float turn = wrap_angle(place_of(node, &transform).yaw - node->body.observed.yaw);
+    if (!(fabsf(turn) > 1e-4f))
+        return;
+    mm_movement *movement = &node->character->state.movement;
+    movement->yaw += turn;
+    movement->steering.yaw += turn;
+    movement->steering.aim += turn;
+    movement->steering.goal_yaw += turn;
+}
+
+void body_step(matcher_node *node, void *skeleton, bool physics, float dt) {
     matcher_body *body = &node->body;
     /* A display that reads the velocity between physics steps must not advance it. */
     if (body->stepped || (!physics && body->busy_in_physics))
         return;
     body->stepped = true;
+    adopt_turn(node, skeleton);
     body_pass_input(node);
     /* With no animation of ours playing, there is no root motion. */
     mm_settings *settings = &node->character->settings;

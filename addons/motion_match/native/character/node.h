@@ -18,7 +18,7 @@ float matcher_time_scale(const matcher_node *node);
  */
 void body_reset(matcher_node *node, void *skeleton);
 void body_pass_input(matcher_node *node);
-void body_step(matcher_node *node, bool physics, float dt);
+void body_step(matcher_node *node, void *skeleton, bool physics, float dt);
 void body_observe_physics(matcher_node *node, void *skeleton, float dt);
 /* Returns where the character is drawn, for the core. */
 mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool interpolated);

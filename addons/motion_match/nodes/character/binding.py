@@ -11,6 +11,7 @@ from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import scene
 from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.modifier import MotionMatchModifier
+from addons.motion_match.nodes.character.originals import path_in_tracks
 from addons.motion_match.nodes.character.playback import BorrowedPlayer
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match.runtime.controls import Controls
@@ -131,7 +132,7 @@ class Binding:
         elif (
             player
             and player.is_playing()
-            and scene.animates(player, player.get_assigned_animation(), self.cast.skeleton)
+            and path_in_tracks(player, self.cast.skeleton, [player.get_assigned_animation()])
         ):
             player.pause()
 

@@ -7,6 +7,7 @@ from addons.motion_match.bridge import Object
 from addons.motion_match.nodes.character import scene
 from addons.motion_match.nodes.character.binding import Cast
 from addons.motion_match.nodes.character.link import Link
+from addons.motion_match.nodes.character.originals import root_of
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match.errors import MotionMatchError
 
@@ -23,7 +24,7 @@ def find_cast(
             "There is no Skeleton3D under this node's parent. Add the model there, or set `skeleton`. For "
             "bare motion capture, `database.create_skeleton()` makes one."
         )
-    if player and not scene.has_root(player):
+    if player and not root_of(player):
         raise MotionMatchError(f"The root node of {player.get_name()} does not exist. Set its `root_node`.")
     found, link = _first_that_fits(databases[""], candidates)
     return Cast(databases, found, link, player or scene.player_of(node, found))

@@ -42,6 +42,10 @@ class Link:
         self.c = ffi.new("skeleton_link *", [self._memory, origin, forward])
         lib.link_mark_posed(self.c, c_database(database))
 
+    def scale_of(self, bone: int) -> float:
+        """How many units of a bone's position in Godot make a metre."""
+        return float(self._memory[bone].scale)
+
     def _position(self, bone: int) -> Vector:
         return self._fit(self.rest.positions[self.bones[bone]])
 

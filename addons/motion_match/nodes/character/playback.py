@@ -3,7 +3,8 @@
 from typing import Any
 
 from addons.motion_match.bridge import Object
-from addons.motion_match.nodes.character.clips import LIBRARY, ClipSet
+from addons.motion_match.nodes.character.clips import ClipSet
+from addons.motion_match.nodes.character.originals import LIBRARY
 
 _WHILE_DRIVEN = {"callback_mode_process": 2, "root_motion_track": "", "active": True}  # 2 is manual.
 
@@ -20,10 +21,11 @@ class BorrowedPlayer:
         for name in player.get_animation_library_list():
             if name.startswith(LIBRARY):
                 player.remove_animation_library(name)
-        for index, (context, clips) in enumerate(clip_sets.items()):
+        for context, clips in clip_sets.items():
+            index = list(clip_sets.values()).index(clips)
             library = f"{LIBRARY}_{index}" if index else LIBRARY
             self.names[context] = [f"{library}/{c.name}" if c.supplied else c.name for c in clips.choices]
-            if any(choice.supplied for choice in clips.choices):
+            if library not in self._libraries and any(choice.supplied for choice in clips.choices):
                 player.add_animation_library(library, clips.library)
                 self._libraries.append(library)
 

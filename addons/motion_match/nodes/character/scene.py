@@ -2,7 +2,7 @@
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import CharacterBody3D, CollisionObject3D, Skeleton3D
-from addons.motion_match.nodes.character.clips import skeleton_path, users_animations
+from addons.motion_match.nodes.character.originals import path_in_tracks, root_of, users_animations
 
 
 def _nearby(node: Object, kind: str) -> list[Object]:
@@ -17,37 +17,22 @@ def skeletons(node: Object) -> list[Object]:
     return sorted(_nearby(node, "Skeleton3D"), key=lambda found: node.get_path_to(found).count("/"))
 
 
-def has_root(player: Object) -> bool:
-    return bool(player.get_node_or_null(player.get_root_node()))
-
-
-def animates(player: Object, name: str, skeleton: Object) -> bool:
-    """Whether one of a player's animations has a track for a bone of the skeleton."""
-    animation, prefix = player.get_animation(name), f"{skeleton_path(player, skeleton)}:"
-    paths = (animation.track_get_path(track) for track in range(animation.get_track_count()))
-    # A BoneMap makes the skeleton's name unique, and tracks then go by that.
-    return any(path.startswith((prefix, f"%{skeleton.get_name()}:")) for path in paths)
-
-
 def player_of(node: Object, skeleton: Object) -> Object | None:
     """The AnimationPlayer that animates the skeleton, or else an empty one. Any other is not ours to take."""
     players = [
-        player for player in _nearby(node, "AnimationPlayer") if has_root(player) and not is_ours(player)
+        player
+        for player in _nearby(node, "AnimationPlayer")
+        if root_of(player) and not player.get_parent().is_class("MotionMatcherNode")
     ]
-    for player in players:
-        if any(animates(player, name, skeleton) for name in users_animations(player)):
-            return player
-    return next((player for player in players if not any(users_animations(player))), None)
-
-
-def is_ours(player: Object) -> bool:
-    return bool(player.get_parent().is_class("MotionMatcherNode"))
+    animating = (player for player in players if path_in_tracks(player, skeleton))
+    return next(animating, None) or next((player for player in players if not users_animations(player)), None)
 
 
 def rival_trees(node: Object, skeleton: Object) -> list[Object]:
     """The AnimationTrees that are switched on over the skeleton."""
-    trees = [tree for tree in _nearby(node, "AnimationTree") if tree.is_active() and has_root(tree)]
-    return [tree for tree in trees if any(animates(tree, name, skeleton) for name in users_animations(tree))]
+    return [
+        tree for tree in _nearby(node, "AnimationTree") if tree.is_active() and path_in_tracks(tree, skeleton)
+    ]
 
 
 def body_of(skeleton: Object) -> Object | None:

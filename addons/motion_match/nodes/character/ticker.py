@@ -2,13 +2,12 @@
 
 from typing import ClassVar
 
-from addons.motion_match.bridge import Node, Object, exposed
+from addons.motion_match.bridge import Node, Object, defer, exposed
 from addons.motion_match.bridge.classes import Engine
 from addons.motion_match.native._addon import lib
 
 # After the game's scripts, so that it sees this frame's input and movement.
 _PRIORITY = 1_000_000
-_FRAME_SIGNALS = "physics_frame", "process_frame"
 
 
 @exposed
@@ -27,21 +26,18 @@ class MotionMatchTicker(Node):
 
 def _start() -> None:
     tree = Engine.get_main_loop()
-    for name in _FRAME_SIGNALS:
-        tree.disconnect(name, _start)
-    MotionMatchTicker._current = ticker = MotionMatchTicker()
-    tree.get_root().add_child(ticker, False, Node.INTERNAL_MODE_BACK)
+    if tree and tree.get_root() and not MotionMatchTicker._current:
+        MotionMatchTicker._current = ticker = MotionMatchTicker()
+        tree.get_root().add_child(ticker, False, Node.INTERNAL_MODE_BACK)
 
 
 def join(kind: int, node: Object) -> None:
-    """Has the node ticked from now on. The root may be busy, so the ticker is added as a frame starts."""
+    """Has the node ticked from now on."""
     if Engine.is_editor_hint():
         return
     lib.ticker_add(kind, node.native_instance)
-    tree = node.get_tree()
-    if not MotionMatchTicker._current and not tree.is_connected(_FRAME_SIGNALS[0], _start):
-        for name in _FRAME_SIGNALS:
-            tree.connect(name, _start)
+    if not MotionMatchTicker._current:
+        defer(_start)  # The root may be busy adding children.
 
 
 def leave(kind: int, node: Object) -> None:

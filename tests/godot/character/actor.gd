@@ -37,6 +37,8 @@ func _init(source: String, database: String, properties := {}) -> void:
 
 
 func _physics_process(delta: float) -> void:
+	if not model.is_inside_tree():
+		return
 	if controller == Controller.MATCHER:
 		matcher.desired_velocity = stick
 		var step := matcher.get_velocity()
@@ -73,7 +75,7 @@ func _load_model(source: String) -> Node3D:
 
 
 func _record() -> void:
-	if Engine.is_in_physics_frame() or not is_inside_tree() or not matcher.is_inside_tree():
+	if Engine.is_in_physics_frame() or not skeleton.is_inside_tree() or not matcher.is_inside_tree():
 		return
 	var world := skeleton.get_global_transform_interpolated()
 	_shown = bones.map(

@@ -1,0 +1,91 @@
+"""The user's own animations: which skeleton they move, and which of a database's clips each one is."""
+
+import collections
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from addons.motion_match.bridge import Object
+from addons.motion_match.nodes.character.bone_matching import plain_name
+from motion_match.runtime.clip import Clip
+from motion_match.runtime.database import Database
+
+LIBRARY = "motion_match"
+"""The names of the libraries that we add start with this."""
+POSITION, ROTATION, SCALE = 1, 2, 3  # Animation.TrackType
+
+
+class TransformTrack(NamedTuple):
+    number: int
+    kind: int
+    node: Object
+    node_path: str
+    bone: str
+
+
+def root_of(mixer: Object) -> Object | None:
+    """The node that an AnimationPlayer's or AnimationTree's tracks start from."""
+    root: Object | None = mixer.get_node_or_null(mixer.get_root_node())
+    return root
+
+
+def users_animations(mixer: Object) -> list[str]:
+    return [name for name in mixer.get_animation_list() if not name.startswith(LIBRARY)]
+
+
+def transform_tracks(mixer: Object, animation: Object) -> Iterator[TransformTrack]:
+    root, nodes = root_of(mixer), {}
+    for number in range(animation.get_track_count() if root else 0):
+        if root and (kind := animation.track_get_type(number)) in (POSITION, ROTATION, SCALE):
+            path, _, bone = animation.track_get_path(number).partition(":")
+            if path not in nodes:
+                nodes[path] = root.get_node_or_null(path)
+            if nodes[path]:
+                yield TransformTrack(number, kind, nodes[path], path, bone)
+
+
+def path_in_tracks(mixer: Object, skeleton: Object, names: list[str] | None = None) -> str | None:
+    """How the named animations, or any, spell the skeleton's path; None if they do not move its bones."""
+    for name in users_animations(mixer) if names is None else names:
+        for track in transform_tracks(mixer, mixer.get_animation(name)):
+            if track.bone and track.node == skeleton:
+                return track.node_path
+    return None
+
+
+def skeleton_path(player: Object, skeleton: Object) -> str:
+    """For tracks of our own. Godot blends two tracks only if their paths are spelt alike."""
+    return path_in_tracks(player, skeleton) or player.get_node(player.get_root_node()).get_path_to(skeleton)
+
+
+def _imported_name(name: str) -> str:
+    """Import takes `loop` or `cycle` off either end of a name."""
+    return plain_name(re.sub(r"(?i)[-_$ ](loop|cycle)$|^(loop|cycle)[-_ ]", "", name))
+
+
+class Originals:
+    """A player's animations, by what the database's clips were called before import."""
+
+    def __init__(self, database: Database, player: Object) -> None:
+        self._player = player
+        self._names: dict[str, list[str]] = collections.defaultdict(list)
+        for name in users_animations(player):
+            self._names[_imported_name(name.rpartition("/")[2])].append(name)
+        origins = {(clip.origin.file, _imported_name(clip.origin.clip)) for clip in database.clips}
+        self._files = collections.Counter(name for _, name in origins)
+
+    def find(self, clip: Clip) -> str | None:
+        """What the player calls the animation that a clip was made from."""
+        origin = clip.origin
+        source, file = _imported_name(origin.clip), plain_name(origin.file.rpartition(".")[0])
+        namesakes = sorted(self._names[source], key=lambda name: name.rpartition("/")[2] != origin.clip)
+        # Where each file calls its clip the same, the library or a new name tells them apart.
+        candidates = [name for name in namesakes if plain_name(name.rpartition("/")[0]) == file]
+        candidates += namesakes if self._files[source] == 1 else self._names[file]
+        for name in [*candidates, *self._names[_imported_name(clip.name)]]:
+            if (
+                self._player.get_animation(name).get_length()
+                > origin.start + clip.duration * origin.speed - 0.1
+            ):
+                return name
+        return None

@@ -1,0 +1,42 @@
+"""One project for the tests of characters. Tests add files to it under names of their own."""
+
+import json
+
+import pytest
+
+import motion_match as mm
+from tests import mannequin
+from tests.godot.character.acting import Stage
+
+_TAGS = {
+    "Idle": ["idle"], "Walk": ["walk"], "Run": ["run"], "Jump": ["jump"], "Fall": ["fall"], "Land": ["land"],
+    "CrouchIdle": ["crouch", "idle"], "CrouchWalk": ["crouch", "walk"],
+}
+
+
+@pytest.fixture(scope="session")
+def stage(godot, tmp_path_factory):
+    """Has man.glb, whose clips travel, and in_place.glb, each with its database."""
+    stage = Stage(godot, tmp_path_factory.mktemp("stage") / "project")
+    stage.copy(mannequin.glb(*_TAGS, with_mesh=False), "man.glb")
+    stage.write("man_clips.json", json.dumps({"clips": [{"clip": c, "tags": tags} for c, tags in _TAGS.items()]}))
+    profile = stage.write("man.json", json.dumps({"model": "man.glb", "animations": "man_clips.json"}))
+    mm.bake(profile).save(stage.folder / "man.mmdb")
+    in_place = stage.copy(mannequin.glb(*mannequin.BASIC, in_place=True, with_mesh=False), "in_place.glb")
+    mm.bake([in_place]).save(stage.folder / "in_place.mmdb")
+    return stage
+
+
+@pytest.fixture(scope="session")
+def knight(data, tmp_path_factory, pytestconfig):
+    """Knight.glb and its database. The clips that are not baked are left out, since they take long to load."""
+    folder = tmp_path_factory.mktemp("knight")
+    database = mm.bake(pytestconfig.rootpath / "profiles/knight.json", assets=data)
+    database.save(folder / "knight.mmdb")
+    glb = (data / "kaykit_adventurers/Knight.glb").read_bytes()
+    end = 20 + int.from_bytes(glb[12:16], "little")
+    document, used = json.loads(glb[20:end]), {clip.origin.clip for clip in database.clips}
+    document["animations"] = [clip for clip in document["animations"] if clip["name"] in used]
+    text = json.dumps(document, separators=(",", ":")).encode().ljust(end - 20)
+    (folder / "Knight.glb").write_bytes(glb[:20] + text + glb[end:])
+    return folder / "Knight.glb", folder / "knight.mmdb"
