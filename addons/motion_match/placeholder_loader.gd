@@ -29,7 +29,6 @@ func _get_resource_type(path: String) -> String:
 	return ""
 
 
-func _load(path: String, _original_path: String, _use_threads: bool, _cache_mode: int) -> Variant:
-	var placeholder := MissingResource.new()
-	placeholder.original_class = _get_resource_type(path)
-	return placeholder
+func _load(_path: String, _original_path: String, _use_threads: bool, _cache_mode: int) -> Variant:
+	# Godot would drop a MissingResource from a node whose own class is missing.
+	return Resource.new()

@@ -19,11 +19,11 @@ SCENE = """\
 
 [node name="Skeleton3D" type="Skeleton3D" parent="."]
 
-[node name="Matcher" type="MotionMatcherNode" parent="." node_paths=PackedStringArray("skeleton")]
+[node name="Matcher" type="MotionMatcherNode" parent="."]
 database = ExtResource("1")
 playback = 1
 required_tags = PackedStringArray("walk")
-skeleton = NodePath("../Skeleton3D")
+skeleton_path = NodePath("../Skeleton3D")
 blend_time = 0.5
 """
 
@@ -63,6 +63,10 @@ def lose_libpython(project):
 
 
 def lose_loader(project):
+    next(project.addon.rglob("*loader*.so")).unlink()
+
+
+def lose_folder(project):
     shutil.rmtree(project.addon / "bin")
 
 
@@ -70,7 +74,9 @@ def lose_module(project):
     (project.addon / "native/_addon.abi3.so").unlink()
 
 
-@pytest.mark.parametrize("lose", [lose_settings, lose_python, lose_libpython, lose_loader, lose_module])
+@pytest.mark.parametrize(
+    "lose", [lose_settings, lose_python, lose_libpython, lose_loader, lose_folder, lose_module]
+)
 def test_the_first_error_says_what_to_run_and_running_it_mends_the_project(project, lose):
     lose(project)
     script = 'report("known", ClassDB.class_exists("MotionMatcherNode"))'
@@ -96,9 +102,16 @@ def test_the_editor_saves_a_scene_whole_with_or_without_python(project, lose):
         lose(project)
     project.launch("--editor", errors=["."] if lose else [])
     saved = (project.folder / "saved.tscn").read_text()
-    assert 'type="MotionDatabase"' in saved and 'path="res://hero.mmdb"' in saved
-    assert 'type="MotionMatcherNode"' in saved and 'node_paths=PackedStringArray("skeleton")' in saved
+    assert 'path="res://hero.mmdb"' in saved
+    assert 'type="MotionMatcherNode"' in saved
     assert re.sub(r'ExtResource\(".*"', 'ExtResource("1"', saved).splitlines()[-5:] == SCENE.splitlines()[-5:]
+    install(project.folder)
+    run = project.run("""
+        var matcher: MotionMatcherNode = load("res://saved.tscn").instantiate().get_node("Matcher")
+        report("loaded", [matcher.database.get_clip_names(), matcher.skeleton.name])
+        matcher.get_parent().free()
+    """)
+    assert run["loaded"] == [["idle", "walk", "run"], "Skeleton3D"]
 
 
 def test_a_project_still_runs_after_it_is_moved_and_only_an_ignored_file_names_this_machine(
@@ -124,10 +137,9 @@ def test_installing_again_removes_our_old_files_and_keeps_the_users(tmp_path):
     assert CliRunner().invoke(main, ["install", str(tmp_path / "project.godot")]).exit_code == 0
     assert not (addon / "nodes/old.py").exists()
     assert (addon / "nodes/mine.py").exists() and (tmp_path / "project.godot").exists()
-    assert (tmp_path / ".godot/extension_list.cfg").read_text().splitlines() == [
-        "res://other.gdextension",
-        "res://addons/motion_match/motion_match.gdextension",
-    ]
+    other, ours = (tmp_path / ".godot/extension_list.cfg").read_text().splitlines()
+    assert other == "res://other.gdextension"
+    assert (tmp_path / ours.removeprefix("res://")).is_file()
 
 
 def test_a_folder_that_is_no_project_is_refused_and_left_alone(tmp_path):

@@ -4,7 +4,15 @@ from addons.motion_match.bridge.callables import defer
 from addons.motion_match.bridge.classes import Node, Node2D, Node3D, RefCounted, Resource
 from addons.motion_match.bridge.engine import push_error, push_warning
 from addons.motion_match.bridge.loaders import FileLoader, read_file
-from addons.motion_match.bridge.members import Notification, export, native, notified, signal, virtual
+from addons.motion_match.bridge.members import (
+    Notification,
+    export,
+    export_node,
+    native,
+    notified,
+    signal,
+    virtual,
+)
 from addons.motion_match.bridge.objects import Object
 from addons.motion_match.bridge.properties import Hint, Property, Usage
 from addons.motion_match.bridge.registry import exposed
@@ -43,6 +51,7 @@ __all__ = [
     "Vector3",
     "defer",
     "export",
+    "export_node",
     "exposed",
     "native",
     "notified",

@@ -3,12 +3,13 @@
 import copy
 import enum
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, Self, TypeVar, overload
 
 from addons.motion_match.bridge import variants
 from addons.motion_match.bridge.objects import Object
 from addons.motion_match.bridge.properties import Hint, Property, Usage
+from addons.motion_match.bridge.values import NodePath
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -105,6 +106,49 @@ def export(
     if unit:
         hint_string = f"{hint_string},suffix:{unit}".lstrip(",")
     return Export(Property("", kind, hint, hint_string, usage), default, group, field, setter)
+
+
+class NodeExport(Export[Any]):
+    """A node for scripts, and a path for scenes. `export_node` makes one."""
+
+    def __init__(self, kind: type[Object], group: str, choices: str) -> None:
+        super().__init__(Property("", kind, usage=Usage.NONE), None, group, None, None)
+        self.path = export(NodePath, hint=Hint.NODE_PATH_VALID_TYPES, hint_string=choices, group=group)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        def follow_path(instance: Object) -> None:
+            instance.__dict__[name] = None
+            self.tell_watchers(instance)
+
+        self.about.name, self.path.about.name = name, f"{name}_path"
+        self.path.watchers.append(f"_{name}_path_changed")
+        setattr(owner, self.path.watchers[0], follow_path)
+
+    def __get__(self, instance: Object | None, owner: type) -> Any:
+        if instance is None or (node := super().__get__(instance, owner)):
+            return self if instance is None else node
+        path = self.path.__get__(instance, owner)
+        node = (
+            instance.get_node_or_null(path)
+            if path and (path[0] != "/" or instance.is_inside_tree())
+            else None
+        )
+        return node if isinstance(node, self.about.kind) else None
+
+    def __set__(self, instance: Object, node: Any) -> None:
+        self.about.checked(node, f"{type(instance).__name__}.{self.about.name}")
+        related = node and node.is_inside_tree() and instance.is_inside_tree()
+        instance.__dict__[self.path.about.name] = instance.get_path_to(node) if related else NodePath()
+        super().__set__(instance, node)
+
+
+def export_node(kind: type[T], *, group: str = "", choices: Sequence[str] = ()) -> Export[T | None]:
+    """Declares NAME, which holds a node or None, and NAME_path, which the inspector shows and scenes store.
+
+    A scene that is saved while the add-on cannot start keeps a path, but would lose a stored node.
+    `choices` narrows the classes that the inspector offers.
+    """
+    return NodeExport(kind, group, ",".join(choices) or kind.__name__)  # type: ignore[arg-type]
 
 
 class BoundSignal:

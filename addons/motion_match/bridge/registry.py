@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from addons.motion_match.bridge import classes, methods, variants
 from addons.motion_match.bridge.engine import address, gd, held_text, link, name_pointer
-from addons.motion_match.bridge.members import Export, Notification, Signal
+from addons.motion_match.bridge.members import Export, NodeExport, Notification, Signal
 from addons.motion_match.bridge.objects import Object, singleton
 from addons.motion_match.bridge.properties import Property, constants
 from addons.motion_match.native._addon import ffi, lib
@@ -89,6 +89,8 @@ class ExposedClass:
                 if member.group != group:
                     self._start_group(group := member.group)
                 self._add_property(member)
+                if isinstance(member, NodeExport):
+                    self._add_property(member.path)
             elif isinstance(member, Signal):
                 self._add_signal(member)
             elif inspect.isfunction(member):

@@ -13,6 +13,7 @@ from addons.motion_match.bridge import (
     Usage,
     Vector3,
     export,
+    export_node,
     exposed,
     native,
     notified,
@@ -57,8 +58,8 @@ class MotionMatcherNode(Node):
     desired_velocity = export(Vector3, unit="m/s", field="desired_velocity", group="Input")
     desired_facing = export(Vector3, field="desired_facing", group="Input")
     airborne = export(bool, field="airborne", group="Input", usage=Usage.NONE)
-    path_node = export(Path3D, group="Input")
-    navigation_agent = export(NavigationAgent3D, group="Input")
+    route = export_node(Path3D, group="Input")
+    navigation_agent = export_node(NavigationAgent3D, group="Input")
     path_speed = export(
         float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="Input"
     )
@@ -71,9 +72,9 @@ class MotionMatcherNode(Node):
     context_databases = export(dict[str, Any], group="Selection")
     context = export(str, group="Selection")
 
-    skeleton = export(Skeleton3D, group="Scene")
-    animation_player = export(AnimationPlayer, group="Scene")
-    pose_reader = export(PoseReader, group="Scene")
+    skeleton = export_node(Skeleton3D, group="Scene")
+    animation_player = export_node(AnimationPlayer, group="Scene")
+    pose_reader = export_node(PoseReader, group="Scene")
     ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
 
     clip_changed = signal(clip=str)
@@ -230,15 +231,13 @@ class MotionMatcherNode(Node):
             push_warning(f"{self.get_path()}: {rivalry}")
 
     def _serve_reader(self, cast: Cast) -> None:
-        if not self.pose_reader:
+        if not (reader := self.pose_reader):
             reader = self.__dict__["pose_reader"] = PoseReader()
             reader._on_demand = True
             self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
         skeleton, bones = cast.databases[""].data.skeleton, cast.link.bones
         names = {bone.name: index for index, bone in enumerate(skeleton.bones)} | dict(skeleton.roles)
-        self.pose_reader._serve(
-            cast.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones}
-        )
+        reader._serve(cast.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones})
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -292,15 +291,15 @@ class MotionMatcherNode(Node):
         if self._binding:
             self._binding.set_ground_mask(self.ground_mask)
 
-    @path_node.changed
+    @route.changed
     @navigation_agent.changed
     def _watch_route(self) -> None:
         if self._source:
             self._source.close()
             self._points = []
-        node = self.navigation_agent or self.path_node
+        node = self.navigation_agent or self.route
         self._source = RouteSource(node, self._read_route) if node and self._binding else None
-        self.native.agent = node.get_instance_id() if self._source and self._source.is_agent else 0
+        self.native.agent = self._source.agent_id if self._source else 0
         self._read_route()
 
     def _read_route(self) -> None:

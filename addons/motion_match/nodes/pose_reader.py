@@ -8,7 +8,7 @@ from addons.motion_match.bridge import (
     Object,
     StringName,
     Vector3,
-    export,
+    export_node,
     exposed,
     native,
     notified,
@@ -28,7 +28,7 @@ class PoseReader(Node):
     """Reads the animated pose, before any modifier. It works on any skeleton, with or without a matcher."""
 
     native_state = "pose_reader"
-    skeleton = export(Skeleton3D)
+    skeleton = export_node(Skeleton3D)
 
     def __init__(self) -> None:
         self._followed: Object | None = None

@@ -13,8 +13,12 @@ from motion_match.errors import MotionMatchError
 from motion_match.files import StrPath, write_atomically
 
 _ADDON = "addons/motion_match"
-_EXTENSION = f"res://{_ADDON}/motion_match.gdextension"
-_LOADER = "bin/if missing, run motion-match install/motion_match_loader.so"
+_BIN = "bin/if it fails, run motion-match install"  # motion_match.gdextension says why.
+_MOVED = {
+    "motion_match.gdextension": f"{_BIN}/motion_match.gdextension",
+    "native/loader.so": f"{_BIN}/motion_match_loader.pc.so",
+}
+_EXTENSION = f"res://{_ADDON}/{_BIN}/motion_match.gdextension"
 _COPIED = {".py", ".gd", ".uid", ".gdextension", ".so", ".svg", ".cfg", ".gdshader", ".tscn"}
 _FILE_LIST = "installed.txt"
 
@@ -58,8 +62,7 @@ def _addon_files(source: Path) -> dict[str, bytes]:
         raise MotionMatchError(
             f"{source}: the add-on is not built. Run `python3 tools/dev.py demo`, or `scons`."
         )
-    files[_LOADER] = files.pop("native/loader.so")
-    return files
+    return {_MOVED.get(name, name): data for name, data in files.items()}
 
 
 def _local_settings(source: Path) -> bytes:
@@ -102,5 +105,6 @@ def _announce_extension(project: Path) -> None:
     """Lets the project run before the editor has scanned it, and avoids a crash after the first import."""
     listing = project / ".godot" / "extension_list.cfg"
     lines = listing.read_bytes().splitlines() if listing.is_file() else []
+    others = [line for line in lines if not line.startswith(f"res://{_ADDON}/".encode())]
     if _EXTENSION.encode() not in lines:
-        write_atomically(listing, [line + b"\n" for line in [*lines, _EXTENSION.encode()]])
+        write_atomically(listing, [line + b"\n" for line in [*others, _EXTENSION.encode()]])

@@ -92,7 +92,7 @@ def test_it_walks_a_path_and_an_agents_route(stage):
             path.curve.add_point(point)
         path.position.x = 0.1
         root.add_child(path)
-        spawn("path", "res://man.glb", "res://man.mmdb", {"path_node": path})
+        spawn("path", "res://man.glb", "res://man.mmdb", {"route": path})
         spawn("points", "res://man.glb", "res://man.mmdb").matcher.follow_path([Vector3(-2, 0, 2)])
 
         var region := NavigationRegion3D.new()

@@ -103,13 +103,18 @@ static void run_python(void *godot_library, GDExtensionInitialization *initializ
     for (size_t i = 0; addon_folder[i]; i++)
         snprintf(folder + 2 * i, 3, "%02x", (unsigned char)addon_folder[i]);
     snprintf(script, sizeof script,
-             "import os\n"
+             "import os, sys\n"
+             "failures = []\n"
+             "sys.excepthook = lambda *failure: failures.append(failure)\n"
              "folder = os.fsdecode(bytes.fromhex('%s'))\n"
              "with open(folder + '/boot.py', 'rb') as file: exec(compile(file.read(), file.name, 'exec'))\n"
              "boot(folder, %" PRIuPTR ", %" PRIuPTR ", %" PRIuPTR ")\n",
              folder, (uintptr_t)find_in_godot, (uintptr_t)godot_library, (uintptr_t)initialization);
     if (PyRun_SimpleString(script) != 0)
         report("its files do not fit the Python package, or one is missing", "");
+    /* The traceback comes after the advice. */
+    PyRun_SimpleString(
+        "sys.excepthook = sys.__excepthook__\nfor failure in failures: sys.excepthook(*failure)\n");
     PyEval_SaveThread();
 }
 

@@ -14,8 +14,8 @@ class RouteSource:
 
     def __init__(self, node: Object, changed: Callable[[], None]) -> None:
         self.node, self._changed = node, changed
-        self.is_agent = node.is_class("NavigationAgent3D")
-        self._signal = "path_changed" if self.is_agent else "curve_changed"
+        self.agent_id = node.get_instance_id() if node.is_class("NavigationAgent3D") else 0
+        self._signal = "path_changed" if self.agent_id else "curve_changed"
         node.connect(self._signal, changed)
 
     def close(self) -> None:
@@ -26,7 +26,7 @@ class RouteSource:
         """In the world. A curve is joined where it is nearest to `start`, and a closed one is walked once."""
         if not self.node or not self.node.is_inside_tree():
             return []
-        if self.is_agent:
+        if self.agent_id:
             return list(self.node.get_current_navigation_path())
         curve = self.node.get_curve()
         if not curve or not curve.get_point_count():

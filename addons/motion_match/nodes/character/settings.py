@@ -54,4 +54,5 @@ def with_settings(kind: C) -> C:
 
 def value_of(node: Object, name: str) -> Value:
     """A node's setting, as the core takes it."""
-    return _for_core(SETTINGS[name], getattr(node, name))
+    value: Value = _for_core(SETTINGS[name], getattr(node, name))
+    return value
