@@ -23,7 +23,7 @@ PLAYING = """
         player = root.find_child("Player", true, false)
         skeleton = player.find_child("Skeleton3D", true, false)
         skeleton.skeleton_updated.connect(func():
-            for side in 2:
+            for side in 2 if skeleton.is_inside_tree() else 0:
                 var bone := skeleton.find_bone(["LeftToes", "RightToes"][side])
                 toes[side] = skeleton.get_global_transform_interpolated() * skeleton.get_bone_global_pose(bone).origin)
         player.teleport(at)

@@ -21,9 +21,9 @@ def scripts() -> Iterator[Script]:
 
 def _left_handed() -> Iterator[Script]:
     for gait, speed, seconds in (
-        ("Walk", WALK_SPEED, 0.64),
-        ("Run", RUN_SPEED, 0.92),
-        ("Crouch", CROUCH_SPEED, 0.62),
+        ("Walk", WALK_SPEED, 0.68),
+        ("Run", RUN_SPEED, 0.88),
+        ("Crouch", CROUCH_SPEED, 0.68),
     ):
         tag = gait.lower()
         name = "CrouchWalk" if gait == "Crouch" else gait
@@ -35,15 +35,15 @@ def _left_handed() -> Iterator[Script]:
 
         yield _start(f"{gait}StartLeftFoot", tag, Order(_WAIT, speed, seconds=seconds))
         for angle in (90, 180) if gait == "Crouch" else (45, 90, 135, 180):
-            order = Order(_WAIT, speed, angle, angle, seconds * (1 + angle / 600), _turn_seconds(angle))
+            order = Order(_WAIT, speed, angle, angle, seconds * (1 + angle / 900), _turn_seconds(angle))
             yield _start(f"{gait}StartLeft{angle}", tag, order)
         yield _change(f"{gait}StopLeftFoot", f"{tag} stop", speed, Order(0, 0, seconds=seconds))
         for angle in (90, 180) if gait == "Crouch" else (45, 90, 135, 180):
-            order = Order(0, speed, angle, angle, seconds * (0.9 + angle / 500), _turn_seconds(angle))
+            order = Order(0, speed, angle, angle, seconds * (0.92 + angle / 900), _turn_seconds(angle))
             kind = "Pivot" if angle > 90 else "Turn"
             tags = f"{tag} {kind.lower()}"
             # The outside foot pushes the body round. In a running pivot it waits for the turning point.
-            delay = 0.44 if gait == "Run" and angle > 90 else 0.18
+            delay = 0.18 if angle <= 90 else 0.36 if gait == "Run" else 0.1
             yield _change(f"{gait}{kind}Left{angle}", tags, speed, order, (RIGHT, delay))
             if gait != "Crouch" and angle == 90:
                 yield _change(
@@ -62,7 +62,7 @@ def _left_handed() -> Iterator[Script]:
             )
 
         for name, heading in (("Forward", 0), ("Left", 90), ("Back", 180)):
-            back = Order(0, speed, heading - 180, 0, 1.3 * seconds)
+            back = Order(0, speed, heading - 180, 0, 1.2 * seconds)
             push = (LEFT, 0.47 * seconds)
             yield _change(f"{gait}Reverse{name}", f"{tag} strafe pivot", speed, back, push, heading)
 
