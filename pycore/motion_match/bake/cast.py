@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from motion_match.assets.model import Asset
-from motion_match.bake.body import Body, same_skeleton, study_body
+from motion_match.bake.bodies.body import Body, same_skeleton, study_body
+from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.choices import Choice, Inputs
 from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.documents.skeleton_settings import SkeletonSettings
 from motion_match.bake.finder import Finder
 from motion_match.bake.guesses import Guess, Notes
-from motion_match.bake.retarget import Retarget
-from motion_match.bake.roles import ROLES
+from motion_match.bake.transfer.retarget import Retarget
 from motion_match.errors import MotionMatchError, suggestion
 
 

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.clip_names import take_name
 from motion_match.bake.finder import relative_path
 from motion_match.bake.preparation import Prepared, Settled

@@ -7,22 +7,22 @@ from pathlib import Path
 
 from motion_match.assets.model import Asset
 from motion_match.bake.assemble import assemble
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
+from motion_match.bake.bodies.roles import ROLES
+from motion_match.bake.bodies.space import AXES
 from motion_match.bake.cast import Cast, study_cast
 from motion_match.bake.choices import Choice, Progress, read_inputs
-from motion_match.bake.clip_preparation import Performance, prepare_clip
-from motion_match.bake.context_tags import CONTEXTS
+from motion_match.bake.clips.clip_preparation import Performance, prepare_clip
+from motion_match.bake.clips.context_tags import CONTEXTS
+from motion_match.bake.clips.in_place import Pace
 from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.finder import Finder
 from motion_match.bake.guesses import Guess, LeftOut, Notes
-from motion_match.bake.in_place import Pace
-from motion_match.bake.mirror import Mirror
 from motion_match.bake.motion import yaw_of
-from motion_match.bake.roles import ROLES
 from motion_match.bake.selection import is_pose, reasons_by_name
-from motion_match.bake.space import AXES
 from motion_match.bake.take_making import make_take
 from motion_match.bake.takes import Rig, Take
+from motion_match.bake.transfer.mirror import Mirror
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime.database import Database
 from motion_match.runtime.schema import Schema

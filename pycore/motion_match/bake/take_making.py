@@ -4,9 +4,9 @@ import numpy as np
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.choices import Choice
-from motion_match.bake.clip_preparation import Performance
+from motion_match.bake.clips.clip_preparation import Performance
 from motion_match.bake.documents.animation_set import ChannelKeys
 from motion_match.bake.takes import Origin, TagRange, Take
 from motion_match.errors import MotionMatchError, suggestion

@@ -8,7 +8,7 @@ import pytest
 
 import motion_match as mm
 from motion_match.bake import pipeline
-from motion_match.bake.context_tags import CONTEXTS
+from motion_match.bake.clips.context_tags import CONTEXTS
 from tests import mannequin
 from tests.pycore.bake.rigs import guesses, in_character, in_world, prepare_clips, tagged
 from tests.pycore.bake.walking import assert_walks

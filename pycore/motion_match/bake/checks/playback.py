@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from motion_match.assets.quaternions import Floats
-from motion_match.bake.anatomy import HUMAN_LEG
+from motion_match.bake.bodies.anatomy import HUMAN_LEG
 from motion_match.bake.motion import Flags, GroundPath, Motion, compose, length, turn
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database

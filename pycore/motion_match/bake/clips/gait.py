@@ -8,7 +8,7 @@ from scipy.ndimage import grey_opening
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import clip_names, spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.motion import GROUND, Flags, GroundPath, Motion, length
 
 _FASTEST_WALK = 2.4

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motion_match.assets import quaternions
-from motion_match.bake.anatomy import Anatomy
+from motion_match.bake.bodies.anatomy import Anatomy
 from motion_match.bake.motion import (
     GROUND,
     UP,

@@ -5,7 +5,7 @@ from scipy.linalg import solveh_banded
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.motion import GROUND, Flags, GroundPath, Motion, length, wrap
 
 _CUTOFF = 0.45

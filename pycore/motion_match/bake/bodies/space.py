@@ -7,7 +7,7 @@ import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
-from motion_match.bake.anatomy import HUMAN_LEG, Anatomy
+from motion_match.bake.bodies.anatomy import HUMAN_LEG, Anatomy
 from motion_match.bake.documents.skeleton_settings import METRES_PER_UNIT, AxisName, SkeletonSettings
 from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import Motion, length

@@ -3,8 +3,8 @@
 import numpy as np
 
 from motion_match.bake import spans
-from motion_match.bake.context_tags import guess_contexts
-from motion_match.bake.gait import Gait
+from motion_match.bake.clips.context_tags import guess_contexts
+from motion_match.bake.clips.gait import Gait
 from motion_match.bake.motion import Flags, turn
 
 GAITS = ("idle", "walk", "run")

@@ -6,8 +6,8 @@ import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
-from motion_match.bake.body import Body
-from motion_match.bake.clip_preparation import Performance
+from motion_match.bake.bodies.body import Body
+from motion_match.bake.clips.clip_preparation import Performance
 from motion_match.bake.motion import GroundPath, Motion, length, swing
 from motion_match.bake.names import read_bone_name
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from motion_match.assets.quaternions import Floats
+from motion_match.bake.bodies.limbs import Limb, Shape
 from motion_match.bake.guesses import Notes
-from motion_match.bake.limbs import Limb, Shape
 from motion_match.bake.motion import Parents, ancestors, length, subtree
 from motion_match.bake.names import read_bone_name
 from motion_match.errors import MotionMatchError, suggestion

@@ -6,18 +6,18 @@ import numpy as np
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.choices import Choice
-from motion_match.bake.contacts import find_contacts
-from motion_match.bake.gait import observe
-from motion_match.bake.gait_tags import GAITS, guess_tags
+from motion_match.bake.clips.contacts import find_contacts
+from motion_match.bake.clips.gait import observe
+from motion_match.bake.clips.gait_tags import GAITS, guess_tags
+from motion_match.bake.clips.in_place import Pace
+from motion_match.bake.clips.loops import close_loop
+from motion_match.bake.clips.sampling import sample_clip
+from motion_match.bake.clips.travel import PathSource, separate_travel
 from motion_match.bake.guesses import Notes
-from motion_match.bake.in_place import Pace
-from motion_match.bake.loops import close_loop
 from motion_match.bake.motion import Flags, GroundPath, Motion
-from motion_match.bake.sampling import sample_clip
 from motion_match.bake.selection import reason_by_motion
-from motion_match.bake.travel import PathSource, separate_travel
 
 _UNSEEN_GAP = 0.002
 """Metres, for a person: a loop that closes this well can be played as it was authored."""

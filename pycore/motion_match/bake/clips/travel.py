@@ -8,12 +8,13 @@ import numpy as np
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import clip_names, spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.choices import Choice
+from motion_match.bake.clips.hips_path import path_of_hips
+from motion_match.bake.clips.in_place import STILL, Pace, Treads
+from motion_match.bake.clips.sampling import Sampled
 from motion_match.bake.documents.motion_file import MotionFile
 from motion_match.bake.guesses import Notes
-from motion_match.bake.hips_path import path_of_hips
-from motion_match.bake.in_place import STILL, Pace, Treads
 from motion_match.bake.motion import (
     FRONT,
     GROUND,
@@ -26,7 +27,6 @@ from motion_match.bake.motion import (
     wrap,
     yaw_of,
 )
-from motion_match.bake.sampling import Sampled
 from motion_match.errors import MotionMatchError
 
 PathSource = Literal["declared", "feet", "root", "hips", "file"]

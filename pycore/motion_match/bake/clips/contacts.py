@@ -6,7 +6,7 @@ import numpy as np
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import clip_names, spans
-from motion_match.bake.gait import Gait
+from motion_match.bake.clips.gait import Gait
 from motion_match.bake.motion import GROUND, Flags, length
 
 _LONGEST_HAND_OVER = 0.7

@@ -8,13 +8,13 @@ import numpy as np
 from motion_match.assets import quaternions
 from motion_match.assets.model import Asset, Clip, Poses, Skeleton
 from motion_match.assets.quaternions import Floats
-from motion_match.bake.anatomy import HUMAN_LEG, Anatomy
+from motion_match.bake.bodies.anatomy import HUMAN_LEG, Anatomy
+from motion_match.bake.bodies.roles import find_roles
+from motion_match.bake.bodies.space import Space, find_space
+from motion_match.bake.bodies.stance import find_stance
 from motion_match.bake.documents.skeleton_settings import SkeletonSettings
 from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import UP, Motion, Parents, ancestors, angle_between, compose_scaled, join
-from motion_match.bake.roles import find_roles
-from motion_match.bake.space import Space, find_space
-from motion_match.bake.stance import find_stance
 from motion_match.errors import MotionMatchError
 
 _SURVEY_FRAMES = 1500

@@ -6,9 +6,9 @@ import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
-from motion_match.bake import loops
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.choices import Choice
+from motion_match.bake.clips import loops
 from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import Motion, length
 from motion_match.errors import MotionMatchError

@@ -7,7 +7,7 @@ import numpy as np
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.motion import FRONT, GROUND, UP, GroundPath, Motion, accumulate, length, turn, yaw_of
 
 _LEAST_TURN = np.radians(12)

@@ -7,7 +7,7 @@ import numpy as np
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import clip_names, spans
-from motion_match.bake.body import Body
+from motion_match.bake.bodies.body import Body
 from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import GROUND, GroundPath, Motion, compose, length, turn
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import clip_names, spans
-from motion_match.bake.gait import Gait
+from motion_match.bake.clips.gait import Gait
 from motion_match.bake.motion import Flags, length, turn
 
 CONTEXTS = ("crouch", "jump", "fall", "land", "wind_up", "stumble")

@@ -1,0 +1,1 @@
+"""Understanding a skeleton: its roles, its units and axes, and how it stands."""

@@ -1,0 +1,1 @@
+"""Preparing one clip: its span, loop, path, contacts and tags."""

@@ -1,0 +1,1 @@
+"""Carries a prepared clip over to another skeleton, or to its own other side."""
