@@ -11,6 +11,8 @@ const INK := Color("2b1d33")
 
 
 func _ready() -> void:
+	if Engine.is_editor_hint():
+		return
 	var collider := CollisionShape2D.new()
 	var box := RectangleShape2D.new()
 	box.size = size

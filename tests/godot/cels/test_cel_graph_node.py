@@ -235,3 +235,43 @@ def test_faults_are_logged_once_and_the_game_goes_on(game, project):
     assert len(run.faults) == len(errors) + 1  # the missing atlas, for each of its two graphs
     assert (run["first"], run["bad"]) == (["x", ["a", "b"]], "")
     assert run["cels"] == ["run_1", "nowhere", "y", "idle_0"]
+
+
+def test_nodes_can_be_copied_packed_moved_and_loaded_on_a_thread(game):
+    run = game("""
+        var cels := CelGraphNode.new()
+        cels.set("drivers/state", 1)
+        cels.graph = load("res://hero.cels.json")
+        var sprite := Sprite2D.new()
+        sprite.add_child(cels)
+        cels.owner = sprite
+        var scene := PackedScene.new()
+        scene.pack(sprite)
+        ResourceSaver.save(scene, "res://saved.tscn")
+        sprite.free()
+        ResourceLoader.load_threaded_request("res://saved.tscn", "", true, ResourceLoader.CACHE_MODE_IGNORE_DEEP)
+        sprite = ResourceLoader.load_threaded_get("res://saved.tscn").instantiate()
+        root.add_child(sprite)
+        sprite.get_child(0).set_driver("left", 1)
+        await frames(1)
+        var copy := sprite.duplicate()
+        root.add_child(copy)
+        var other := Sprite2D.new()
+        root.add_child(other)
+        sprite.get_child(0).reparent(other)
+        await frames(7)
+        report("cels", [copy.get_child(0).get_cel(), other.get_child(0).get_cel()])
+        report("flips", [copy.flip_h, other.flip_h, other.region_rect == copy.region_rect])
+
+        make()
+        await frames(1)
+        var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
+        for i in 50:
+            make().get_parent().queue_free()
+            await frames(1)
+        await frames(1)
+        report("grown", Performance.get_monitor(Performance.OBJECT_COUNT) - objects)
+    """)
+    assert run["cels"] == ["run_2", "run_2"]
+    assert run["flips"] == [False, True, True]
+    assert run["grown"] <= 0

@@ -15,6 +15,7 @@ from addons.motion_match.bridge import (
     native,
     notified,
     push_error,
+    push_warning,
     signal,
 )
 from addons.motion_match.bridge.classes import Engine, SpriteFrames
@@ -52,8 +53,8 @@ class CelGraphNode(Node):
     sprite = export(Node, hint=Hint.NODE_TYPE, hint_string=",".join(sprites.KINDS))
     active = export(bool, True, field="active")
     speed_scale = export(float, 1.0, range="0,4,0.01,or_greater", field="speed_scale")
-    textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D", group="Art")
-    sprite_frames = export(SpriteFrames, group="Art")
+    textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D")
+    sprite_frames = export(SpriteFrames)
 
     cel_changed = signal(cel=str)
     driver_written = signal(driver=StringName, value=float)
@@ -217,7 +218,7 @@ class CelGraphNode(Node):
             self._art_fault = str(error)
         if self._art_fault and self._art_fault not in shared.reported and not self.native.in_editor:
             shared.reported.add(self._art_fault)
-            push_error(self._art_fault)
+            (push_warning if self._sprite else push_error)(self._art_fault)
 
     def _attach(self, shared: SharedGraph, sprite: Object) -> None:
         kind = sprites.kind_of(sprite)

@@ -82,7 +82,7 @@ def _entries(fields: Fields, frames: object, place: Place) -> Iterator[tuple[str
     else:
         for index, item in enumerate(fields.sequence(frames, place, "frames")):
             entry = fields.mapping(item, place / index, "a frame's fields")
-            yield str(entry.get("filename") or index), entry, place / index
+            yield str(entry.get("filename") or index).strip(), entry, place / index
 
 
 def _sprite(fields: Fields, name: str, image: str, entry: Mapping[str, Any], place: Place) -> Sprite:
@@ -119,7 +119,9 @@ def _frame_tags(fields: Fields, meta: Mapping[str, Any], count: int) -> Iterator
         if direction not in _DIRECTIONS:
             fields.error(place / "direction", f"unknown direction. {suggestion(direction, _DIRECTIONS)}")
         repeat = fields.whole(tag.get("repeat") or 0, place / "repeat", 0, 65535)
-        yield Tag(str(tag.get("name") or ""), tuple(range(first, last + 1)), *_DIRECTIONS[direction], repeat)
+        yield Tag(
+            str(tag.get("name") or "").strip(), tuple(range(first, last + 1)), *_DIRECTIONS[direction], repeat
+        )
 
 
 def _animations(fields: Fields, document: Mapping[str, Any], frames: list[Sprite]) -> Iterator[Tag]:
