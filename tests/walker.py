@@ -93,8 +93,8 @@ def take(name, velocity=(0, 0, 0), *, turn=0.0, cycles=1, loop=True, tags=(), le
     )
 
 
-def database(*takes, schema=LOCOMOTION, contexts=(), rig=RIG):
-    return assemble(rig, schema, takes, name="walker", sample_rate=30, contexts=contexts)
+def database(*takes, schema=LOCOMOTION, rig=RIG, **more):
+    return assemble(rig, schema, takes, name="walker", sample_rate=30, **more)
 
 
 def gaits():

@@ -1,37 +1,15 @@
-#include "mm/character.h"
-
-#include <string.h>
-
+/* A character's life, and its drawn frame. */
 #include "algebra.h"
-#include "mm/query.h"
+#include "character_private.h"
 #include "random.h"
-#include "situation.h"
 
 /* A body that moves this many leg lengths further in a frame than its speed explains has been teleported. */
 static const float TELEPORT = 2;
-static const float SHORTEST_DT = 1e-6f;
 static const float SOON = 0.2f;  /* seconds in which most of a step can be taken */
 static const float LATER = 0.6f; /* seconds by which a start or a turn is mostly done */
 
-/* After the struct come the pose, the pose of the frame before, and the transition's remnants. */
 const mm_transform *mm_character_pose(const mm_character *character) {
-    return (const mm_transform *)(character + 1);
-}
-static mm_transform *pose_of(const mm_character *character) {
-    return (mm_transform *)(character + 1);
-}
-static int32_t bone_count(const mm_character *character) {
-    return character->database->rig.bone_count;
-}
-static mm_transform *previous_of(const mm_character *character) {
-    return pose_of(character) + bone_count(character);
-}
-static mm_remnant *remnants_of(const mm_character *character) {
-    return (mm_remnant *)(previous_of(character) + bone_count(character));
-}
-
-static void copy_pose(const mm_character *character, mm_transform *to, const mm_transform *from) {
-    memmove(to, from, (size_t)bone_count(character) * sizeof *to);
+    return pose_of(character);
 }
 
 size_t mm_character_size(const mm_database *database) {
@@ -39,78 +17,9 @@ size_t mm_character_size(const mm_database *database) {
     return sizeof(mm_character) + bones;
 }
 
-static void build_query(const mm_character *character, mm_goal goal, const mm_transform *played,
-                        float *query) {
-    const mm_character_state *state = &character->state;
-    mm_transform read[MM_MAX_BONES];
-    if (played) {
-        copy_pose(character, read, played);
-        mm_transition_apply(&state->transition, remnants_of(character), bone_count(character),
-                            &character->settings, read);
-    }
-    /* Feet are measured against the animation's own root, so a planted one is still whatever the body does.
-     */
-    mm_query_source source = {
-        .moment = {.earlier = previous_of(character),
-                   .pose = played ? read : pose_of(character),
-                   .later = pose_of(character),
-                   .earlier_frame = frame_scale(state->root_velocity, -state->last_seconds),
-                   .seconds = state->last_seconds},
-        .at = state->matcher.at,
-        .settings = &character->settings,
-        .movement = &state->movement,
-        .trail = &state->trail,
-        .goal = goal,
-        .route = character->input.route,
-        .route_point = state->route_point,
-        .place = state->place,
-        .user = character->input.user,
-    };
-    mm_query_build(character->database, &source, query);
-}
-
-/* Shows the playing moment at once, as if it had been playing all along. */
-static void cut(mm_character *character) {
-    mm_character_state *state = &character->state;
-    state->transition = (mm_transition){0};
-    state->root_velocity = mm_playhead_velocity(character->database, state->matcher.at);
-    mm_playhead_pose(character->database, state->matcher.at, pose_of(character));
-    copy_pose(character, previous_of(character), pose_of(character));
-    state->last_dt = state->last_seconds = 0;
-}
-
-static void start_transition(mm_character *character, mm_playhead from) {
-    mm_character_state *state = &character->state;
-    state->switched_to = state->matcher.at;
-    if (!state->placed && !state->foreign_pose) {
-        cut(character);
-        return;
-    }
-    mm_shown shown = {previous_of(character), pose_of(character), state->last_dt, state->last_seconds,
-                      state->root_velocity};
-    mm_transition_start(&state->transition, remnants_of(character), character->database, &character->settings,
-                        &shown, state->foreign_pose ? NULL : &from, state->matcher.at);
-    state->foreign_pose = false;
-}
-
-static void search(mm_character *character, mm_goal goal, const mm_situation *situation,
-                   const mm_transform *played, float seconds) {
-    mm_character_state *state = &character->state;
-    const mm_filter *filter = &character->input.filter;
-    float query[MM_MAX_DIMENSIONS];
-    build_query(character, goal, played, query);
-    mm_playhead from = state->matcher.at;
-    if (mm_matcher_search(&state->matcher, character->database, &character->settings, filter, situation,
-                          query, seconds))
-        start_transition(character, from);
-    state->searched_goal = goal;
-    state->searched_tags[0] = filter->required;
-    state->searched_tags[1] = filter->excluded;
-    state->searched_tags[2] = filter->favoured;
-}
-
 void mm_character_reset(mm_character *character, mm_place place) {
     mm_character_state *state = &character->state;
+    mm_character_interrupt(character);
     mm_matcher matcher = state->matcher;
     mm_matcher_reset(&matcher);
     memset(state, 0, sizeof *state);
@@ -126,7 +35,8 @@ void mm_character_reset(mm_character *character, mm_place place) {
     copy_pose(character, previous_of(character), database->rig.rest);
     mm_route route = character->input.route;
     character->input.route.count = 0;
-    search(character, (mm_goal){0}, &(mm_situation){.enter = database->known.idle, .resting = true}, NULL, 0);
+    character_search(character, (mm_goal){0}, &(mm_situation){.enter = database->known.idle, .resting = true},
+                     NULL, 0);
     character->input.route = route;
 
     /* Characters with different seeds neither breathe nor search in step. */
@@ -137,7 +47,7 @@ void mm_character_reset(mm_character *character, mm_place place) {
             mm_playhead_after(database, state->matcher.at, stagger * clip->duration);
     state->matcher.until_search *= stagger;
     state->matcher.since_switch = character->settings.min_switch_interval;
-    cut(character);
+    character_cut(character);
 }
 
 void mm_character_init(mm_character *character, const mm_database *database, const mm_settings *settings) {
@@ -149,6 +59,8 @@ void mm_character_init(mm_character *character, const mm_database *database, con
 
 void mm_character_set_database(mm_character *character, const mm_database *database) {
     mm_character_state *state = &character->state;
+    mm_character_interrupt(character);
+    state->actions = (mm_actions){0};
     character->database = database;
     character->input.filter = (mm_filter){0};
     character->input.user = NULL;
@@ -161,6 +73,8 @@ void mm_character_set_database(mm_character *character, const mm_database *datab
 void mm_character_blend_from(mm_character *character, const mm_transform *previous, const mm_transform *pose,
                              float dt) {
     mm_character_state *state = &character->state;
+    mm_character_interrupt(character);
+    state->actions = (mm_actions){0};
     copy_pose(character, previous_of(character), previous);
     copy_pose(character, pose_of(character), pose);
     state->last_dt = state->last_seconds = maxf(dt, 0);
@@ -168,38 +82,6 @@ void mm_character_blend_from(mm_character *character, const mm_transform *previo
     state->warp = mm_warp_none();
     state->transition = (mm_transition){0};
     state->foreign_pose = state->matcher.must_search = true;
-}
-
-/* How the blended, warped animation moves its root in the next dt seconds. */
-static mm_frame root_step(const mm_character *character, float dt) {
-    const mm_character_state *state = &character->state;
-    const mm_clip *clip = &character->database->clips[state->matcher.at.clip];
-    float seconds = dt * state->warp.rate;
-    /* The next select will leave a clip that ends, and that frame must still travel. */
-    float played = clip->loop ? seconds : minf(seconds, clip->duration - state->matcher.at.time);
-    mm_frame step = mm_playhead_travel(character->database, state->matcher.at, played);
-    step = frame_add_scaled(step, mm_transition_root_offset(&state->transition, &character->settings, dt / 2),
-                            played);
-    step = frame_add_scaled(step, state->root_velocity, seconds - played);
-    return (mm_frame){mm_warp_step(&state->warp, step.position), step.yaw};
-}
-
-void mm_character_move(mm_character *character, float dt) {
-    if (!(dt >= SHORTEST_DT))
-        return;
-    mm_settings settings = character->settings;
-    /* An animation of a fall does not travel as the body does. */
-    if (character_is_flying(character))
-        settings.movement = MM_MOVEMENT_CONTROLLER;
-    mm_frame step = settings.movement == MM_MOVEMENT_CONTROLLER ? (mm_frame){0} : root_step(character, dt);
-    mm_movement_step(&character->state.movement, &settings,
-                     character_goal(character, &character->state.route_point), step, dt);
-}
-
-void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, float dt) {
-    if (dt >= SHORTEST_DT)
-        mm_movement_observe(&character->state.movement, &character->settings,
-                            character_goal(character, &character->state.route_point), velocity, yaw, dt);
 }
 
 void mm_character_carry(mm_character *character, mm_frame carried) {
@@ -215,7 +97,7 @@ mm_place mm_character_probe(const mm_character *character, int32_t foot, int32_t
 bool mm_character_will_search(const mm_character *character, float dt) {
     int32_t route_point = character->state.route_point;
     mm_situation situation = character_situation(character, character_goal(character, &route_point));
-    return dt >= SHORTEST_DT &&
+    return dt >= SHORTEST_DT && !body_move(character) &&
            mm_matcher_due(&character->state.matcher, character->database, &character->settings,
                           &character->input.filter, &situation, dt * character->state.warp.rate);
 }
@@ -235,11 +117,30 @@ static mm_frame arrive(mm_character *character, mm_place shown, float dt) {
     return step;
 }
 
-static void animate(mm_character *character, const mm_situation *situation, float dt, float seconds) {
+/* Searches if that is due, and plays on. Returns how many seconds of the clip that took. */
+static float advance_locomotion(mm_character *character, mm_goal goal, const mm_transform *played, float dt) {
+    mm_character_state *state = &character->state;
+    const mm_database *database = character->database;
+    mm_situation situation = character_situation(character, goal);
+    float seconds = dt * state->warp.rate;
+    if (mm_matcher_due(&state->matcher, database, &character->settings, &character->input.filter, &situation,
+                       seconds))
+        character_search(character, goal, &situation, state->placed && !state->foreign_pose ? played : NULL,
+                         seconds);
+    if (!state->events_open)
+        mm_events_cut(&character->log, database, state->matcher.at, MM_EVENT_BEGIN);
+    state->events_open = true;
+    if (character->log.capacity > 0)
+        mm_events_advance(&character->log, database, state->matcher.at, seconds,
+                          character_is_flying(character) ? NULL : state->muted_steps);
+    mm_matcher_advance(&state->matcher, database, &situation, dt, seconds);
+    return seconds;
+}
+
+static void animate(mm_character *character, float dt, float seconds) {
     mm_character_state *state = &character->state;
     const mm_database *database = character->database;
     const mm_settings *settings = &character->settings;
-    mm_matcher_advance(&state->matcher, database, situation, dt, seconds);
     mm_transition_advance(&state->transition, database, settings, dt, seconds);
     copy_pose(character, previous_of(character), pose_of(character));
     mm_transition_sample(&state->transition, database, settings, state->matcher.at, pose_of(character));
@@ -266,7 +167,7 @@ static void update_warp(mm_character *character, mm_goal goal, float dt) {
             vec3_length(vec3_flat(mm_playhead_velocity(character->database, later).position)),
         .wanted_speed_later = vec3_length(movement->held_seconds > 0 ? wanted : goal.velocity),
     };
-    if (character_is_flying(character))
+    if (character_is_flying(character) || body_move(character))
         mismatch = (mm_mismatch){0};
     mm_warp_update(&state->warp, &character->settings, &character->database->rig, &mismatch, dt);
 }
@@ -299,14 +200,16 @@ void mm_character_select(mm_character *character, mm_place shown, float dt, cons
         return;
     mm_frame step = arrive(character, shown, dt);
     mm_goal goal = character_goal(character, &state->route_point);
-    mm_situation situation = character_situation(character, goal);
-    float seconds = dt * state->warp.rate;
-    if (mm_matcher_due(&state->matcher, character->database, &character->settings, &character->input.filter,
-                       &situation, seconds))
-        search(character, goal, &situation, state->placed && !state->foreign_pose ? played : NULL, seconds);
+    bool acted = state->actions.busy && character_advance_actions(character, goal, dt);
+    float seconds = acted ? dt : advance_locomotion(character, goal, played, dt);
     state->placed = true;
     state->air_seconds = character->input.airborne ? state->air_seconds + dt : 0;
-    animate(character, &situation, dt, seconds);
+    /* The lead leaks away, so that a game which stops asking for moves leaves no debt. */
+    state->lead = maxf(state->lead - dt, -dt) * maxf(1 - dt, 0);
+    for (int32_t foot = 0; foot < MM_FOOTSTEPS; foot++)
+        state->muted_steps[foot] = maxf(state->muted_steps[foot] - seconds, 0);
+    animate(character, dt, seconds);
+    mm_gaze_update(&state->gaze, vec3_turn(character->input.look, -shown.yaw), dt);
     update_warp(character, goal, dt);
     update_feet(character, step, dt);
 }
@@ -326,7 +229,9 @@ void mm_character_show(const mm_character *character, const mm_transform *played
     copy_pose(character, out, played ? played : pose_of(character));
     if (played)
         mm_transition_apply(&state->transition, remnants_of(character), bone_count(character), settings, out);
+    mm_layers_apply(&state->actions, character->database, out);
     mm_warp_pose(&state->warp, &character->database->rig, out);
+    mm_gaze_pose(&state->gaze, &character->database->rig, out);
     if (settings->foot_lock || settings->ground_placement || settings->stride_warping)
         mm_feet_pose(&state->feet, &character->database->rig, out);
 }

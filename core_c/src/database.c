@@ -1,12 +1,10 @@
 #include "mm/database.h"
 #include "algebra.h"
+#include "checks.h"
 
 /* Far beyond real use, and small enough that sums and squares of such lengths stay finite. */
 static const float LONGEST = 1e7f;
 
-static bool within(int32_t index, int32_t count) {
-    return index >= 0 && index < count;
-}
 static bool is_length(mm_vec3 v) {
     return vec3_length(v) < LONGEST;
 }
@@ -35,7 +33,7 @@ static bool is_leg(const mm_rig *rig, mm_leg leg) {
 
 static bool is_rig(const mm_rig *rig) {
     if (!within(rig->bone_count - 1, MM_MAX_BONES) || !within(rig->pelvis, rig->bone_count) ||
-        !within(rig->spine_count, MM_MAX_SPINE + 1) ||
+        !within(rig->spine_count, MM_MAX_SPINE + 1) || rig->head >= rig->bone_count ||
         !(rig->leg_length > 1e-5f && rig->leg_length < LONGEST))
         return false;
     for (int32_t bone = 0; bone < rig->bone_count; bone++)
@@ -122,6 +120,8 @@ const char *mm_database_check(const mm_database *database) {
         return "poses";
     if (!are_groups(database))
         return "tags";
+    if (!repertoire_is_sound(database))
+        return "actions and events";
     return are_rows(database) ? NULL : "paths";
 }
 

@@ -44,6 +44,14 @@ void mm_movement_step(mm_movement *movement, const mm_settings *settings, mm_goa
     movement->awaiting_body = true;
 }
 
+void mm_movement_drive(mm_movement *movement, mm_frame step, float dt) {
+    movement->steering = mm_steering_at_rest(movement->yaw + step.yaw);
+    movement->steering.velocity = movement->velocity = vec3_scale(step.position, 1 / dt);
+    movement->yaw = movement->steering.yaw;
+    movement->gap = VEC3_ZERO;
+    movement->awaiting_body = true;
+}
+
 static mm_vec3 without(mm_vec3 v, mm_vec3 direction, float allowed) {
     return vec3_add_scaled(v, direction, -maxf(vec3_dot(v, direction) - allowed, 0));
 }

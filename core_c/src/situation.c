@@ -1,4 +1,4 @@
-#include "situation.h"
+#include "character_private.h"
 
 #include "algebra.h"
 

@@ -13,7 +13,7 @@ static bool passes(const tag_rules *rules, uint64_t tags, uint64_t one_of) {
            (!one_of || tags & one_of);
 }
 
-static bool is_excluded(const mm_filter *filter, int32_t row) {
+bool filter_excludes_row(const mm_filter *filter, int32_t row) {
     for (int32_t i = 0; i < filter->excluded_row_count; i++)
         if (row >= filter->excluded_rows[i].begin && row < filter->excluded_rows[i].end)
             return true;
@@ -24,7 +24,7 @@ bool tag_rules_allow_play(const tag_rules *rules, const mm_database *database, i
     /* A landing is entered only on touching down, and then plays out. */
     uint64_t finishing = database->known.land & ~rules->filter->excluded & ~rules->filter->required;
     uint64_t tags = database->groups[database->row_groups[row]].tags & ~finishing;
-    return passes(rules, tags, rules->situation.stay) && !is_excluded(rules->filter, row);
+    return passes(rules, tags, rules->situation.stay) && !filter_excludes_row(rules->filter, row);
 }
 
 bool tag_rules_allow_entry(const tag_rules *rules, const mm_group *group) {
@@ -41,7 +41,8 @@ static bool is_possible(const tag_rules *rules, const mm_database *database) {
     const mm_filter *filter = rules->filter;
     for (int32_t i = 0; i < database->entry_count; i++) {
         mm_entry entry = database->entries[i];
-        if (tag_rules_allow_entry(rules, &database->groups[entry.group]) && !is_excluded(filter, entry.row))
+        if (tag_rules_allow_entry(rules, &database->groups[entry.group]) &&
+            !filter_excludes_row(filter, entry.row))
             return true;
     }
     return false;

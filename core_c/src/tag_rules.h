@@ -20,6 +20,8 @@ tag_rules tag_rules_strict(const mm_database *database, const mm_filter *filter,
 tag_rules tag_rules_possible(const mm_database *database, const mm_filter *filter,
                              const mm_situation *situation);
 
+bool filter_excludes_row(const mm_filter *filter, int32_t row);
+
 bool tag_rules_allow_play(const tag_rules *rules, const mm_database *database, int32_t row);
 bool tag_rules_allow_entry(const tag_rules *rules, const mm_group *group);
 

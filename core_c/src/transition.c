@@ -65,8 +65,20 @@ void mm_transition_start(mm_transition *transition, mm_remnant *remnants, const 
         start_dead_blend(remnants, database->rig.bone_count, shown);
 }
 
-static float faded_in(const mm_settings *settings, float seconds) {
-    return seconds < settings->blend_time ? smoothstep(seconds / settings->blend_time) : 1;
+float mm_fade_weight(float seconds, float blend_time) {
+    return seconds < blend_time ? smoothstep(seconds / blend_time) : 1;
+}
+
+int32_t mm_fades_advance(mm_fade *fades, int32_t count, const mm_database *database, float blend_time,
+                         float dt, float seconds) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        mm_playhead at =
+            fades[i].at.clip < 0 ? fades[i].at : mm_playhead_after(database, fades[i].at, seconds);
+        if (fades[i].seconds + dt < blend_time)
+            fades[kept++] = (mm_fade){at, fades[i].seconds + dt};
+    }
+    return kept;
 }
 
 static float remnant_lifetime(int32_t kind, const mm_settings *settings) {
@@ -80,14 +92,8 @@ void mm_transition_advance(mm_transition *transition, const mm_database *databas
     transition->remnant_seconds += dt;
     if (transition->remnant_seconds >= remnant_lifetime(transition->remnant_kind, settings))
         transition->has_remnants = false;
-    int32_t kept = 0;
-    for (int32_t i = 0; i < transition->fade_count; i++) {
-        mm_fade fade = transition->fades[i];
-        fade = (mm_fade){mm_playhead_after(database, fade.at, seconds), fade.seconds + dt};
-        if (fade.seconds < settings->blend_time)
-            transition->fades[kept++] = fade;
-    }
-    transition->fade_count = kept;
+    transition->fade_count = mm_fades_advance(transition->fades, transition->fade_count, database,
+                                              settings->blend_time, dt, seconds);
 }
 
 void mm_transition_sample(const mm_transition *transition, const mm_database *database,
@@ -98,7 +104,7 @@ void mm_transition_sample(const mm_transition *transition, const mm_database *da
         mm_transform successor[MM_MAX_BONES];
         mm_playhead_pose(database, i + 1 < count ? transition->fades[i + 1].at : at, successor);
         mm_pose_crossfade(pose, successor, database->rig.bone_count,
-                          faded_in(settings, transition->fades[i].seconds));
+                          mm_fade_weight(transition->fades[i].seconds, settings->blend_time));
     }
 }
 
@@ -135,7 +141,7 @@ void mm_transition_apply(const mm_transition *transition, const mm_remnant *remn
     if (transition->remnant_kind == MM_TRANSITION_INERTIALIZATION)
         apply_inertialization(remnants, bone_count, spring_over(settings->blend_halflife, seconds), pose);
     else
-        apply_dead_blend(remnants, bone_count, seconds, faded_in(settings, seconds), pose);
+        apply_dead_blend(remnants, bone_count, seconds, mm_fade_weight(seconds, settings->blend_time), pose);
 }
 
 mm_frame mm_transition_root_offset(const mm_transition *transition, const mm_settings *settings,
@@ -143,6 +149,6 @@ mm_frame mm_transition_root_offset(const mm_transition *transition, const mm_set
     float seconds = transition->root_seconds + later;
     float left = settings->transition == MM_TRANSITION_INERTIALIZATION
                      ? spring_over(settings->blend_halflife, seconds).x_from_x
-                     : 1 - faded_in(settings, seconds);
+                     : 1 - mm_fade_weight(seconds, settings->blend_time);
     return frame_scale(transition->root_offset, left);
 }

@@ -5,17 +5,20 @@ from motion_match.cels import CelBatch, CelGraph, CelState
 from motion_match.errors import MotionMatchError, MotionMatchWarning
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import Database, load
+from motion_match.runtime.events import ActionResult, Event
 from motion_match.runtime.matcher import Matcher
 from motion_match.runtime.pose import Pose
 from motion_match.runtime.search_index import SearchIndex
 from motion_match.runtime.trajectory import Trajectory
 
 __all__ = [
+    "ActionResult",
     "CelBatch",
     "CelGraph",
     "CelState",
     "Character",
     "Database",
+    "Event",
     "Matcher",
     "MotionMatchError",
     "MotionMatchWarning",

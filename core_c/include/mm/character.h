@@ -9,7 +9,10 @@
 #ifndef MM_CHARACTER_H
 #define MM_CHARACTER_H
 
+#include "mm/action_motion.h"
+#include "mm/actions.h"
 #include "mm/feet.h"
+#include "mm/gaze.h"
 #include "mm/matcher.h"
 #include "mm/movement.h"
 #include "mm/trail.h"
@@ -24,6 +27,10 @@ typedef struct mm_input {
     bool airborne;
     float vertical_speed;
     mm_ground ground[2][2]; /* under each mm_character_probe; heights and normals are in the world */
+    mm_vec3 look;           /* a direction to turn the head to, or zero */
+    mm_target target;       /* for motion warping; it is cleared when the body's action ends */
+    bool has_body;          /* if not, the body is taken to be where it was last shown */
+    mm_place body;          /* where the physics has it, before mm_character_move */
 } mm_input;
 
 /* Holds no pointer, so copying it and the bones saves a character. */
@@ -35,6 +42,12 @@ typedef struct mm_character_state {
     mm_transition transition;
     mm_feet feet;
     mm_trail trail;
+    mm_actions actions;
+    mm_action_motion action_motion;
+    mm_gaze gaze;
+    float lead; /* how many seconds the moves are ahead of the selects */
+    float muted_steps[MM_FOOTSTEPS];
+    bool events_open;        /* the spans of the locomotion clip have been reported as begun */
     int32_t route_point;     /* the point being walked to; zero it for a new route */
     mm_playhead switched_to; /* where the last switch landed */
     mm_frame root_velocity;  /* of the blended animation, along its own axes, before warps */
@@ -51,6 +64,7 @@ typedef struct mm_character {
     const mm_database *database;
     mm_settings settings;
     mm_input input;
+    mm_event_log log; /* any call that takes a character which is not const may add to it */
     mm_character_state state;
 } mm_character;
 
@@ -95,7 +109,26 @@ void mm_character_select(mm_character *character, mm_place shown, float dt, cons
 /* Move, observe and select, for a character that nothing stands in the way of. */
 void mm_character_update(mm_character *character, float dt);
 
-/* The blended pose, before warps and IK. */
+/* Asks for an action, toward a direction or zero. Returns one of MM_ACTION_*. */
+int32_t mm_character_play(mm_character *character, int32_t action, mm_vec3 direction);
+
+/* Lets a held action go on to its end. */
+void mm_character_release(mm_character *character, int32_t action);
+
+/* Cuts an action if it plays, whatever the rules say. -1 cuts all. */
+void mm_character_cancel(mm_character *character, int32_t action);
+
+/* Plays a moment, whatever the rules say: as its action if the clip has one, or else as locomotion. */
+void mm_character_force(mm_character *character, mm_playhead at);
+
+/* Cuts every action and closes every span. Call it, and read the log, before a change of database, whose
+ * events have other numbers, and before handing the skeleton over. */
+void mm_character_interrupt(mm_character *character);
+
+/* Whether every index in a restored state is in range for the database. */
+bool mm_character_check(const mm_character *character);
+
+/* The blended pose, before layers, warps and IK. */
 const mm_transform *mm_character_pose(const mm_character *character);
 
 /* Writes the pose to draw. If something else plays the clips (cutting at each switch, or crossfading if that

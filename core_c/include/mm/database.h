@@ -4,6 +4,7 @@
 #define MM_DATABASE_H
 
 #include "mm/pose.h"
+#include "mm/repertoire.h"
 #include "mm/search.h"
 
 /* Its frames are rows `first_row` onward, evenly spaced from 0 to `duration`, both included. */
@@ -81,6 +82,7 @@ typedef struct mm_database {
     const mm_entry *entries;
     const mm_channel *channels;
     mm_known_tags known;
+    mm_repertoire repertoire;
 
     mm_pose_table poses;
     const mm_frame *path;       /* for each row; every clip's starts at the origin */

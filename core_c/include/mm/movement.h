@@ -31,6 +31,9 @@ mm_movement mm_movement_at_rest(float yaw);
 void mm_movement_step(mm_movement *movement, const mm_settings *settings, mm_goal goal, mm_frame root_step,
                       float dt);
 
+/* The same, for a step along the world's axes that is not up to the steering, which takes up from it. */
+void mm_movement_drive(mm_movement *movement, mm_frame step, float dt);
+
 /* Takes in what the body did in the last dt > 0 seconds. If no step came first, the game has its own
  * controller, and the steering follows the body. */
 void mm_movement_observe(mm_movement *movement, const mm_settings *settings, mm_goal goal, mm_vec3 velocity,

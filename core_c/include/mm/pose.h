@@ -19,6 +19,7 @@ typedef struct mm_rig {
     const mm_transform *rest;
     int32_t pelvis; /* the lowest bone above the hips and both legs */
     int32_t spine[MM_MAX_SPINE], spine_count;
+    int32_t head; /* or -1 */
     bool has_legs;
     mm_leg legs[2]; /* left, right */
     float leg_length;

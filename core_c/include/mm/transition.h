@@ -20,6 +20,14 @@ typedef struct mm_fade {
     float seconds;
 } mm_fade;
 
+/* How far a successor has faded in, from 0 to 1. */
+float mm_fade_weight(float seconds, float blend_time);
+
+/* Plays the fading clips on by `seconds`, drops those that are gone after dt, and returns how many are left.
+ */
+int32_t mm_fades_advance(mm_fade *fades, int32_t count, const mm_database *database, float blend_time,
+                         float dt, float seconds);
+
 /* Zeroed, nothing is in progress. The caller keeps one mm_remnant for each bone beside it. */
 typedef struct mm_transition {
     bool has_remnants;

@@ -10,6 +10,8 @@ Vector = tuple[float, float, float]
 Place = tuple[float, float, float, float]
 """A position, then a yaw."""
 MAX_EXCLUDED: int = lib.MM_MAX_EXCLUDED
+STRUCT = "mm_character"
+STRUCT_SIZE: int = ffi.sizeof(STRUCT)
 PROBES = ((0, 0), (0, 1), (1, 0), (1, 1))
 """Foot and probe."""
 
@@ -31,6 +33,7 @@ class CharacterHandle:
         self._owned: dict[str, object] = {"database": database}
         lib.mm_character_init(self.pointer, database.pointer, ffi.new("mm_settings *", dict(settings)))
         self.settings, self.input, self.state = self.pointer.settings, self.pointer.input, self.pointer.state
+        self._reserved_seconds = -1.0
         self._bone_count = database.pointer.rig.bone_count
 
     @property
@@ -41,6 +44,7 @@ class CharacterHandle:
     def set_database(self, database: DatabaseView) -> None:
         lib.mm_character_set_database(self.pointer, database.pointer)
         self._owned["database"] = database
+        self._reserved_seconds = -1.0
 
     def set_filter(
         self, masks: tuple[int, int, int], rows: Sequence[tuple[int, int]], weights: Sequence[float] | None
@@ -88,3 +92,71 @@ class CharacterHandle:
         pose = ffi.new("mm_transform[]", self._bone_count)
         lib.mm_character_show(self.pointer, ffi.NULL, pose)
         return bytes(ffi.buffer(pose))
+
+    def play(self, action: int, direction: Vector) -> int:
+        return int(lib.mm_character_play(self.pointer, action, direction))
+
+    def release(self, action: int) -> None:
+        lib.mm_character_release(self.pointer, action)
+
+    def cancel(self, action: int) -> None:
+        lib.mm_character_cancel(self.pointer, action)
+
+    def force(self, clip: int, time: float) -> None:
+        lib.mm_character_force(self.pointer, (clip, time))
+
+    def interrupt(self) -> None:
+        lib.mm_character_interrupt(self.pointer)
+
+    def playing_actions(self) -> list[tuple[int, int]]:
+        """Track and action."""
+        moves, tracks = self.pointer.database.repertoire.moves, self.state.actions.tracks
+        return [(index, moves[track.move].action) for index, track in enumerate(tracks) if track.playing]
+
+    def reserve_events(self, dt: float) -> None:
+        """Makes room in the log, which has been read, for a step of `dt`.
+
+        Until this is called none are logged.
+        """
+        if dt > self._reserved_seconds:
+            self._reserved_seconds = max(dt, 1.0)
+            bound = lib.mm_events_bound(self.pointer.database, self._reserved_seconds)
+            self._owned["log"] = events = ffi.new("mm_event[]", bound)
+            self.pointer.log = [events, bound, 0]
+
+    def take_events(self) -> list[tuple[int, int, int, float]]:
+        """Kind, name, clip and time."""
+        log = self.pointer.log
+        events, log.count = log.events[0 : log.count], 0
+        return [(event.kind, event.name, event.at.clip, event.at.time) for event in events]
+
+    def memory(self) -> bytes:
+        """The struct and its bones, less what points elsewhere."""
+        copy = bytearray(ffi.buffer(self._memory))
+        _detach(ffi.cast("mm_character *", ffi.from_buffer(copy)))
+        return bytes(copy)
+
+    def load_memory(self, memory: bytes, database: DatabaseView) -> bool:
+        """Takes the input, state and bones, if they are sound.
+
+        The filter, route and user channels are cleared.
+        """
+        if len(memory) != ffi.sizeof(self._memory):
+            return False
+        copy = ffi.new("double[]", len(self._memory))
+        ffi.memmove(copy, memory, len(memory))
+        loaded = ffi.cast("mm_character *", copy)
+        _detach(loaded)
+        loaded.database, loaded.settings, loaded.log = database.pointer, self.settings, self.pointer.log
+        if not lib.mm_character_check(loaded):
+            return False
+        ffi.memmove(self._memory, copy, len(memory))
+        if database is not self._owned["database"]:
+            self._owned["database"], self._reserved_seconds = database, -1.0
+        return True
+
+
+def _detach(character: Any) -> None:
+    character.database = character.input.user = ffi.NULL
+    for struct in (character.log, character.input.route, character.input.filter):
+        ffi.memmove(ffi.addressof(struct), bytes(ffi.sizeof(struct)), ffi.sizeof(struct))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from motion_match._native._core import ffi, lib
+from motion_match._native.repertoire import repertoire
 from motion_match._native.search import Index
 
 MAX_BONES: int = lib.MM_MAX_BONES
@@ -61,6 +62,8 @@ class DatabaseView:
         view.path = self._section("path", "mm_frame", rows)
         view.contacts = self._section("contacts", "uint8_t", rows)
         view.row_groups = self._section("groups", "uint16_t", rows)
+        view.repertoire = repertoire(manifest, self._array)
+        view.repertoire.marks = self._section("marks", "mm_mark", view.repertoire.mark_count)
         if fault := lib.mm_database_check(view):
             raise ValueError(f"bad values in its {ffi.string(fault).decode()}")
         entries = self._array("mm_entry", lib.mm_database_entries(view, ffi.NULL))
@@ -81,6 +84,7 @@ class DatabaseView:
         rig.bone_count = len(bones)
         rig.parents = self._array("int32_t", [bone["parent"] for bone in bones])
         rig.rest = self._array("mm_transform", [[bone["rotation"], bone["translation"]] for bone in bones])
+        rig.head = skeleton["head"]
         rig.pelvis, rig.leg_length = skeleton["pelvis"], skeleton["leg_length"]
         rig.spine, rig.spine_count = skeleton["spine"], len(skeleton["spine"])
         rig.legs, rig.has_legs = skeleton["legs"], len(skeleton["legs"]) == 2

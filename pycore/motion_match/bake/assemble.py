@@ -1,7 +1,7 @@
 """The last step of a bake: prepared takes in, a database out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,15 @@ import numpy as np
 from motion_match._native.database import MAX_BONES, DatabaseView
 from motion_match._native.search import build_index
 from motion_match.assets import quaternions
+from motion_match.bake.action_entries import action_entries
+from motion_match.bake.combat import Action, Layer
 from motion_match.bake.features import bake_features, channel_scales
+from motion_match.bake.layer_entries import layer_entries
+from motion_match.bake.marks import pack_marks
 from motion_match.bake.pose_table import pack_poses
 from motion_match.bake.rig_entry import rig_entry
 from motion_match.bake.row_groups import group_rows
-from motion_match.bake.takes import Rig, Take
+from motion_match.bake.takes import Rig, TagRange, Take
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime import container
 from motion_match.runtime.clip import Clip
@@ -68,6 +72,10 @@ def _clip_entries(takes: Sequence[Take], tags: Sequence[Sequence[str]]) -> list[
     return entries
 
 
+def _without_idle(take: Take) -> tuple[TagRange, ...]:
+    return tuple(span for span in take.tags if span.tag != "idle")
+
+
 def _path_from_origin(take: Take) -> bytes:
     positions = quaternions.rotate(quaternions.from_yaw(-take.yaws[0]), take.path - take.path[0])
     return np.column_stack([positions, take.yaws - take.yaws[0]]).astype("<f4").tobytes()
@@ -82,12 +90,24 @@ def assemble(
     sample_rate: float,
     contexts: Sequence[str] = (),
     sources: Mapping[str, str] | None = None,
+    actions: Sequence[Action] = (),
+    layers: Sequence[Layer] = (),
 ) -> Database:
     """`name` is for errors. `contexts` are tags that stay out of play unless the game asks for them."""
     _check(name, rig, schema, takes)
+    acted = {move.clip for action in actions for move in action.moves}
+    if all(take.name in acted for take in takes):
+        raise MotionMatchError(f"{name}: every clip belongs to an action. Add an idle for it to go back to.")
+    takes = [
+        replace(take, no_entry=((0, take.duration),), tags=_without_idle(take))
+        if take.name in acted
+        else take
+        for take in takes
+    ]
     grouped = group_rows(name, takes, contexts, max(channel.time for channel in schema.channels))
     skeleton = rig_entry(rig)
     poses, sections = pack_poses(takes)
+    events, sections["marks"] = pack_marks(name, takes)
     manifest = {
         "sample_rate": float(sample_rate),
         "sources": dict(sources or {}),
@@ -98,6 +118,9 @@ def assemble(
         "contexts": [tag for tag in grouped.tags if tag in contexts],
         "groups": grouped.groups,
         "poses": poses,
+        "events": events,
+        "layers": layer_entries(name, layers, skeleton),
+        "actions": action_entries(name, actions, layers, takes),
     }
     sections["path"] = b"".join(map(_path_from_origin, takes))
     sections["contacts"] = b"".join((take.contacts @ np.array([1, 2], np.uint8)).tobytes() for take in takes)

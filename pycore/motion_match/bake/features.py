@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from motion_match._native.database import DatabaseView
 from motion_match.assets.quaternions import Floats
+from motion_match.bake.marks import landings
 from motion_match.bake.takes import Take
 from motion_match.runtime.schema import Channel, Schema
 
@@ -23,17 +24,14 @@ No larger speed counts as one deviation, or a set with a sprint in it could hard
 
 def _gait_phase(take: Take, times: Floats) -> Floats:
     """Cosine and sine of an angle: 0 as the left foot lands, pi as the right does. Zeros with no steps."""
-    contacts = take.contacts[:-1] if take.loop else take.contacts
-    before = np.roll(contacts, 1, axis=0) if take.loop else np.concatenate([contacts[:1], contacts[:-1]])
-    frames, feet = np.nonzero(contacts & ~before)
-    landings = frames * take.duration / (len(take.contacts) - 1)
-    if len(frames) == 0:
+    steps, feet = landings(take)
+    if len(steps) == 0:
         return np.zeros((len(times), 2))
     if take.loop:
-        landings = np.concatenate([landings + cycle * take.duration for cycle in (-1, 0, 1)])
+        steps = np.concatenate([steps + cycle * take.duration for cycle in (-1, 0, 1)])
         feet, times = np.tile(feet, 3), times % take.duration
     half_turns = feet[0] + np.concatenate([[0], np.cumsum(np.where(feet[1:] == feet[:-1], 2, 1))])
-    angles = np.pi * np.interp(times, landings, half_turns)
+    angles = np.pi * np.interp(times, steps, half_turns)
     return np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
 

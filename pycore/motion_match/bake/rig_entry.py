@@ -51,7 +51,7 @@ def rig_entry(rig: Rig) -> dict[str, Any]:
     pelvis = _shared(rig, [roles["hips"], *(leg[0] for leg in legs)])[-1]
     upper = [roles[role] for role in ("head", "left_hand", "right_hand") if role in roles]
     trunk = _shared(rig, upper) if upper else []
-    spine = [bone for bone in trunk if bone > pelvis] if pelvis in trunk else []
+    spine = [bone for bone in trunk if bone > pelvis and bone != roles.get("head")] if pelvis in trunk else []
     joints = [_rest_position(rig, bone) for bone in (legs[0][:3] if legs else [pelvis, roles["left_foot"]])]
     return {
         "bones": [
@@ -68,6 +68,7 @@ def rig_entry(rig: Rig) -> dict[str, Any]:
         "roles": roles,
         "pelvis": pelvis,
         "spine": spine[:MAX_SPINE],
+        "head": roles.get("head", -1),
         "legs": legs,
         "leg_length": max(sum(float(np.linalg.norm(b - a)) for a, b in pairwise(joints)), 1e-3),
         "model_yaw": float(rig.model_yaw),

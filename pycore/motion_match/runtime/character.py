@@ -76,13 +76,13 @@ class Character(Controls):
         x, y, z = self.position if position is None else arguments.vector("position", position)
         turned = self.yaw if yaw is None else arguments.number("yaw", yaw)
         self._handle.reset((x, self._height(x, z, y), z, turned))
-        self._pose = None
+        self._changed()
 
     def blend_from(self, pose: Pose) -> None:
         """Takes over from a cutscene or a ragdoll that left the skeleton in this pose."""
         data = pose_bytes(pose, self.database.skeleton)
         self._handle.blend_from(data, data, 0)
-        self._pose = None
+        self._changed()
 
     def carry(self, offset: Sequence[float], yaw: float = 0.0) -> None:
         """Moves it with the platform that it stands on, which is not walking."""
@@ -109,11 +109,20 @@ class Character(Controls):
         yaw = None if yaw is None else arguments.number("yaw", yaw)
         if dt == 0:
             return
-        handle.input.goal, handle.input.airborne, self._pose = goal, bool(airborne), None
+        handle.input.goal, handle.input.airborne = goal, bool(airborne)
+        self._reserve_events(dt)
         if position is None and yaw is None and not (self._ground or self._collide):
             handle.update(dt)
-            return
-        start = self.position
+        else:
+            self._update_in_world(dt, position, yaw)
+        self._changed()
+
+    def _changed(self) -> None:
+        self._pose = None
+        super()._changed()
+
+    def _update_in_world(self, dt: float, position: Vector | None, yaw: float | None) -> None:
+        handle, start = self._handle, self.position
         x, y, z = self._move(dt) if position is None else position
         if yaw is None:
             yaw = handle.state.movement.yaw if position is None else self.yaw

@@ -1,12 +1,12 @@
 """The `.mmdb` file: a header, a JSON manifest, then aligned little-endian sections. See docs/formats.md."""
 
 import json
-import mmap
 import struct
 import zlib
 from collections.abc import Mapping
 from typing import Any
 
+from motion_match._native.search import allocate
 from motion_match.errors import MotionMatchError
 
 MAGIC = b"\x89MMDB\r\n\x1a"
@@ -37,10 +37,10 @@ def pack(manifest: Manifest, sections: Mapping[str, bytes], name: str) -> bytes:
             f"{name}: the database would hold {size:,} bytes, and the limit is {MAX_BYTES:,}. "
             "Lower the sample rate, or split the clips between databases."
         )
-    checksum = zlib.crc32(_HEADER.pack(MAGIC, VERSION, 0, size, len(text))[_CHECKED_FROM:])
+    crc = zlib.crc32(_HEADER.pack(MAGIC, VERSION, 0, size, len(text))[_CHECKED_FROM:])
     for chunk in body:
-        checksum = zlib.crc32(chunk, checksum)
-    return b"".join([_HEADER.pack(MAGIC, VERSION, checksum, size, len(text)), *body])
+        crc = zlib.crc32(chunk, crc)
+    return b"".join([_HEADER.pack(MAGIC, VERSION, crc, size, len(text)), *body])
 
 
 def damaged(name: str, fault: str) -> MotionMatchError:
@@ -57,7 +57,7 @@ def _check_header(data: memoryview, name: str) -> int:
         raise MotionMatchError(f"{name}: this is not a motion database. Make one with `motion-match bake`.")
     if len(data) < _HEADER.size:
         raise damaged(name, "it ends inside its header")
-    _, version, checksum, size, manifest_size = _HEADER.unpack_from(data)
+    _, version, crc, size, manifest_size = _HEADER.unpack_from(data)
     if version > VERSION:
         raise MotionMatchError(
             f"{name}: the database has format version {version}, newer than the {VERSION} that this Motion "
@@ -65,16 +65,20 @@ def _check_header(data: memoryview, name: str) -> int:
         )
     if size != len(data):
         raise damaged(name, f"it holds {len(data):,} bytes and should hold {size:,}")
-    if version < 1 or zlib.crc32(data[_CHECKED_FROM:]) != checksum:
+    if version < 1 or zlib.crc32(data[_CHECKED_FROM:]) != crc:
         raise damaged(name, "its checksum does not match")
     return int(manifest_size)
 
 
+def checksum(data: memoryview) -> int:
+    return int(_HEADER.unpack_from(data)[2])
+
+
 def aligned_copy(data: bytes | memoryview) -> memoryview:
-    """Read-only and page-aligned, so that every section starts on a cache line."""
-    pages = mmap.mmap(-1, max(len(data), 1))
-    pages.write(data)
-    return memoryview(pages)[: len(data)].toreadonly()
+    """Read-only, with every section starting on a cache line."""
+    memory = allocate(len(data))
+    memory[:] = data
+    return memory.toreadonly()
 
 
 def unpack(data: memoryview, name: str) -> tuple[Manifest, dict[str, memoryview]]:

@@ -4,15 +4,20 @@
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from motion_match.errors import MotionMatchError, suggestion
-from motion_match.runtime import arguments
+from motion_match.runtime import arguments, saved_state, settings
+from motion_match.runtime.acting import Acting
 from motion_match.runtime.database import Database, require_database
-from motion_match.runtime.playing import Playing
+from motion_match.runtime.selection import Selection
+from motion_match.runtime.skeleton import Vector
 
 
-class Controls(Playing):
+class Controls(Acting):
     """Each setting is a keyword and an attribute."""
+
+    _route: tuple[Sequence[Vector], float] = ((), 0.0)
 
     def add_database(self, context: str, database: Database) -> None:
         """Another database for the same skeleton, to play while `context` is set to that name."""
@@ -36,14 +41,74 @@ class Controls(Playing):
             hint = suggestion(str(context), [name for name in self._databases if name])
             raise MotionMatchError(f'no database was added for the context "{context}". {hint}')
         if context != self._context:
+            self._handle.interrupt()
+            self._collect()
             self._context = context
             self._handle.set_database(self.database._view)
             self._select(self._selection)
+            self._reserve_events(0)
+            self._changed()
 
     def follow_path(self, points: Iterable[Sequence[float]], speed: float = 1.4) -> None:
         """Walks through points in the world and stops at the last, in place of the wanted velocity.
 
         No points end it.
         """
-        checked = [arguments.vector("a point of the path", point) for point in points]
-        self._handle.set_route(checked, arguments.number("speed", speed, 0, arguments.FASTEST))
+        self._route = _route(points, speed)
+        self._handle.set_route(*self._route)
+
+    def save(self) -> bytes:
+        """Everything that decides what it does next, for `restore`."""
+        named = {
+            "database": self.database.checksum,
+            "context": self._context,
+            "settings": {
+                name: type(each.default)(getattr(self, name)) for name, each in settings.SETTINGS.items()
+            },
+            "selection": vars(self._selection),
+            "route": self._route,
+        }
+        return saved_state.pack(named, self._handle.memory())
+
+    def restore(self, data: bytes) -> None:
+        """Goes back to a saved state. The same inputs then give the same poses and events, bit for bit."""
+        named, memory = saved_state.unpack(data)
+        database = self._databases.get(str(named.get("context")))
+        if database is None or database.checksum != named.get("database"):
+            raise MotionMatchError(
+                f"{self.database.name}: the state is of another database. Restore it on the same bake."
+            )
+        try:
+            values, route = dict(named["settings"]), _route(*named["route"])
+            c_settings, selection = settings.to_c(values), _selection(named["selection"])
+            c_filter, user = selection.filter_for(database), selection.user_features(database)
+        except (TypeError, ValueError, LookupError, AttributeError):
+            raise saved_state.damaged() from None
+        if not self._handle.load_memory(memory, database._view):
+            raise saved_state.damaged()
+        self._context, self._values, self._selection, self._route = named["context"], values, selection, route
+        point = self._handle.state.route_point
+        self._handle.pointer.settings = c_settings
+        self._handle.set_filter(*c_filter)
+        self._handle.set_user(user)
+        self._handle.set_route(*route)
+        self._handle.state.route_point = point
+        self._reserve_events(0)
+        self._changed()
+
+
+def _route(points: Iterable[Sequence[float]], speed: float) -> tuple[list[Vector], float]:
+    checked = [arguments.vector("a point of the path", point) for point in points]
+    return checked, arguments.number("speed", speed, 0, arguments.FASTEST)
+
+
+def _selection(fields: dict[str, Any]) -> Selection:
+    users = {
+        name: tuple(arguments.number(name, v) for v in values)
+        for name, values in fields["user_channels"].items()
+    }
+    lists = {
+        name: tuple(fields[name])
+        for name in ("required_tags", "excluded_tags", "favoured_tags", "excluded_clips")
+    }
+    return Selection(**lists, weights=dict(fields["weights"]), user_channels=users)

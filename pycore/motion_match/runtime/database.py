@@ -71,6 +71,9 @@ class Database:
         """Tags that are out of play unless the game asks for them."""
         self.sources: Mapping[str, str] = MappingProxyType(manifest["sources"])
         """The SHA-256 of each file that it was baked from."""
+        self.actions: tuple[str, ...] = tuple(action["name"] for action in manifest["actions"])
+        self.layers: tuple[str, ...] = tuple(layer["name"] for layer in manifest["layers"])
+        self.events: tuple[str, ...] = tuple(manifest["events"]["names"])
         self._groups = [tuple(group["tags"]) for group in manifest["groups"]]
         self._clip_indices = {clip.name: index for index, clip in enumerate(self.clips)}
         if len(self.scales) != self.schema.dimensions or not all(1e-6 < s < math.inf for s in self.scales):
@@ -81,6 +84,11 @@ class Database:
 
     def __repr__(self) -> str:
         return f"<Database {self.name!r}: {len(self)} poses in {len(self.clips)} clips>"
+
+    @property
+    def checksum(self) -> int:
+        """Tells one bake from another."""
+        return container.checksum(self._data)
 
     def save(self, path: files.StrPath) -> None:
         """Writes the file whole, or leaves the old one."""

@@ -65,7 +65,15 @@ class Playing(Tunable):
 
     def set_weights(self, weights: Mapping[str, float]) -> None:
         """By channel name. Channels that are not named go back to the schema's weight."""
-        self._select(replace(self._selection, weights=dict(weights)))
+        self._select(
+            replace(
+                self._selection,
+                weights={
+                    name: arguments.number(f'the weight of "{name}"', weight, 0, 1e6)
+                    for name, weight in weights.items()
+                },
+            )
+        )
 
     def set_user_channel(self, name: str, values: float | Iterable[float]) -> None:
         numbers = tuple(

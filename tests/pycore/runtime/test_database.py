@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import motion_match as mm
 from motion_match.runtime import container
 from tests import walker
+from tests.pycore.runtime import fighter
 
 DB = walker.database(*walker.gaits(), walker.take("arc", (0, 0, 1.0), turn=0.5))
 BYTES = bytes(DB._data)
@@ -112,15 +113,17 @@ def opens_or_is_refused(manifest, sections):
         hero = mm.Character(mm.Database(container.pack(manifest, sections, "x")))
     except mm.MotionMatchError as error:
         return "damaged" in str(error)
-    for _ in range(20):
-        hero.update(0.05, (0, 0, 2))
+    hero.on_event(lambda _: None)
+    for action in hero.database.actions * 2:
+        hero.update(0.45, (0, 0, 2))
+        hero.play_action(action, 1.0, target=(1, 0, 1))
     return hero.clip in [clip.name for clip in hero.database.clips] and len(hero.pose.transforms) == 11
 
 
 @settings(max_examples=300)
 @given(st.data(), st.sampled_from([-1, 0, 1, 5, 2**31 - 1, 2**40, 1e30, -0.5, "x", None, [], {}, True]))
 def test_a_valid_checksum_does_not_vouch_for_the_manifest(data, value):
-    manifest, sections = container.unpack(memoryview(BYTES), "x")
+    manifest, sections = container.unpack(fighter.DB._data, "x")
     spots = list(places(manifest))
     holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
     holder[key] = value
@@ -130,7 +133,7 @@ def test_a_valid_checksum_does_not_vouch_for_the_manifest(data, value):
 @settings(max_examples=200)
 @given(st.data(), st.sampled_from([b"\xff" * 4, b"\xff\xff\x7f\x7f", b"\0\0\x80\x7f", bytes(4), b""]))
 def test_a_valid_checksum_does_not_vouch_for_the_sections(data, word):
-    manifest, views = container.unpack(memoryview(BYTES), "x")
+    manifest, views = container.unpack(fighter.DB._data, "x")
     sections = {name: bytearray(section) for name, section in views.items()}
     section = sections[data.draw(st.sampled_from(sorted(sections)))]
     at = 4 * data.draw(st.integers(0, len(section) // 4 - 1))
