@@ -1,7 +1,6 @@
 """Search as a game meets it, against boxes over 16 and 64 frames, in microseconds a query."""
 
 import itertools
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -157,7 +156,7 @@ def _measure(case: _Case, quick: bool) -> tuple[float, float]:
         for name in searches:
             frames[f"empty {name}"]()
 
-    seconds = interleaved(frames, 1 if quick else 60, before=evict, clock=time.perf_counter)
+    seconds = interleaved(frames, 1 if quick else 60, before=evict)
     ours, baseline = (1e6 * (seconds[name] - seconds[f"empty {name}"]) / case.frame for name in searches)
     return ours, baseline
 
