@@ -77,9 +77,10 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _speed() -> float:
-	if crouching:
-		return crouch_speed
-	return run_speed if Input.is_action_pressed("run") else walk_speed
+	var speed := run_speed if Input.is_action_pressed("run") else walk_speed
+	# People take shorter steps on a climb: on the stairs, about one tread each.
+	var steepness := get_floor_angle() if is_on_floor() else 0.0
+	return (crouch_speed if crouching else speed) / (1 + 6 * steepness ** 2)
 
 
 func _set_crouching(value: bool) -> void:

@@ -26,6 +26,7 @@ PLAYING = """
             for side in 2 if skeleton.is_inside_tree() else 0:
                 var bone := skeleton.find_bone(["LeftToes", "RightToes"][side])
                 toes[side] = skeleton.get_global_transform_interpolated() * skeleton.get_bone_global_pose(bone).origin)
+        await physics_frame
         player.teleport(at)
         await frames(10)
 
@@ -112,7 +113,7 @@ def test_with_no_display_it_plays_fitting_clips_on_a_scripted_stick(demo):
     ids=["stairs", "slope"],
 )
 def test_it_climbs_to_the_deck_with_its_feet_on_the_ground(demo, x, ground):
-    climb = play(demo, f'await open(Vector3({x}, 0, 3))\nreport("climb", await hold(["move_forward"], 4.8))')[
+    climb = play(demo, f'await open(Vector3({x}, 0, 3))\nreport("climb", await hold(["move_forward"], 7.5))')[
         "climb"
     ]
     toes = np.array(climb["toes"])
@@ -129,6 +130,7 @@ def test_it_stands_still_against_the_wall_and_on_the_moving_platform(demo):
         """
         await open(Vector3(-1.25, 1.2, 9.5))
         report("ride", await hold([], 4.5))
+        await physics_frame
         player.teleport(Vector3(6, 0, 1.5))
         report("wall", await hold(["move_left"], 4))
         """,
