@@ -4,6 +4,7 @@ extends Node3D
 const Autoplay := preload("res://lab/autoplay.gd")
 const Cast := preload("res://lab/cast.gd")
 const Features := preload("res://lab/features.gd")
+const OrbitCamera := preload("res://lab/orbit_camera.gd")
 const Player := preload("res://lab/player.gd")
 const Readout := preload("res://lab/readout.gd")
 
@@ -11,6 +12,7 @@ var _characters := Cast.baked()
 
 @onready var _player: Player = $Player
 @onready var _start := _player.position
+@onready var _orbit: OrbitCamera = $Orbit
 @onready var _choice: OptionButton = %Character
 @onready var _features: Features = %Features
 @onready var _readout: Readout = %Readout
@@ -56,4 +58,5 @@ func _unhandled_input(event: InputEvent) -> void:
 func _choose(index: int) -> void:
 	_choice.select(index)
 	_player.become(_characters[index])
+	_orbit.framing = Cast.BULKS.get(_characters[index], 1.0)
 	_features.control(_player.matcher)

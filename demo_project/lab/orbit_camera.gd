@@ -4,6 +4,9 @@ extends SpringArm3D
 @export var target: Node3D
 @export var height := 1.05
 
+## Multiplies the distance, for a bigger character.
+var framing := 1.0
+
 @onready var _distance := spring_length
 
 
@@ -16,7 +19,7 @@ func _process(delta: float) -> void:
 	var focus := target.get_global_transform_interpolated().origin + Vector3.UP * height
 	var catch_up := 1.0 - exp(-10.0 * delta)
 	global_position = global_position.lerp(focus, catch_up)
-	spring_length = lerpf(spring_length, _distance, catch_up)
+	spring_length = lerpf(spring_length, _distance * framing, catch_up)
 
 
 func _unhandled_input(event: InputEvent) -> void:

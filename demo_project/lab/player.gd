@@ -30,13 +30,13 @@ func become(character: String) -> void:
 	if model:
 		matcher.free()
 		model.free()
-	model = (load(Cast.model_path(character)) as PackedScene).instantiate()
-	model.scale *= Cast.SCALES.get(character, 1.0)
+	model = Cast.model(character)
 	add_child(model)
 	walk_speed = Cast.WALK_SPEEDS.get(character, 1.4)
+	(_collider.shape as CapsuleShape3D).radius = 0.3 * Cast.BULKS.get(character, 1.0)
 
 	matcher = ClassDB.instantiate("MotionMatcherNode")
-	matcher.database = load(Cast.database_path(character))
+	matcher.database = Cast.database(character)
 	# The body glides up the stairs on a ramp, and the feet look for the steps.
 	matcher.ground_mask = 0b101
 	add_child(matcher)
