@@ -1,10 +1,14 @@
 """Gets the demo's Godot project ready to open: the add-on, the models and their databases."""
 
+import contextlib
 import hashlib
 import re
 import subprocess
+import threading
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
 
 from motion_match import kaykit
 from motion_match.bake.finder import Finder
@@ -17,8 +21,8 @@ from motion_match.files import write_atomically
 MANNEQUIN = "mannequin"
 KAYKIT_CHARACTERS = {"knight": "Knight.glb", "knight_hands": "Knight.glb", "barbarian": "Barbarian.glb"}
 
-_ERROR = re.compile(r"^(?:\w+ )*ERROR: ", re.MULTILINE)
-_HEADLESS_SECONDS = 600
+_ERROR = re.compile(r"^(?:\w+ )*ERROR: ")
+_HEADLESS_SECONDS = 300
 
 
 def find_models(assets: Path | None, required: bool) -> dict[str, Path]:
@@ -54,21 +58,31 @@ def prepare(godot: Path, models: dict[str, Path], tell: Callable[[str], object])
 
 
 def run_headless(godot: Path, project: Path, *arguments: str) -> str:
-    """Returns Godot's log. A script's error leaves the exit status at 0, so the log is read as well."""
-    try:
-        done = subprocess.run(
-            [godot, "--headless", "--no-header", "--path", project, *arguments],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=_HEADLESS_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise MotionMatchError(f"{project}: Godot did not finish. Open the project to see why.") from None
-    log = re.sub(r"\x1b\[[\d;]*m", "", done.stdout.decode(errors="replace"))
-    if done.returncode or _ERROR.search(log):
-        raise MotionMatchError(f"{project}: Godot failed, with status {done.returncode}:\n{log[-4000:]}")
-    return log
+    """Returns Godot's log. After a script's error Godot would run on, or exit with 0, so it is stopped."""
+    command: list[str | Path] = [godot, "--headless", "--no-header", "--path", project, *arguments]
+    lines: list[str] = []
+    with subprocess.Popen(
+        command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, text=True, errors="replace"
+    ) as process:
+        deadline = threading.Timer(_HEADLESS_SECONDS, process.kill)
+        deadline.start()
+        try:
+            log = (re.sub(r"\x1b\[[\d;]*m", "", line) for line in process.stdout or ())
+            for line in log:
+                if _ERROR.match(line):
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        process.wait(0.5)  # for the lines that say where
+                    process.kill()
+                    raise MotionMatchError(f"{project}: Godot reported:\n{line}{''.join(islice(log, 8))}")
+                lines.append(line)
+            if status := process.wait():
+                raise MotionMatchError(
+                    f"{project}: Godot ended with status {status}:\n{''.join(lines[-20:])}"
+                )
+        finally:
+            deadline.cancel()
+            process.kill()
+    return "".join(lines)
 
 
 def _working_copy() -> Path:
