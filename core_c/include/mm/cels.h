@@ -134,8 +134,8 @@ bool mm_cel_set(mm_cel_state *state, int32_t driver, double value);
 /* Decides now. The graph's beat goes on undisturbed, unless the old or the new cel has a duration. */
 void mm_cel_resolve(mm_cel_state *state);
 
-/* For how many seconds the present cel is shown. */
-double mm_cel_hold(const mm_cel_state *state);
+/* Unless the state is touched, ticks that add up to less than this decide nothing, and may be made as one. */
+double mm_cel_quiet_time(const mm_cel_state *state);
 
 /* Lets `dt` seconds pass, finite and not negative, and makes the first decision that is due, if one is. */
 bool mm_cel_tick(mm_cel_state *state, double dt);

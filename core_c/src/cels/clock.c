@@ -3,7 +3,7 @@
 /* Five frames of 1/60 s, rounded, must count as 1/12 s. */
 static const double TOLERANCE = 1e-6;
 
-double mm_cel_hold(const mm_cel_state *state) {
+static double hold(const mm_cel_state *state) {
     return state->duration > 0 ? state->duration : state->graph->period;
 }
 
@@ -15,24 +15,28 @@ void mm_cel_resolve(mm_cel_state *state) {
 }
 
 static bool decide_if_due(mm_cel_state *state) {
-    double held = mm_cel_hold(state);
+    double held = hold(state);
     if (state->elapsed < held - TOLERANCE) {
         state->steps_left = 0;
         return false;
     }
     mm_cel_decide(state);
     double late = held > 0 && state->elapsed > held ? state->elapsed - held : 0;
-    state->steps_left = held > 0 && mm_cel_hold(state) > 0 ? state->steps_left - 1 : 0;
+    state->steps_left = held > 0 && hold(state) > 0 ? state->steps_left - 1 : 0;
     /* Lateness carries over, to keep the rate exact. A whole step or more that cannot be made up is dropped,
      * or a burst would follow. */
-    if (state->steps_left == 0 && (late >= held - TOLERANCE || late >= mm_cel_hold(state) - TOLERANCE))
+    if (state->steps_left == 0 && (late >= held - TOLERANCE || late >= hold(state) - TOLERANCE))
         late = 0;
     state->elapsed = late;
     return true;
 }
 
+static bool cannot_wait(const mm_cel_state *state) {
+    return !state->started || (state->changed && state->graph->responsive && mm_cel_path_is_stale(state));
+}
+
 bool mm_cel_tick(mm_cel_state *state, double dt) {
-    if (!state->started || (state->changed && state->graph->responsive && mm_cel_path_is_stale(state))) {
+    if (cannot_wait(state)) {
         mm_cel_decide(state);
         state->started = true;
         state->elapsed = 0;
@@ -42,6 +46,12 @@ bool mm_cel_tick(mm_cel_state *state, double dt) {
     state->elapsed += dt;
     state->steps_left = state->graph->step_limit;
     return decide_if_due(state);
+}
+
+double mm_cel_quiet_time(const mm_cel_state *state) {
+    if (cannot_wait(state))
+        return 0;
+    return hold(state) - state->elapsed - 2 * TOLERANCE;
 }
 
 bool mm_cel_catch_up(mm_cel_state *state) {

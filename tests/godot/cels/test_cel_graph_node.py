@@ -249,7 +249,7 @@ def test_nodes_can_be_copied_packed_moved_and_loaded_on_a_thread(game):
         scene.pack(sprite)
         ResourceSaver.save(scene, "res://saved.tscn")
         sprite.free()
-        ResourceLoader.load_threaded_request("res://saved.tscn", "", true, ResourceLoader.CACHE_MODE_IGNORE_DEEP)
+        ResourceLoader.load_threaded_request("res://saved.tscn", "", true)
         sprite = ResourceLoader.load_threaded_get("res://saved.tscn").instantiate()
         root.add_child(sprite)
         sprite.get_child(0).set_driver("left", 1)
@@ -275,3 +275,37 @@ def test_nodes_can_be_copied_packed_moved_and_loaded_on_a_thread(game):
     assert run["cels"] == ["run_2", "run_2"]
     assert run["flips"] == [False, True, True]
     assert run["grown"] <= 0
+
+
+def test_the_shared_clock_does_what_ticking_by_hand_does(game, project):
+    slow = {"cels": [{"cel": "jump", "duration": 0.31}, "run_10"], "auto": True}
+    root = GRAPH["root"] | {"nodes": [*GRAPH["root"]["nodes"], slow]}
+    project.write("timed.cels.json", json.dumps(GRAPH | {"responsive": True, "catchUp": True, "root": root}))
+    run = game("""
+        seed(1)
+        var shared := make(null, "res://timed.cels.json")
+        var manual := make(null, "res://timed.cels.json")
+        manual.active = false
+        var seen := {}
+        for frame in 2000:
+            var value := randi() % 4
+            var change := randi() % 40
+            for cels in [shared, manual]:
+                match change:
+                    0: cels.set_driver("state", value)
+                    1: cels.set_drivers({"left": value % 2})
+                    2: cels.set("drivers/state", value)
+                    3: cels.resolve()
+                    4: cels.speed_scale = [0.37, 1.0, 1.0, 9.0][value]
+                    5: cels.load_state(cels.save_state())
+                    6: cels.process_mode = Node.PROCESS_MODE_INHERIT if value else Node.PROCESS_MODE_DISABLED
+                    7: if value == 0: cels.reset()
+            if manual.can_process():
+                manual.tick(manual.speed_scale / 60)
+            await process_frame
+            var pair := [shared, manual].map(func(cels): return cels.get_parent().region_rect)
+            check(pair[0] == pair[1] and shared.get_drivers() == manual.get_drivers(), str(frame))
+            seen[pair[0]] = true
+        report("seen", seen.size())
+    """)
+    assert run["seen"] == 6

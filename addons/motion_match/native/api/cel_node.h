@@ -61,6 +61,8 @@ typedef struct cel_node {
 } cel_node;
 
 void cel_node_notify(gd_instance *self, int32_t what);
+void cel_node_set_active(gd_instance *self, const void *const *arguments, void *result);
+void cel_node_set_speed_scale(gd_instance *self, const void *const *arguments, void *result);
 void cel_node_set_driver(gd_instance *self, const void *const *arguments, void *result);
 void cel_node_get_driver(gd_instance *self, const void *const *arguments, void *result);
 void cel_node_get_cel(gd_instance *self, const void *const *arguments, void *result);
@@ -75,5 +77,9 @@ void cel_node_show(cel_node *node);
 /* The one node that ticks all the others. */
 void cel_clock_notify(gd_instance *self, int32_t what);
 extern uint64_t cel_clock_id;
+
+/* Brings the node's state up to date, and has the next frame visit it. Call this before saving or changing
+ * the state, or changing whether and how fast the node plays. */
+void cel_clock_settle(cel_node *node);
 
 #endif

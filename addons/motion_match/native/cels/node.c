@@ -13,7 +13,7 @@ enum {
     DISABLED = 28,
     ENABLED = 29
 };
-enum { USUAL_WRITES = 32, NAME_SIZE = 128 };
+enum { USUAL_WRITES = 32, NAME_SIZE = 128, MAX_SPEED_SCALE = 1000000 };
 
 GD_METHOD(Node, can_process);
 GD_METHOD(Object, emit_signal);
@@ -132,8 +132,28 @@ void cel_node_notify(gd_instance *self, int32_t what) {
     if (what == PARENTED || (what == ENTER_TREE && !gd_object(node->sprite.id)))
         node->bound = false;
     bool pausing = what == PAUSED || what == UNPAUSED || what == DISABLED || what == ENABLED;
-    if (node->slot && (what == ENTER_TREE || pausing))
+    if (node->slot && (what == ENTER_TREE || pausing)) {
+        cel_clock_settle(node);
         gd_call(&Node_can_process, self->object, NULL, &node->can_process);
+    }
+}
+
+void cel_node_set_active(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    cel_clock_settle(self->state);
+    ((cel_node *)self->state)->active = *(const bool *)arguments[0];
+}
+
+void cel_node_set_speed_scale(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    double scale = *(const double *)arguments[0];
+    if (!(scale >= 0 && scale <= MAX_SPEED_SCALE)) {
+        gd_error("CelGraphNode.speed_scale: %g is ignored. Give a number from 0 to %d.", scale,
+                 MAX_SPEED_SCALE);
+        return;
+    }
+    cel_clock_settle(self->state);
+    ((cel_node *)self->state)->speed_scale = scale;
 }
 
 static int32_t find_driver(const cel_node *node, const gd_name *name) {
@@ -156,7 +176,10 @@ void cel_node_set_driver(gd_instance *self, const void *const *arguments, void *
                  "computed.",
                  name);
     } else if (driver >= 0) {
-        mm_cel_set(node->state, driver, value);
+        mm_cel_state *state = node->state;
+        mm_cel_set(state, driver, value);
+        if (state->changed && state->graph->responsive)
+            cel_clock_settle(node);
     } else {
         node->other_name = arguments[0];
         node->other_value = value;
@@ -179,9 +202,11 @@ static const mm_cel_state *decided_state(gd_instance *self) {
     cel_node *node = node_of(self);
     mm_cel_state *state = node->state;
     uint64_t id = node->id;
-    if (!state || state->path_length || !node->active || !mm_cel_tick(state, 0))
+    if (!state || state->path_length || !node->active)
         return state;
-    cel_node_publish(node);
+    cel_clock_settle(node);
+    if (mm_cel_tick(state, 0))
+        cel_node_publish(node);
     return gd_object(id) ? node->state : NULL;
 }
 
@@ -208,6 +233,7 @@ void cel_node_resolve(gd_instance *self, const void *const *arguments, void *res
     cel_node *node = node_of(self);
     if (!node->state)
         return;
+    cel_clock_settle(node);
     mm_cel_resolve(node->state);
     give_cel(node, result);
     publish_one(watching(node));
@@ -219,6 +245,7 @@ void cel_node_tick(gd_instance *self, const void *const *arguments, void *result
     bool valid = isfinite(dt) && dt >= 0;
     if (!valid)
         gd_error("CelGraphNode.tick: delta is %g. Give a finite number of seconds, 0 or more.", dt);
+    cel_clock_settle(node);
     *(bool *)result = valid && node->state && mm_cel_tick(node->state, dt);
     if (*(bool *)result)
         cel_node_publish(node);

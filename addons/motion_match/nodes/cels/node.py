@@ -51,8 +51,10 @@ class CelGraphNode(Node):
     graph = export(CelGraphResource)
     graph_name = export(str)
     sprite = export(Node, hint=Hint.NODE_TYPE, hint_string=",".join(sprites.KINDS))
-    active = export(bool, True, field="active")
-    speed_scale = export(float, 1.0, range="0,4,0.01,or_greater", field="speed_scale")
+    active = export(bool, True, field="active", setter=lib.cel_node_set_active)
+    speed_scale = export(
+        float, 1.0, range="0,4,0.01,or_greater", field="speed_scale", setter=lib.cel_node_set_speed_scale
+    )
     textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D")
     sprite_frames = export(SpriteFrames)
 
@@ -106,8 +108,8 @@ class CelGraphNode(Node):
         raise NotImplementedError
 
     def set_drivers(self, values: dict[str, float]) -> None:
-        if self._state:
-            self._state.update(values)
+        if state := self._settled():
+            state.update(values)
         else:
             self._waiting |= checked_values(values)
 
@@ -120,8 +122,8 @@ class CelGraphNode(Node):
 
     def reset(self, values: dict[str, float] = {}) -> None:  # noqa: B006 (Godot takes its default from this.)
         """Starts again from the graph's values, the scene's and these, at the next tick."""
-        if self._state:
-            self._state.reset(self._initial | values)
+        if state := self._settled():
+            state.reset(self._initial | values)
         else:
             self._waiting = checked_values(values)
 
@@ -138,10 +140,15 @@ class CelGraphNode(Node):
         lib.cel_node_show(self.native)
         return True
 
-    def _require_state(self) -> CelState:
-        if self._state is None:
-            raise MotionMatchError(f"{self.get_name()}: {self._graph_fault or 'there is no graph. Set one.'}")
+    def _settled(self) -> CelState | None:
+        """The state, fit to be saved or changed."""
+        lib.cel_clock_settle(self.native)
         return self._state
+
+    def _require_state(self) -> CelState:
+        if state := self._settled():
+            return state
+        raise MotionMatchError(f"{self.get_name()}: {self._graph_fault or 'there is no graph. Set one.'}")
 
     def _set_other(self) -> None:
         self.set_drivers({name_text(self.native.other_name): self.native.other_value})
@@ -168,6 +175,7 @@ class CelGraphNode(Node):
             self._waiting = {name: value for name, value in changed.items() if name not in saved["written"]}
         self._leave_resource()
         self._release_sprite()
+        self._settled()
         self.native.state, self.native.announced = ffi.NULL, -1
         self.native.version += 1
         self._shared, self._state, self._graph_fault = None, None, ""
@@ -282,8 +290,8 @@ class CelGraphNode(Node):
             self._initial[driver] = value
         if self.native.in_editor:
             self._show_preview()
-        elif self._state:
-            self._state.set(driver, value)
+        elif state := self._settled():
+            state.set(driver, value)
         else:
             self._waiting[driver] = value
         return True

@@ -22,7 +22,10 @@ _MOST_NEIGHBOURS = 64
 
 
 def kind_of(node: Object | None) -> str | None:
-    return next((kind for kind in KINDS if node and node.is_class(kind)), None)
+    if not node:
+        return None
+    own: str = node.get_class()
+    return own if own in KINDS else next((kind for kind in KINDS if node.is_class(kind)), None)
 
 
 def find_sprite(node: Object) -> Object | None:
