@@ -4,7 +4,7 @@ extends SceneTree
 
 ## In one beat, every character changes its picture once.
 const FRAMES_A_BEAT := 4
-const BEATS := 15
+const BEATS := 7
 
 var _graph: CelGraphResource = load("res://characters.cels.json")
 var _run := SpriteFrames.new()

@@ -26,7 +26,7 @@ _PEER = "playing AnimatedSprite2D"
 
 def run(report: Report) -> None:
     _batch(report, *((100, 2) if report.quick else (5000, 15)))
-    _nodes(report, *((50, 1) if report.quick else (5000, 15)))
+    _nodes(report, *((50, 1) if report.quick else (5000, 41)))
 
 
 def _batch(report: Report, count: int, rounds: int) -> None:
@@ -85,5 +85,5 @@ def _nodes(report: Report, count: int, rounds: int) -> None:
     }
     rows = [(name, statistics.median(taken) / 1000, ratios[name]) for name, taken in times.items()]
     report.table([f"{count:,} characters", "ms a frame", "ratio"], rows)
-    for name in times.keys() - {_PEER}:
+    for name in list(times)[1:]:
         report.target(f"{name}, over a {_PEER}", ratios[name], at_most=1)

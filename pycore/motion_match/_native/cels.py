@@ -1,5 +1,6 @@
 """Cel graphs and their states in C memory. The tables must be sound: C trusts them."""
 
+import builtins
 from array import array
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -102,13 +103,17 @@ class States:
     def __init__(self, graph: Graph, count: int) -> None:
         self._graph = graph
         self._count = count
+        self.manual: builtins.set[int] = set()
+        """The states that `resolve` and `tick` leave alone."""
         self._memory = ffi.new("double[]", graph.state_size // 8 * count)
         self._first = lib.mm_cel_states_init(graph.pointer, self._memory, count)
 
     def state(self, index: int) -> "State":
         if not 0 <= index < self._count:
             raise IndexError(index)
-        return State(self, ffi.cast("mm_cel_state *", self._memory + self._graph.state_size // 8 * index))
+        return State(
+            self, index, ffi.cast("mm_cel_state *", self._memory + self._graph.state_size // 8 * index)
+        )
 
     def resolve(self) -> None:
         lib.mm_cel_batch_resolve(self._first, self._count)
@@ -135,10 +140,10 @@ class States:
 
 
 class State:
-    __slots__ = ("_owner", "_state")
+    __slots__ = ("_index", "_owner", "_state")
 
-    def __init__(self, owner: States, pointer: Any) -> None:
-        self._owner = owner
+    def __init__(self, owner: States, index: int, pointer: Any) -> None:
+        self._owner, self._index = owner, index
         self._state = pointer
 
     @property
@@ -156,6 +161,7 @@ class State:
 
     def set_manual(self, manual: bool) -> None:
         self._state.manual = manual
+        (self._owner.manual.add if manual else self._owner.manual.discard)(self._index)
 
     def get(self, driver: int) -> float:
         return self._state.drivers[driver].value  # type: ignore[no-any-return]

@@ -90,7 +90,7 @@ class CelBatch:
 
     def _listened(self) -> list[CelState]:
         """C leaves these alone, because their listeners must be called between decisions."""
-        return [state for state in self._states.values() if state._listeners]
+        return [self._states[index] for index in sorted(self._native.manual)]
 
     def _driver(self, name: str) -> int:
         index = self.graph._flat.drivers.get(name)

@@ -90,7 +90,9 @@ def random_graph(random):
 def random_calls(random, count):
     """(method, arguments) pairs for a state or the model."""
     calls = []
-    for name in random.choices(["set", "tick", "resolve", "reset"], [12, 14, 6, 0.3], k=count):
+    for name in random.choices(
+        ["set", "tick", "resolve", "reset"], [random.choice([3, 12]), 14, 6, 0.3], k=count
+    ):
         if name == "set":
             calls.append((name, (random.choice([*DRIVERS, "unknown"]), random.choice(VALUES))))
         elif name == "tick":

@@ -34,7 +34,7 @@ def test_c_agrees_with_the_model_on_three_thousand_graphs():
         assert heard == model.heard, seed
         shown += state.cel is not None
         transitions += any(step.transition is not None for step in state.trace())
-    assert shown > 1500 and transitions > 50
+    assert shown > 1500 and transitions > 30
 
 
 def test_a_loaded_state_goes_on_as_the_saved_one_does():
