@@ -13,7 +13,7 @@ env.Append(
     CCFLAGS=["-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"],
     WARNINGS=["-Wall", "-Wextra", "-Wshadow", "-Wdouble-promotion", "-Wstrict-prototypes"],
     CFLAGS=["$WARNINGS"],
-    LIBS=["m"],
+    LIBS=["m", "pthread"],
 )
 if ARGUMENTS.get("werror") == "1":
     env.Append(WARNINGS=["-Werror"])

@@ -117,24 +117,17 @@ static mm_frame arrive(mm_character *character, mm_place shown, float dt) {
     return step;
 }
 
-/* Searches if that is due, and plays on. Returns how many seconds of the clip that took. */
-static float advance_locomotion(mm_character *character, mm_goal goal, const mm_transform *played, float dt) {
+static void advance_locomotion(mm_character *character, const mm_situation *situation, float dt,
+                               float seconds) {
     mm_character_state *state = &character->state;
     const mm_database *database = character->database;
-    mm_situation situation = character_situation(character, goal);
-    float seconds = dt * state->warp.rate;
-    if (mm_matcher_due(&state->matcher, database, &character->settings, &character->input.filter, &situation,
-                       seconds))
-        character_search(character, goal, &situation, state->placed && !state->foreign_pose ? played : NULL,
-                         seconds);
     if (!state->events_open)
         mm_events_cut(&character->log, database, state->matcher.at, MM_EVENT_BEGIN);
     state->events_open = true;
     if (character->log.capacity > 0)
         mm_events_advance(&character->log, database, state->matcher.at, seconds,
                           character_is_flying(character) ? NULL : state->muted_steps);
-    mm_matcher_advance(&state->matcher, database, &situation, dt, seconds);
-    return seconds;
+    mm_matcher_advance(&state->matcher, database, situation, dt, seconds);
 }
 
 static void animate(mm_character *character, float dt, float seconds) {
@@ -172,6 +165,12 @@ static void update_warp(mm_character *character, mm_goal goal, float dt) {
     mm_warp_update(&state->warp, &character->settings, &character->database->rig, &mismatch, dt);
 }
 
+static bool has_leg_ik(const mm_character *character) {
+    const mm_settings *settings = &character->settings;
+    return !character->input.coarse &&
+           (settings->foot_lock || settings->ground_placement || settings->stride_warping);
+}
+
 static void update_feet(mm_character *character, mm_frame step, float dt) {
     mm_character_state *state = &character->state;
     const mm_database *database = character->database;
@@ -194,14 +193,38 @@ static void update_feet(mm_character *character, mm_frame step, float dt) {
     mm_feet_update(&state->feet, &database->rig, &character->settings, &footing);
 }
 
-void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played) {
+mm_selecting mm_character_select_begin(mm_character *character, mm_place shown, float dt) {
     mm_character_state *state = &character->state;
     if (!(dt >= SHORTEST_DT) || !isfinite(shown.x + shown.y + shown.z + (double)shown.yaw))
+        return (mm_selecting){0};
+    mm_selecting selecting = {.dt = dt, .step = arrive(character, shown, dt)};
+    selecting.goal = character_goal(character, &state->route_point);
+    selecting.acted = state->actions.busy && character_advance_actions(character, selecting.goal, dt);
+    if (!selecting.acted) {
+        selecting.situation = character_situation(character, selecting.goal);
+        selecting.urgency =
+            mm_matcher_due(&state->matcher, character->database, &character->settings,
+                           &character->input.filter, &selecting.situation, dt * state->warp.rate);
+    }
+    return selecting;
+}
+
+void mm_character_select_search(mm_character *character, const mm_selecting *selecting,
+                                const mm_transform *played) {
+    mm_character_state *state = &character->state;
+    character_search(character, selecting->goal, &selecting->situation,
+                     state->placed && !state->foreign_pose ? played : NULL, selecting->dt * state->warp.rate);
+    if (character->input.coarse)
+        state->matcher.until_search += character->settings.search_interval;
+}
+
+void mm_character_select_end(mm_character *character, const mm_selecting *selecting) {
+    mm_character_state *state = &character->state;
+    float dt = selecting->dt, seconds = selecting->acted ? dt : dt * state->warp.rate;
+    if (dt == 0)
         return;
-    mm_frame step = arrive(character, shown, dt);
-    mm_goal goal = character_goal(character, &state->route_point);
-    bool acted = state->actions.busy && character_advance_actions(character, goal, dt);
-    float seconds = acted ? dt : advance_locomotion(character, goal, played, dt);
+    if (!selecting->acted)
+        advance_locomotion(character, &selecting->situation, dt, seconds);
     state->placed = true;
     state->air_seconds = character->input.airborne ? state->air_seconds + dt : 0;
     /* The lead leaks away, so that a game which stops asking for moves leaves no debt. */
@@ -209,9 +232,19 @@ void mm_character_select(mm_character *character, mm_place shown, float dt, cons
     for (int32_t foot = 0; foot < MM_FOOTSTEPS; foot++)
         state->muted_steps[foot] = maxf(state->muted_steps[foot] - seconds, 0);
     animate(character, dt, seconds);
-    mm_gaze_update(&state->gaze, vec3_turn(character->input.look, -shown.yaw), dt);
-    update_warp(character, goal, dt);
-    update_feet(character, step, dt);
+    mm_gaze_update(&state->gaze, character->input.look, state->place.yaw, dt);
+    update_warp(character, selecting->goal, dt);
+    if (has_leg_ik(character))
+        update_feet(character, selecting->step, dt);
+    else if (state->feet.started)
+        state->feet = (mm_feet){0};
+}
+
+void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played) {
+    mm_selecting selecting = mm_character_select_begin(character, shown, dt);
+    if (selecting.urgency != MM_SEARCH_NOT_DUE)
+        mm_character_select_search(character, &selecting, played);
+    mm_character_select_end(character, &selecting);
 }
 
 void mm_character_update(mm_character *character, float dt) {
@@ -232,6 +265,5 @@ void mm_character_show(const mm_character *character, const mm_transform *played
     mm_layers_apply(&state->actions, character->database, out);
     mm_warp_pose(&state->warp, &character->database->rig, out);
     mm_gaze_pose(&state->gaze, &character->database->rig, out);
-    if (settings->foot_lock || settings->ground_placement || settings->stride_warping)
-        mm_feet_pose(&state->feet, &character->database->rig, out);
+    mm_feet_pose(&state->feet, &character->database->rig, out);
 }

@@ -4,11 +4,11 @@
 
 static const float HALFLIFE = 0.12f, MOST_YAW = 1.5f, MOST_PITCH = 0.8f, SPINE_SHARE = 0.35f;
 
-void mm_gaze_update(mm_gaze *gaze, mm_vec3 direction, float dt) {
+void mm_gaze_update(mm_gaze *gaze, mm_vec3 direction, float facing, float dt) {
     bool looks = vec3_length(direction) > 1e-6f;
     if (!looks && gaze->yaw == 0 && gaze->pitch == 0)
         return;
-    float yaw = looks ? clampf(vec3_yaw(direction), -MOST_YAW, MOST_YAW) : 0;
+    float yaw = looks ? clampf(wrap_angle(vec3_yaw(direction) - facing), -MOST_YAW, MOST_YAW) : 0;
     float pitch =
         looks ? clampf(atan2f(direction.y, vec3_length(vec3_flat(direction))), -MOST_PITCH, MOST_PITCH) : 0;
     spring_step easing = spring_over(HALFLIFE, dt);

@@ -45,21 +45,22 @@ static bool wants_other_idle(const mm_matcher *matcher, const mm_database *datab
     return matcher->rested_seconds >= settings->idle_variant_interval * patience;
 }
 
-bool mm_matcher_due(const mm_matcher *matcher, const mm_database *database, const mm_settings *settings,
-                    const mm_filter *filter, const mm_situation *situation, float seconds) {
+int32_t mm_matcher_due(const mm_matcher *matcher, const mm_database *database, const mm_settings *settings,
+                       const mm_filter *filter, const mm_situation *situation, float seconds) {
     if (matcher->must_search || finishes(matcher, database, seconds))
-        return true;
+        return MM_SEARCH_FORCED;
     int32_t row = mm_playhead_row(database, matcher->at);
     tag_rules rules = tag_rules_strict(database, filter, situation);
     if (!tag_rules_allow_play(&rules, database, row)) {
         rules = tag_rules_possible(database, filter, situation);
         if (!tag_rules_allow_play(&rules, database, row) || rules.filter_unmet != matcher->filter_unmet)
-            return true;
+            return MM_SEARCH_FORCED;
     }
     if (is_settled(matcher, database, situation) && !situation->input_moved)
-        return wants_other_idle(matcher, database, settings, seconds);
-    return matcher->since_switch >= settings->min_switch_interval &&
-           (matcher->until_search <= 0 || situation->input_moved);
+        return wants_other_idle(matcher, database, settings, seconds) ? MM_SEARCH_FORCED : MM_SEARCH_NOT_DUE;
+    bool due = matcher->since_switch >= settings->min_switch_interval &&
+               (matcher->until_search <= 0 || situation->input_moved);
+    return due ? MM_SEARCH_DUE : MM_SEARCH_NOT_DUE;
 }
 
 void mm_matcher_switch(mm_matcher *matcher, mm_playhead to) {

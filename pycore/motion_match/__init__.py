@@ -4,6 +4,7 @@ from motion_match.baking import bake
 from motion_match.cels import CelBatch, CelGraph, CelState
 from motion_match.errors import MotionMatchError, MotionMatchWarning
 from motion_match.runtime.character import Character
+from motion_match.runtime.crowd import Crowd
 from motion_match.runtime.database import Database, load
 from motion_match.runtime.events import ActionResult, Event
 from motion_match.runtime.matcher import Matcher
@@ -17,6 +18,7 @@ __all__ = [
     "CelGraph",
     "CelState",
     "Character",
+    "Crowd",
     "Database",
     "Event",
     "Matcher",

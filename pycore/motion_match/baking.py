@@ -11,6 +11,6 @@ def bake(source: StrPath | Sequence[StrPath], *, assets: StrPath | None = None) 
 
     `assets` is another folder to find models in.
     """
-    from motion_match.bake import pipeline
+    from motion_match.bake.pipeline import bake as run_pipeline
 
-    return pipeline.bake(source, assets=assets)
+    return run_pipeline(source, assets=assets)

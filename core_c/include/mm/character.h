@@ -31,32 +31,33 @@ typedef struct mm_input {
     mm_target target;       /* for motion warping; it is cleared when the body's action ends */
     bool has_body;          /* if not, the body is taken to be where it was last shown */
     mm_place body;          /* where the physics has it, before mm_character_move */
+    bool coarse;            /* for a character that is far away: half as many searches, and no leg IK */
 } mm_input;
 
 /* Holds no pointer, so copying it and the bones saves a character. */
 typedef struct mm_character_state {
-    mm_place place;       /* where it was last shown */
-    mm_movement movement; /* .velocity and .yaw are the answer to mm_character_move */
-    mm_matcher matcher;   /* .at is the clip and time; .switches counts up at each switch */
-    mm_warp warp;         /* .rate is how fast the clip is playing */
-    mm_transition transition;
-    mm_feet feet;
-    mm_trail trail;
-    mm_actions actions;
-    mm_action_motion action_motion;
-    mm_gaze gaze;
-    float lead; /* how many seconds the moves are ahead of the selects */
-    float muted_steps[MM_FOOTSTEPS];
-    bool events_open;        /* the spans of the locomotion clip have been reported as begun */
+    mm_place place;          /* where it was last shown */
+    mm_movement movement;    /* .velocity and .yaw are the answer to mm_character_move */
+    mm_matcher matcher;      /* .at is the clip and time; .switches counts up at each switch */
+    mm_warp warp;            /* .rate is how fast the clip is playing */
     int32_t route_point;     /* the point being walked to; zero it for a new route */
     mm_playhead switched_to; /* where the last switch landed */
     mm_frame root_velocity;  /* of the blended animation, along its own axes, before warps */
     float last_dt, last_seconds;
     float air_seconds;
+    float lead; /* how many seconds the moves are ahead of the selects */
+    float muted_steps[MM_FOOTSTEPS];
     mm_goal searched_goal; /* the input at the last search */
     uint64_t searched_tags[3];
     bool placed;       /* false until the first select after a reset */
     bool foreign_pose; /* the last pose did not come from the playing clip */
+    bool events_open;  /* the spans of the locomotion clip have been reported as begun */
+    mm_gaze gaze;
+    mm_transition transition;
+    mm_feet feet;
+    mm_trail trail;
+    mm_action_motion action_motion;
+    mm_actions actions;
 } mm_character_state;
 
 /* Its bones follow it in memory: allocate mm_character_size bytes, aligned as for a double. */
@@ -105,6 +106,22 @@ bool mm_character_will_search(const mm_character *character, float dt);
  * character is drawn. If something else plays the clips, `played` may be the pose that it left on the
  * skeleton last frame, and the query is built on that; otherwise it is NULL. */
 void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played);
+
+/* A select in three steps, so that a crowd can run its searches together. The search may be left out, to wait
+ * for a later frame, unless it is forced. */
+typedef struct mm_selecting {
+    float dt;        /* 0 if there is nothing to do */
+    int32_t urgency; /* MM_SEARCH_* */
+    bool acted;      /* an action had the body */
+    mm_frame step;
+    mm_goal goal;
+    mm_situation situation;
+} mm_selecting;
+
+mm_selecting mm_character_select_begin(mm_character *character, mm_place shown, float dt);
+void mm_character_select_search(mm_character *character, const mm_selecting *selecting,
+                                const mm_transform *played);
+void mm_character_select_end(mm_character *character, const mm_selecting *selecting);
 
 /* Move, observe and select, for a character that nothing stands in the way of. */
 void mm_character_update(mm_character *character, float dt);

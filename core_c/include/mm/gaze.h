@@ -9,8 +9,8 @@ typedef struct mm_gaze {
     float yaw, yaw_velocity, pitch, pitch_velocity;
 } mm_gaze;
 
-/* Eases toward a direction along the character's axes, as far as a neck goes; or for zero, back. */
-void mm_gaze_update(mm_gaze *gaze, mm_vec3 direction, float dt);
+/* Eases toward a direction in the world, as far as a neck goes from `facing`; or for zero, back. */
+void mm_gaze_update(mm_gaze *gaze, mm_vec3 direction, float facing, float dt);
 
 void mm_gaze_pose(const mm_gaze *gaze, const mm_rig *rig, mm_transform *pose);
 

@@ -47,9 +47,11 @@ typedef struct mm_matcher {
 /* As after a teleport: nothing is barred, and the next frame searches afresh. */
 void mm_matcher_reset(mm_matcher *matcher);
 
-/* Whether to search before playing `seconds` more of the clip. */
-bool mm_matcher_due(const mm_matcher *matcher, const mm_database *database, const mm_settings *settings,
-                    const mm_filter *filter, const mm_situation *situation, float seconds);
+enum { MM_SEARCH_NOT_DUE, MM_SEARCH_DUE, MM_SEARCH_FORCED };
+
+/* Whether to search before playing `seconds` more of the clip. It is forced if what plays cannot go on. */
+int32_t mm_matcher_due(const mm_matcher *matcher, const mm_database *database, const mm_settings *settings,
+                       const mm_filter *filter, const mm_situation *situation, float seconds);
 
 /* Returns whether it switched. */
 bool mm_matcher_search(mm_matcher *matcher, const mm_database *database, const mm_settings *settings,

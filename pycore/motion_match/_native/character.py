@@ -5,6 +5,7 @@ from typing import Any
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.database import DatabaseView
+from motion_match._native.search import allocate
 
 Vector = tuple[float, float, float]
 Place = tuple[float, float, float, float]
@@ -27,14 +28,20 @@ def _floats(values: Sequence[float] | None) -> Any:
 class CharacterHandle:
     """Owns an `mm_character` and all that it points to. `settings`, `input` and `state` are its C structs."""
 
-    def __init__(self, database: DatabaseView, settings: Mapping[str, object]) -> None:
-        self._memory = ffi.new("double[]", -(-lib.mm_character_size(database.pointer) // 8))
-        self.pointer = ffi.cast("mm_character *", self._memory)
-        self._owned: dict[str, object] = {"database": database}
-        lib.mm_character_init(self.pointer, database.pointer, ffi.new("mm_settings *", dict(settings)))
+    def __init__(self, database: DatabaseView, memory: memoryview) -> None:
+        """`memory` holds a character that has been initialised."""
+        self._memory = memory[: lib.mm_character_size(database.pointer)]
+        self._owned: dict[str, object] = {"database": database, "memory": ffi.from_buffer(memory)}
+        self.pointer = ffi.cast("mm_character *", self._owned["memory"])
         self.settings, self.input, self.state = self.pointer.settings, self.pointer.input, self.pointer.state
         self._reserved_seconds = -1.0
         self._bone_count = database.pointer.rig.bone_count
+
+    @classmethod
+    def create(cls, database: DatabaseView, settings: Mapping[str, object]) -> "CharacterHandle":
+        handle = cls(database, allocate(lib.mm_character_size(database.pointer)))
+        lib.mm_character_init(handle.pointer, database.pointer, ffi.new("mm_settings *", dict(settings)))
+        return handle
 
     @property
     def address(self) -> int:
@@ -132,7 +139,7 @@ class CharacterHandle:
 
     def memory(self) -> bytes:
         """The struct and its bones, less what points elsewhere."""
-        copy = bytearray(ffi.buffer(self._memory))
+        copy = bytearray(self._memory)
         _detach(ffi.cast("mm_character *", ffi.from_buffer(copy)))
         return bytes(copy)
 
@@ -141,9 +148,9 @@ class CharacterHandle:
 
         The filter, route and user channels are cleared.
         """
-        if len(memory) != ffi.sizeof(self._memory):
+        if len(memory) != len(self._memory):
             return False
-        copy = ffi.new("double[]", len(self._memory))
+        copy = ffi.new("double[]", len(memory) // 8 + 1)
         ffi.memmove(copy, memory, len(memory))
         loaded = ffi.cast("mm_character *", copy)
         _detach(loaded)

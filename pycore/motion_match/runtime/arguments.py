@@ -21,6 +21,15 @@ def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) 
     raise MotionMatchError(f"{name} is {value!r}. Pass a finite number from {low:g} to {high:g}.")
 
 
+def integer(name: str, value: Any, low: int, high: int) -> int:
+    try:
+        if (result := number(name, value, low, high)).is_integer():
+            return int(result)
+    except MotionMatchError:
+        pass
+    raise MotionMatchError(f"{name} is {value!r}. Pass a whole number from {low:,} to {high:,}.")
+
+
 def time_step(dt: Any) -> float:
     """A step too short to divide by is no step."""
     seconds = number("dt", dt, 0, LONGEST_STEP)

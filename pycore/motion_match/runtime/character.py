@@ -7,7 +7,7 @@ from motion_match._native.character import PROBES, vector
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.controls import Controls
 from motion_match.runtime.database import Database
-from motion_match.runtime.pose import Pose, pose_bytes
+from motion_match.runtime.pose import Pose, in_world, pose_bytes
 from motion_match.runtime.skeleton import Vector
 
 Ground = Callable[[float, float], float]
@@ -67,9 +67,7 @@ class Character(Controls):
 
     def bone_position(self, bone: str) -> Vector:
         """As shown, in the world. `bone` is a role or a name."""
-        (x, y, z), (left, up, front) = self.position, self.pose.bone_position(bone)
-        sine, cosine = math.sin(self.yaw), math.cos(self.yaw)
-        return x + cosine * left + sine * front, y + up, z + cosine * front - sine * left
+        return in_world(self.position, self.yaw, self.pose.bone_position(bone))
 
     def reset(self, position: Sequence[float] | None = None, yaw: float | None = None) -> None:
         """Stands with no momentum, blend or lock: where it is, or teleported to `position` and `yaw`."""

@@ -51,7 +51,7 @@ def damaged(name: str, fault: str) -> MotionMatchError:
 
 def _check_header(data: memoryview, name: str) -> int:
     """The size of the manifest."""
-    if data[:24] == b"version https://git-lfs.":
+    if bytes(data[:24]) == b"version https://git-lfs.":
         raise MotionMatchError(f"{name}: this is a Git LFS pointer, not the database. Run `git lfs pull`.")
     if data[: len(MAGIC)] != MAGIC:
         raise MotionMatchError(f"{name}: this is not a motion database. Make one with `motion-match bake`.")

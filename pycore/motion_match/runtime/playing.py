@@ -15,8 +15,11 @@ class Playing(Tunable):
         self._databases = {"": require_database(database)}
         self._context = ""
         self._selection = Selection()
-        self._handle = CharacterHandle(database._view, settings.to_c(values))
+        self._handle = self._make_handle(values)
         super().__init__(self._handle.settings, values)
+
+    def _make_handle(self, values: Mapping[str, settings.Value]) -> CharacterHandle:
+        return CharacterHandle.create(self.database._view, settings.to_c(values))
 
     @property
     def database(self) -> Database:

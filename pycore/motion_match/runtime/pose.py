@@ -1,5 +1,6 @@
 """One pose of a database's skeleton."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from motion_match._native.database import TRANSFORM, DatabaseView, crossfade
@@ -34,6 +35,12 @@ class Pose:
             self._data, pose_bytes(other, self._skeleton), arguments.number("weight", weight, 0, 1)
         )
         return Pose(self._skeleton, self._view, mixed)
+
+
+def in_world(position: Sequence[float], yaw: float, point: Sequence[float]) -> Vector:
+    """A point in the frame of a character that stands at `position` and faces `yaw`."""
+    (x, y, z), (left, up, front), sine, cosine = position, point, math.sin(yaw), math.cos(yaw)
+    return x + cosine * left + sine * front, y + up, z + cosine * front - sine * left
 
 
 def pose_bytes(pose: Pose, skeleton: Skeleton) -> bytes:

@@ -20,7 +20,10 @@ class Tunable:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in settings.SETTINGS:
-            setattr(self._c_settings, name, settings.SETTINGS[name].to_c(value))
+            self._apply_setting(name, settings.SETTINGS[name].to_c(value))
             self._values[name] = value
         else:
             super().__setattr__(name, value)
+
+    def _apply_setting(self, name: str, value: object) -> None:
+        setattr(self._c_settings, name, value)

@@ -1,0 +1,80 @@
+/* Advances many characters in one call. All move, then those that are due search one after another while the
+ * index is in the cache, then all animate. The result does not depend on the number of threads. */
+#ifndef MM_CROWD_H
+#define MM_CROWD_H
+
+#include "mm/character.h"
+#include "mm/pool.h"
+
+/* Levels of detail. At each, a body still moves in every frame. */
+enum {
+    MM_DETAIL_FULL,
+    MM_DETAIL_REDUCED, /* half as many searches, and no leg IK */
+    MM_DETAIL_FAR,     /* the same, and it is animated in one frame of three */
+    MM_DETAIL_HIDDEN   /* animated in one frame of eight, and no pose is written */
+};
+
+/* The crowd's own notes on a character. */
+typedef struct mm_member {
+    mm_place place; /* where its body is */
+    int32_t detail;
+    float unanimated_seconds;
+    mm_selecting selecting;
+} mm_member;
+
+/* Given each character's bones as shown, in its own frame, or NULL if they are as last given. It is called
+ * for different characters on several threads at once. */
+typedef void (*mm_crowd_writer)(void *context, int32_t index, const mm_member *member,
+                                const mm_transform *bones);
+
+/* The caller owns all of it. */
+typedef struct mm_crowd {
+    int32_t count;
+    void *characters; /* initialised, and all of one skeleton */
+    size_t stride;    /* bytes from one to the next */
+    mm_member *members;
+    int32_t *queue; /* room for `count` */
+    mm_pool *pool;  /* or NULL */
+
+    /* The most searches in a frame, apart from those that cannot wait; the rest wait their turn. 0 allows a
+     * little more than the search interval asks for, so that a crowd which all turns at once costs no more
+     * than usual. */
+    int32_t search_budget;
+
+    /* From these distances to the viewer, detail is reduced and far. Zero for never. */
+    mm_vec3 viewer;
+    float reduced_distance, far_distance;
+    const uint8_t *visible; /* for each character, or NULL for all */
+
+    mm_crowd_writer write; /* or NULL */
+    void *write_context;
+
+    int32_t searches; /* in the last frame */
+    int32_t turn;     /* the character that is first in line for a search */
+    uint32_t frame;
+} mm_crowd;
+
+/* Arrays with one entry for each character. Any may be NULL, which leaves that input as it is. */
+typedef struct mm_crowd_input {
+    const mm_vec3 *velocities, *facings;
+    const mm_vec3 *positions; /* where the game has put the bodies, in place of the steering's */
+} mm_crowd_input;
+
+mm_character *mm_crowd_character(const mm_crowd *crowd, int32_t index);
+
+/* Call it after a character has been reset or restored: takes up its place, and writes it. */
+void mm_crowd_sync(mm_crowd *crowd, int32_t index);
+
+void mm_crowd_update(mm_crowd *crowd, const mm_crowd_input *input, float dt);
+
+/* A writer that fills plain arrays, for a context of this type. */
+typedef struct mm_crowd_arrays {
+    int32_t bone_count;
+    mm_transform *bones;
+    mm_vec3 *positions;
+    float *yaws;
+} mm_crowd_arrays;
+
+void mm_crowd_write_arrays(void *context, int32_t index, const mm_member *member, const mm_transform *bones);
+
+#endif
