@@ -166,10 +166,10 @@ def sources(pattern: str, *folders: str) -> list[Path]:
 def lint() -> int:
     code = ("addons", "benchmarks", "core_c", "demo_project", "pycore", "tests", "tools")
     checks: dict[str, list[str | Path]] = {
-        "ruff check": ["ruff", "check", "--quiet"],
-        "ruff format": ["ruff", "format", "--check", "--quiet"],
+        "ruff check": ["ruff", "check", "--quiet", "--output-format=concise"],
+        "ruff format": ["ruff", "format", "--check", "--quiet", "--output-format=concise"],
         "mypy": ["mypy"],
-        "import-linter": ["lint-imports"],
+        "import-linter": ["lint-imports", "--no-logo"],
         "gdlint": ["gdlint", *sources("*.gd", *code)],
         "clang-format": ["clang-format", "--dry-run", "--Werror", *sources("*.[ch]", *code)],
     }
