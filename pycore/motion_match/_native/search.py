@@ -17,7 +17,7 @@ LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
 
 _KERNELS = {"portable": lib.MM_KERNEL_PORTABLE, "avx2": lib.MM_KERNEL_AVX2, "neon": lib.MM_KERNEL_NEON}
 _HUGE_PAGE = 2 << 20
-_NO_MEMORY = "there is not enough memory for the search index. Use fewer poses."
+_NO_MEMORY = "there is not enough memory. Close other programs, or use fewer poses or characters."
 
 
 def available_kernels() -> list[str]:
