@@ -43,7 +43,8 @@ def study_cast(
 
     def study(group: list[Asset], settings: SkeletonSettings, place: str) -> Body:
         files = {asset.path for asset in group}
-        clips = [(choice.asset, choice.clip) for choice in choices if choice.asset.path in files]
+        own = [choice for choice in choices if choice.asset.path in files]
+        clips = [(choice.asset, choice.clip) for choice in [c for c in own if not c.moves] or own]
         if not clips and not group[0].in_metres:  # A zero pose alone says little.
             clips = [(group[0], clip) for clip in group[0].clips]
         return study_body(group[0], clips, settings, place, Notes(group[0].path.name, guesses))

@@ -9,7 +9,7 @@ from pathlib import Path
 from motion_match.assets import find_files, load_all
 from motion_match.assets.model import Asset, Clip
 from motion_match.bake.clip_names import clip_words, real_clips, take_name
-from motion_match.bake.documents.animation_set import ClipEntry
+from motion_match.bake.documents.clip_entry import ClipEntry
 from motion_match.bake.documents.loading import Recipe, read_document
 from motion_match.bake.documents.motion_file import MotionFile
 from motion_match.bake.finder import Finder
@@ -31,6 +31,8 @@ class Choice:
     """Starts an error about the entry."""
     listed: bool
     """False for a clip that was only found in a file, and is kept if it is locomotion."""
+    moves: tuple[str, ...] = ()
+    """The places of the actions' entries that play it."""
     motion_path: Path | None = None
     motion_file: MotionFile | None = None
 
@@ -52,23 +54,29 @@ class Inputs:
     choices: list[Choice]
 
 
-def named_files(recipe: Recipe, finder: Finder) -> tuple[Path | None, list[Path | None], list[Path]]:
-    """The model, the file of each listed clip, and the files to choose clips from."""
-    place, folder, written = recipe.animations_place, recipe.animations_folder, recipe.profile.model
+def named_files(recipe: Recipe, finder: Finder) -> tuple[Path | None, dict[str, Path], list[Path]]:
+    """The model, the files of entries by how they are written, and the files to choose clips from."""
+    place, folder, animations = recipe.animations_place, recipe.animations_folder, recipe.animations
+    written = recipe.profile.model
     model = finder.find(written, recipe.folder, f"{recipe.place}model") if written else None
-    listed = [
-        finder.find(entry.file, folder, f"{place}clips[{index}].file") if entry.file else None
-        for index, entry in enumerate(recipe.animations.clips)
-    ]
+    entries = [(f"clips[{index}]", entry) for index, entry in enumerate(animations.clips)]
+    entries += [(at, move) for at, move, _ in animations.moves()]
+    listed = {
+        entry.file: finder.find(entry.file, folder, f"{place}{at}.file")
+        for at, entry in entries
+        if entry.file
+    }
+    if model and animations.leaves_clips_open:
+        return model, listed, [model]
     loose = [
-        finder.find(file, folder, f"{place}files[{i}]") for i, file in enumerate(recipe.animations.files)
+        finder.find(file, folder, f"{place}files[{index}]") for index, file in enumerate(animations.files)
     ]
     return model, listed, find_files(loose)
 
 
 def read_inputs(recipe: Recipe, finder: Finder, progress: Progress) -> Inputs:
     model_path, listed, loose = named_files(recipe, finder)
-    paths = list(dict.fromkeys(path for path in (model_path, *listed, *loose) if path))
+    paths = list(dict.fromkeys(path for path in (model_path, *listed.values(), *loose) if path))
     if not paths:
         raise MotionMatchError(
             f'{recipe.place}model: the clips name no file, so a "model" is needed. Add it.'
@@ -80,17 +88,53 @@ def read_inputs(recipe: Recipe, finder: Finder, progress: Progress) -> Inputs:
         progress("Reading", len(assets), len(paths))
     model = assets[model_path] if model_path else _likeliest_model(list(assets.values()))
 
-    choices = []
-    for index, (entry, file) in enumerate(zip(recipe.animations.clips, listed, strict=True)):
-        asset, place = assets[file] if file else model, f"{recipe.animations_place}clips[{index}]"
+    def choose(entry: ClipEntry, place: str) -> Choice:
+        asset = assets[listed[entry.file]] if entry.file else model
         clip = _find_clip(asset, entry.clip, place)
-        choices.append(Choice(entry.name or take_name(asset, clip), asset, clip, entry, place, listed=True))
+        return Choice(entry.name or take_name(asset, clip), asset, clip, entry, place, listed=True)
+
+    entries = enumerate(recipe.animations.clips)
+    choices = [choose(entry, f"{recipe.animations_place}clips[{index}]") for index, entry in entries]
+    _add_moves(recipe, choices, choose, [assets[path] for path in loose])
     taken = {id(choice.clip) for choice in choices}
     for asset in (assets[path] for path in loose):
         for clip in (clip for clip in asset.clips if id(clip) not in taken):
             entry, place = ClipEntry(file=asset.path.name), f"{asset.path}: {clip.name}"
             choices.append(Choice(take_name(asset, clip), asset, clip, entry, place, listed=False))
     return Inputs(model, assets, [_with_motion_file(choice, recipe, finder) for choice in choices])
+
+
+def _add_moves(
+    recipe: Recipe, choices: list[Choice], choose: Callable[[ClipEntry, str], Choice], loose: list[Asset]
+) -> None:
+    """Adds the clips of actions. An entry that only names a clip shares one that is prepared elsewhere."""
+    moves = [
+        (recipe.animations_place + at, move.clip_entry(), held)
+        for at, move, held in recipe.animations.moves()
+    ]
+    for place, entry, held in sorted(moves, key=lambda move: move[1].only_names_a_clip):
+        shared = [
+            index
+            for index, other in enumerate(choices)
+            if other.entry == entry
+            or (entry.only_names_a_clip and not entry.file and other.name == entry.clip)
+        ]
+        if not shared:
+            choices.append(_clip_of_loose_file(entry, place, loose) or choose(entry, place))
+        index = shared[0] if shared else -1
+        entry = choices[index].entry
+        if held and entry.loop is None:
+            entry = entry.model_copy(update={"loop": True})
+        choices[index] = replace(choices[index], entry=entry, moves=(*choices[index].moves, place))
+
+
+def _clip_of_loose_file(entry: ClipEntry, place: str, loose: list[Asset]) -> Choice | None:
+    """An action may name a clip of any of the set's `files`, as the database would call it."""
+    for asset in [] if entry.file else loose:
+        for clip in asset.clips:
+            if (name := take_name(asset, clip)) == entry.clip:
+                return Choice(entry.name or name, asset, clip, entry, place, listed=True)
+    return None
 
 
 def _likeliest_model(assets: list[Asset]) -> Asset:

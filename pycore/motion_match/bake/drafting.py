@@ -7,7 +7,8 @@ from typing import Any
 from motion_match.bake.bodies.body import Body
 from motion_match.bake.clip_names import take_name
 from motion_match.bake.finder import relative_path
-from motion_match.bake.preparation import Prepared, Settled
+from motion_match.bake.preparation import Prepared
+from motion_match.bake.take_making import Settled
 
 
 def profile_document(prepared: Prepared, folder: Path) -> dict[str, Any]:

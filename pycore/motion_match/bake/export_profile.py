@@ -1,13 +1,16 @@
 """A profile for an exported GLB.
 
-It holds what glTF has no place for: loops, tags, contacts and the schema.
+It holds what glTF has no place for: loops, tags, contacts, actions and the schema.
 """
 
+import math
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from motion_match.bake import spans
+from motion_match.bake.combat import Action, Move
 from motion_match.bake.preparation import Prepared
 from motion_match.bake.takes import Take
 from motion_match.runtime.schema import Channel
@@ -25,7 +28,12 @@ def export_profile(prepared: Prepared, glb: str, root: str) -> dict[str, Any]:
         "floor": 0,
         "bones": {role: rig.names[bone] for role, bone in rig.roles.items()} | {"root": root},
         "schema": {"name": prepared.schema.name, "channels": list(map(_channel, prepared.schema.channels))},
-        "animations": {"contexts": list(prepared.contexts), "clips": list(map(_clip, prepared.takes))},
+        "animations": {
+            "contexts": list(prepared.contexts),
+            "clips": list(map(_clip, prepared.takes)),
+            "actions": {action.name: _action(action) for action in prepared.actions},
+            "layers": {layer.name: _without(asdict(layer), "name") for layer in prepared.layers},
+        },
     }
 
 
@@ -36,6 +44,31 @@ def _channel(channel: Channel) -> dict[str, Any]:
     if channel.kind in ("contact", "phase"):
         return entry
     return entry | {"axes": channel.axes} | ({"bone": channel.bone} if channel.bone else {})
+
+
+def _without(fields: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in names and value not in (None, "")}
+
+
+def _action(action: Action) -> dict[str, Any]:
+    def entry(move: Move) -> dict[str, Any]:
+        fields = asdict(move) | {"combo_window": move.combo}
+        fields["cancels"] = [{"start": c.span[0], "end": c.span[1], "by": c.by} for c in move.cancels]
+        if isinstance(move.direction, float):
+            fields["direction"] = math.degrees(move.direction)
+        return _without(fields, "stage", "combo", "next")
+
+    # An entry holds one chain, so a mirrored copy of a combo is kept as its first clip alone.
+    combo = [move for move in action.moves if move.stage == "start" and move.next][:1]
+    rest = [move for move in action.moves if move not in combo]
+    while combo and combo[-1].next:
+        combo.append(rest.pop(next(at for at, move in enumerate(rest) if move.clip == combo[-1].next)))
+    return (
+        _without(asdict(action), "name", "moves", "max_warp_angle")
+        | {"max_warp_degrees": math.degrees(action.max_warp_angle), "combo": list(map(entry, combo))}
+        | {"clips": [entry(replace(move, combo=None)) for move in rest if move.stage == "start"]}
+        | {move.stage: entry(move) for move in rest if move.stage in ("hold", "leave")}
+    )
 
 
 def _clip(take: Take) -> dict[str, Any]:
@@ -59,6 +92,11 @@ def _clip(take: Take) -> dict[str, Any]:
         "tags": tags,
         "no_entry": [span(*barred) for barred in take.no_entry if barred[1] > 0],
         "cost_bias": take.cost_bias,
+        "events": [
+            {"name": event.name}
+            | ({"time": event.time} if event.end is None else {"start": event.time, "end": event.end})
+            for event in take.events
+        ],
         "channels": {
             name: {"times": times.tolist(), "values": values.tolist()}
             if np.ptp(values, axis=0).any()

@@ -66,7 +66,7 @@ def stale_sources(
     if stale or (len(paths) == 1 and paths[0].is_dir() and any(is_document(Path(name)) for name in sources)):
         return stale
     model, listed, loose = named_files(_recipe(paths), finder)
-    names = (finder.source_name(path) for path in (model, *listed, *loose) if path)
+    names = (finder.source_name(path) for path in (model, *listed.values(), *loose) if path)
     return {name: "new" for name in names if name not in sources}
 
 

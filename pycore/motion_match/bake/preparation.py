@@ -12,32 +12,21 @@ from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.bodies.space import AXES
 from motion_match.bake.cast import Cast, study_cast
 from motion_match.bake.choices import Choice, Progress, read_inputs
-from motion_match.bake.clips.clip_preparation import Performance, prepare_clip
 from motion_match.bake.clips.context_tags import CONTEXTS
-from motion_match.bake.clips.in_place import Pace
+from motion_match.bake.combat import Action, Layer
 from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.finder import Finder
 from motion_match.bake.guesses import Guess, LeftOut, Notes
 from motion_match.bake.motion import yaw_of
+from motion_match.bake.repertoire import make_actions, make_layers
 from motion_match.bake.selection import is_pose, reasons_by_name
-from motion_match.bake.take_making import make_take
+from motion_match.bake.take_making import Settled, TakeMaker
 from motion_match.bake.takes import Rig, Take
-from motion_match.bake.transfer.mirror import Mirror
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime.database import Database
 from motion_match.runtime.schema import Schema
 
 _USUAL_RATE = 60.0
-
-
-@dataclass(frozen=True)
-class Settled:
-    """What was decided for one clip, for a draft to write down."""
-
-    choice: Choice
-    take: Take
-    pace: Pace | None
-    loop_gap: float
 
 
 @dataclass(frozen=True)
@@ -52,6 +41,8 @@ class Prepared:
     model: Asset
     guesses: tuple[Guess, ...]
     left_out: tuple[LeftOut, ...]
+    actions: tuple[Action, ...]
+    layers: tuple[Layer, ...]
     cast: Cast
     settled: tuple[Settled, ...]
 
@@ -69,6 +60,8 @@ class Prepared:
             sample_rate=self.sample_rate,
             contexts=self.contexts,
             sources=self.sources,
+            actions=self.actions,
+            layers=self.layers,
         )
 
 
@@ -86,18 +79,18 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
     _check_schema(recipe, cast.model)
     _note_size(recipe, inputs.model, cast.model, guesses)
 
-    maker = _TakeMaker(recipe, inputs.model, cast)
+    maker = TakeMaker(recipe, inputs.model, cast, rate)
     unfit: list[tuple[Choice, str]] = []
     for done, choice in enumerate(choices):
         progress("Preparing", done, len(choices))
-        if reason := maker.add(choice, rate, guesses):
+        if reason := maker.add(choice, guesses):
             unfit.append((choice, reason))
-    if not maker.takes:
+    if all(settled.choice.moves for settled in maker.settled):
         for choice, reason in unfit:
             Notes(choice.name, guesses).doubt(
                 "clips", f"it is kept for want of a better clip, though {reason}"
             )
-            maker.add(replace(choice, listed=True), rate, guesses)
+            maker.add(replace(choice, listed=True), guesses)
     else:
         left_out += [_left_out(choice, reason) for choice, reason in unfit]
     progress("Preparing", len(choices), len(choices))
@@ -107,62 +100,19 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
     return Prepared(
         name=recipe.name,
         rig=_rig(cast.model, recipe.profile.scale),
-        takes=tuple(maker.takes),
+        takes=tuple(maker.takes.values()),
         schema=recipe.schema,
         sample_rate=rate,
-        contexts=_contexts(recipe, maker.takes),
+        contexts=_contexts(recipe, maker.settled),
         sources=dict(sorted((finder.source_name(path), digest) for path, digest in hashes.items())),
         model=inputs.model,
         guesses=tuple(guesses),
         left_out=tuple(left_out),
+        actions=make_actions(recipe, maker.settled),
+        layers=make_layers(recipe),
         cast=cast,
         settled=tuple(maker.settled),
     )
-
-
-class _TakeMaker:
-    def __init__(self, recipe: Recipe, model: Asset, cast: Cast) -> None:
-        self._recipe, self._model, self._cast = recipe, model, cast
-        self._mirror: Mirror | None = None
-        self.takes: list[Take] = []
-        self.settled: list[Settled] = []
-
-    def add(self, choice: Choice, rate: float, guesses: list[Guess]) -> str | None:
-        """Adds the clip's takes, or gives the reason why it is not locomotion."""
-        actor, body, notes = self._cast.actors[choice.asset.path], self._cast.model, Notes(choice.name, [])
-        clip = prepare_clip(actor.body, choice, rate, notes)
-        if clip.not_locomotion:
-            return clip.not_locomotion
-        _note_summary(choice, clip, notes)
-        guesses += notes.guesses
-        if actor.retarget:
-            clip = actor.retarget(clip)
-        elif choice.asset is not self._model or (body.space.up, body.space.floor) != ("+y", 0):
-            clip = replace(clip, as_authored=False)
-        take = self._add_take(choice.name, choice, clip)
-        self.settled.append(
-            Settled(
-                choice,
-                take,
-                clip.pace,
-                clip.loop_gap * self._recipe.profile.scale,
-            )
-        )
-        if self._recipe.animations.mirror if choice.entry.mirror is None else choice.entry.mirror:
-            self._mirror = self._mirror or Mirror(body)
-            self._add_take(f"{choice.name}_mirrored", choice, self._mirror(clip))
-        return None
-
-    def _add_take(self, name: str, choice: Choice, clip: Performance) -> Take:
-        if any(take.name == name for take in self.takes):
-            raise MotionMatchError(
-                f'{choice.place}.name: two clips are called "{name}". Give one another name.'
-            )
-        recipe = self._recipe
-        self.takes.append(
-            make_take(name, self._cast.model, choice, clip, recipe.profile.scale, recipe.schema)
-        )
-        return self.takes[-1]
 
 
 def _left_out(choice: Choice, reason: str) -> LeftOut:
@@ -229,21 +179,6 @@ def _note_size(recipe: Recipe, model: Asset, body: Body, guesses: list[Guess]) -
         Notes(model.path.name, guesses).doubt("scale", text)
 
 
-def _note_summary(choice: Choice, clip: Performance, notes: Notes) -> None:
-    entry = choice.entry
-    if entry.loop is None and clip.loop and not any(guess.field == "loop" for guess in notes.guesses):
-        notes.guess("loop", "it loops")
-    if entry.path is None and clip.path_source in ("root", "hips", "file"):
-        source = choice.motion_path.name if choice.motion_path else f"its {clip.path_source}"
-        notes.guess("path", f"its path is taken from {source}")
-    if clip.guessed_tags:
-        shares = [
-            tag if on.all() else f"{tag} {min(max(on.mean(), 0.01), 0.99):.0%}"
-            for tag, on in clip.guessed_tags.items()
-        ]
-        notes.guess("tags", f"tagged {', '.join(shares)}")
-
-
 def _rig(body: Body, scale: float) -> Rig:
     translations, rotations = body.rest.local(body.parents)
     if not body.authored:
@@ -252,17 +187,20 @@ def _rig(body: Body, scale: float) -> Rig:
     return Rig(body.names, body.parents, translations * scale, rotations, body.roles, yaw, size)
 
 
-def _contexts(recipe: Recipe, takes: Sequence[Take]) -> tuple[str, ...]:
+def _contexts(recipe: Recipe, settled: Sequence[Settled]) -> tuple[str, ...]:
     """A standard context gives way where it would leave next to nothing to play, as in a set of crouches."""
     milliseconds: Counter[str] = Counter()
-    for take in takes:
+    for take in (each.take for each in settled):
         for tag in take.tags:
             milliseconds[tag.tag] += round(1000 * (min(tag.end, take.duration) - tag.start))
     for context in recipe.animations.contexts:
         if context not in milliseconds and context not in CONTEXTS:
             place, hint = recipe.animations_place, suggestion(context, milliseconds)
             raise MotionMatchError(f'{place}contexts: no clip has the tag "{context}". {hint}')
-    standard, total = list(CONTEXTS), 1000 * sum(take.duration for take in takes)
+    standard, total = (
+        list(CONTEXTS),
+        1000 * sum(each.take.duration for each in settled if not each.choice.moves),
+    )
     for largest in sorted(CONTEXTS, key=lambda context: -milliseconds[context]):
         if total - sum(milliseconds[context] for context in standard) < min(0.1 * total, 500):
             standard.remove(largest)

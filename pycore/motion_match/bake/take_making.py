@@ -1,53 +1,156 @@
-"""Turns a prepared clip into a take: in parent space, at the profile's scale and the clip's speed."""
+"""Turns chosen clips into takes: on the model, in parent space, at the profile's scale and the clip's speed."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from motion_match.assets.model import Asset
 from motion_match.assets.quaternions import Floats
 from motion_match.bake import spans
-from motion_match.bake.bodies.body import Body
+from motion_match.bake.cast import Cast
 from motion_match.bake.choices import Choice
-from motion_match.bake.clips.clip_preparation import Performance
-from motion_match.bake.documents.animation_set import ChannelKeys
-from motion_match.bake.takes import Origin, TagRange, Take
+from motion_match.bake.clips.clip_preparation import Performance, prepare_clip
+from motion_match.bake.clips.in_place import Pace
+from motion_match.bake.documents.clip_entry import ChannelKeys
+from motion_match.bake.documents.loading import Recipe
+from motion_match.bake.guesses import Guess, Notes
+from motion_match.bake.takes import Event, Origin, TagRange, Take
+from motion_match.bake.transfer.mirror import Mirror
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime.schema import Schema
 
+_ROUNDING = 0.01
+"""Seconds by which a time that was copied from a report may pass the end of its clip."""
 
-def make_take(name: str, body: Body, choice: Choice, clip: Performance, scale: float, schema: Schema) -> Take:
-    entry, start = choice.entry, float(clip.times[0])
-    moments = (clip.times - start) / entry.speed
 
-    def in_take(field: str, begin: float, end: float) -> tuple[float, float]:
-        if begin > max(choice.clip.duration, clip.times[-1]):
-            raise choice.past_the_end(field, begin)
-        return (begin - start) / entry.speed, (end - start) / entry.speed
+@dataclass(frozen=True)
+class Settled:
+    """A clip's take, with what was decided on the way."""
 
-    declared = [(tag.tag, in_take("tags", tag.start, tag.end or np.inf)) for tag in entry.tags]
-    tags = [TagRange(tag, max(begin, 0.0), end) for tag, (begin, end) in declared if end >= 0]
+    choice: Choice
+    take: Take
+    pace: Pace | None
+    loop_gap: float
+    is_mirrored: bool
+
+    def window(self, place: str, start: float, end: float | None) -> tuple[float, float]:
+        """From seconds of the source clip to seconds of the take, cut to what was kept of it."""
+        origin, duration = self.take.origin, self.take.duration
+        last = origin.start + duration * origin.speed
+        end = max(last, start) if end is None else end
+        if not (
+            origin.start <= end
+            and start <= min(end, last)
+            and end <= max(self.choice.clip.duration, last) + _ROUNDING
+        ):
+            raise MotionMatchError(
+                f'{place}: {start:g} to {end:g} s is not a window inside "{self.take.name}", which runs from '
+                f"{origin.start:g} to {last:.3f} s. Give a start and then an end, in seconds of the source clip."
+            )
+        return max(start - origin.start, 0.0) / origin.speed, min(
+            (end - origin.start) / origin.speed, duration
+        )
+
+
+def mirrored_name(name: str) -> str:
+    return f"{name}_mirrored"
+
+
+class TakeMaker:
+    def __init__(self, recipe: Recipe, model: Asset, cast: Cast, rate: float) -> None:
+        self._recipe, self._model, self._cast, self._rate = recipe, model, cast, rate
+        self._mirror: Mirror | None = None
+        self.takes: dict[str, Take] = {}
+        self.settled: list[Settled] = []
+
+    def add(self, choice: Choice, guesses: list[Guess]) -> str | None:
+        """Adds the clip's takes, or gives the reason why it is not locomotion."""
+        actor, body, notes = self._cast.actors[choice.asset.path], self._cast.model, Notes(choice.name, [])
+        clip = prepare_clip(actor.body, choice, self._rate, notes)
+        if clip.not_locomotion:
+            return clip.not_locomotion
+        guesses += notes.guesses
+        if actor.retarget:
+            clip = actor.retarget(clip)
+        elif choice.asset is not self._model or (body.space.up, body.space.floor) != ("+y", 0):
+            clip = replace(clip, as_authored=False)
+        take, mirror = self._add_take(choice.name, choice, clip), choice.entry.mirror
+        if mirror is None:
+            mirror = self._recipe.animations.mirror and not choice.moves
+        if mirror:
+            self._mirror = self._mirror or Mirror(body)
+            self._add_take(mirrored_name(choice.name), choice, self._mirror(clip))
+        self.settled.append(
+            Settled(choice, take, clip.pace, clip.loop_gap * self._recipe.profile.scale, mirror)
+        )
+        return None
+
+    def _add_take(self, name: str, choice: Choice, clip: Performance) -> Take:
+        if name in self.takes:
+            raise MotionMatchError(
+                f'{choice.place}.name: two clips are called "{name}". Give one another name.'
+            )
+        entry, scale, clock = choice.entry, self._recipe.profile.scale, _Clock(choice, clip.times)
+        translations, rotations = clip.motion.local(self._cast.model.parents)
+        self.takes[name] = Take(
+            name=name,
+            duration=clock.duration,
+            loop=clip.loop,
+            translations=(translations * scale).astype(np.float32),
+            rotations=rotations.astype(np.float32),
+            path=(clip.path.positions - clip.path.positions[0]) * scale,
+            yaws=clip.path.yaws,
+            path_source=clip.path_source,
+            contacts=clip.contacts,
+            origin=Origin(
+                choice.asset.path.name, choice.clip.name, clock.start, entry.speed, clip.as_authored
+            ),
+            tags=_tags(choice, clip, clock),
+            no_entry=tuple(clock.span("no_entry", *span) for span in entry.no_entry),
+            cost_bias=entry.cost_bias,
+            events=_events(choice, clock),
+            user_channels=_user_channels(choice, clip.times, self._recipe.schema),
+        )
+        return self.takes[name]
+
+
+class _Clock:
+    """Converts seconds of the source clip to seconds of the take."""
+
+    def __init__(self, choice: Choice, times: Floats) -> None:
+        self._choice, self._last = choice, max(choice.clip.duration, float(times[-1]))
+        self.start = float(times[0])
+        self.duration = self.at(times[-1])
+
+    def at(self, time: float) -> float:
+        return float(time - self.start) / self._choice.entry.speed
+
+    def span(self, field: str, start: float, end: float | None) -> tuple[float, float]:
+        if start > self._last + _ROUNDING:
+            raise self._choice.past_the_end(field, start)
+        return self.at(min(start, self._last)), np.inf if end is None else self.at(end)
+
+
+def _tags(choice: Choice, clip: Performance, clock: _Clock) -> tuple[TagRange, ...]:
+    declared = [(tag.tag, *clock.span("tags", tag.start, tag.end)) for tag in choice.entry.tags]
+    tags = [TagRange(tag, max(start, 0.0), end) for tag, start, end in declared if end >= 0]
     for tag, frames in clip.guessed_tags.items():
         for first, after in spans.runs(frames):
-            tags.append(
-                TagRange(
-                    tag, float(moments[first]), float(moments[after - 1]) if after < len(frames) else np.inf
-                )
-            )
-    translations, rotations = clip.motion.local(body.parents)
-    return Take(
-        name=name,
-        duration=float(moments[-1]),
-        loop=clip.loop,
-        translations=(translations * scale).astype(np.float32),
-        rotations=rotations.astype(np.float32),
-        path=(clip.path.positions - clip.path.positions[0]) * scale,
-        yaws=clip.path.yaws,
-        path_source=clip.path_source,
-        contacts=clip.contacts,
-        origin=Origin(choice.asset.path.name, choice.clip.name, start, entry.speed, clip.as_authored),
-        tags=tuple(tags),
-        no_entry=tuple(in_take("no_entry", *span) for span in entry.no_entry),
-        cost_bias=entry.cost_bias,
-        user_channels=_user_channels(choice, clip.times, schema),
-    )
+            end = clock.at(clip.times[after - 1]) if after < len(frames) else np.inf
+            tags.append(TagRange(tag, clock.at(clip.times[first]), end))
+    return tuple(tags)
+
+
+def _events(choice: Choice, clock: _Clock) -> tuple[Event, ...]:
+    """Those that a trim cuts away are dropped."""
+    events = []
+    for event in choice.entry.events:
+        start, end = clock.span("events", event.start if event.time is None else event.time, event.end)
+        if event.time is not None and 0 <= start <= clock.duration:
+            events.append(Event(event.name, start))
+        elif event.time is None and max(start, 0.0) < min(end, clock.duration):
+            events.append(Event(event.name, max(start, 0.0), min(end, clock.duration)))
+    return tuple(events)
 
 
 def _user_channels(choice: Choice, times: Floats, schema: Schema) -> dict[str, Floats]:

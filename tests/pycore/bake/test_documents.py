@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import motion_match as mm
 from motion_match.bake import pipeline
-from motion_match.bake.documents.animation_set import ClipEntry
+from motion_match.bake.documents.clip_entry import ClipEntry
 from motion_match.bake.documents.json_schemas import json_schemas
 from motion_match.bake.documents.loading import read_recipe
 from motion_match.bake.documents.profile import Profile

@@ -14,7 +14,14 @@ from motion_match.errors import MotionMatchError, suggestion
 SIDES = ("left", "right")
 LEG = ("thigh", "knee", "foot", "toe")
 ARM = ("arm", "elbow", "hand")
-ROLES = ("root", "hips", "chest", "head", *(f"{side}_{part}" for part in LEG + ARM for side in SIDES))
+ROLES = (
+    "root",
+    "hips",
+    "spine",
+    "chest",
+    "head",
+    *(f"{side}_{part}" for part in LEG + ARM for side in SIDES),
+)
 
 # Each role's names, the surest first.
 _STEMS: dict[str, list[tuple[str, ...]]] = {
@@ -167,6 +174,8 @@ class _Finder:
         if self.has_both("hand"):
             self.offer("chest", self._common_ancestor(self.roles["left_hand"], self.roles["right_hand"]))
         self._head_by_shape()
+        trunk = ancestors(self.parents, self.roles.get("chest", self.roles.get("head", self.roles["hips"])))
+        self.offer("spine", next((bone for bone in trunk if bone > self.roles["hips"]), None))
         self._root()
 
     def _common_ancestor(self, *bones: int) -> int | None:

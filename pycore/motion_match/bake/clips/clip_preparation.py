@@ -60,13 +60,13 @@ def prepare_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Perfo
     if sampled.loop:
         contacts[-1] = contacts[0]
     repeated = spans.repeat_loop(contacts, gait.own.start // (len(times) - 1))
-    tags = guess_tags(gait, repeated) if entry.guess_tags else {}
+    tags = guess_tags(gait, repeated) if entry.guess_tags and not choice.moves else {}
     declared = {tag.tag for tag in entry.tags}
     if any(tag.tag in GAITS and tag.start == 0 and tag.end is None for tag in entry.tags):
         declared |= set(GAITS)
     tags = {tag: on[gait.own] for tag, on in tags.items() if tag not in declared and on[gait.own].any()}
     reason = reason_by_motion(choice, gait, repeated)
-    return Performance(
+    clip = Performance(
         motion,
         travel.path,
         travel.source,
@@ -79,6 +79,8 @@ def prepare_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Perfo
         as_authored,
         reason,
     )
+    _note_summary(choice, clip, notes)
+    return clip
 
 
 def _with_declared_contacts(contacts: Flags, choice: Choice, times: Floats) -> Flags:
@@ -91,3 +93,18 @@ def _with_declared_contacts(contacts: Flags, choice: Choice, times: Floats) -> F
                     raise choice.past_the_end(f"contacts.{side}", start)
                 contacts[:, foot] |= np.abs(times - (start + end) / 2) <= (end - start) / 2 + 1e-6
     return contacts
+
+
+def _note_summary(choice: Choice, clip: Performance, notes: Notes) -> None:
+    entry = choice.entry
+    if entry.loop is None and clip.loop and not any(guess.field == "loop" for guess in notes.guesses):
+        notes.guess("loop", "it loops")
+    if entry.path is None and clip.path_source in ("root", "hips", "file"):
+        source = choice.motion_path.name if choice.motion_path else f"its {clip.path_source}"
+        notes.guess("path", f"its path is taken from {source}")
+    if clip.guessed_tags:
+        shares = [
+            tag if on.all() else f"{tag} {min(max(on.mean(), 0.01), 0.99):.0%}"
+            for tag, on in clip.guessed_tags.items()
+        ]
+        notes.guess("tags", f"tagged {', '.join(shares)}")

@@ -61,6 +61,8 @@ def guess_loop(
         return True
     if said & clip_names.ONE_SHOT or (said & clip_names.JUMP and not said & clip_names.IDLE):
         return False
+    if said & clip_names.ACTION and not said & clip_names.LOCOMOTION:
+        return False
     if "turn" in said and any(word.isdigit() and int(word) >= 30 for word in said):
         return False
     frame = _frame_of(body, motion)

@@ -56,7 +56,9 @@ def sample_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Sample
     ends = at(np.clip([start, start + key, end - key, end], start, end))
     seam, loop = loops.measure_seam(body, ends), entry.loop
     if loop is None:
-        loop = loops.guess_loop(body, motion, times[1] - times[0], seam, choice.words, notes)
+        loop = not choice.moves and loops.guess_loop(
+            body, motion, times[1] - times[0], seam, choice.words, notes
+        )
     if loop and seam.lacks_last_key and entry.end is None:
         notes.guess("end", "it stops one key short of its first pose, which is added to close the loop")
         times = spaced(start, end + key)

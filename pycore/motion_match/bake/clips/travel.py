@@ -64,7 +64,11 @@ def separate_travel(body: Body, choice: Choice, sampled: Sampled, notes: Notes) 
             np.array(entry.velocity or (0.0, 0.0, 0.0)), np.radians(entry.turn_degrees_per_second or 0.0)
         )
         return Travel(motion, pace.path(frames, sampled.step), "declared", pace, untouched)
-    if entry.path != "feet" and source and (entry.path or not _on_a_treadmill(body, sampled, path)):
+    if (
+        entry.path != "feet"
+        and source
+        and (entry.path or choice.moves or not _on_a_treadmill(body, sampled, path))
+    ):
         return Travel(motion, path, source, None, untouched)
     pace = _pace_of_feet(body, choice, motion, sampled, notes)
     steady = pace if pace.velocity.ndim == 1 else None
@@ -83,8 +87,8 @@ def _own_path(body: Body, choice: Choice, sampled: Sampled) -> tuple[PathSource 
             )
         return "root", root
     if asked != "hips":
-        if root is not None and _carries_the_body(body, motion, root):
-            if not _shadows_the_hips(body, sampled, root):
+        if root is not None and _carries_the_body(body, motion, root, _is_an_action(choice, sampled)):
+            if choice.moves or not _shadows_the_hips(body, sampled, root):
                 return "root", root
         elif _stays_in_place(body, choice, sampled):
             return None, None
@@ -100,12 +104,12 @@ def _path_of_root(body: Body, motion: Motion) -> GroundPath | None:
     return GroundPath((motion.positions[:, root] - turn(body.rest.positions[root], yaws)) * GROUND, yaws)
 
 
-def _carries_the_body(body: Body, motion: Motion, root: GroundPath) -> bool:
+def _carries_the_body(body: Body, motion: Motion, root: GroundPath, may_spin: bool) -> bool:
     """Whether the root moves, and the hips both travel and turn with it."""
     moves = length(np.ptp(root.positions, axis=0)) > 0.02 * body.leg or np.ptp(root.yaws) > np.radians(2)
     strays = length(motion.positions[:, body.roles["hips"]] * GROUND - root.positions) > body.leg
     askew = np.abs(wrap(body.facing(motion) - root.yaws)) > _SIDELONG
-    return bool(moves and strays.mean() < 0.2 and askew.mean() < 0.35)
+    return bool(moves and strays.mean() < 0.2 and (may_spin or askew.mean() < 0.35))
 
 
 def _shadows_the_hips(body: Body, sampled: Sampled, root: GroundPath) -> bool:
@@ -119,14 +123,14 @@ def _shadows_the_hips(body: Body, sampled: Sampled, root: GroundPath) -> bool:
 def _is_an_action(choice: Choice, sampled: Sampled) -> bool:
     """An attack or the like lunges, twists and shifts its feet without meaning to go anywhere."""
     named = choice.words & clip_names.ACTION and not choice.words & (clip_names.WALK | clip_names.RUN)
-    return bool(named and not sampled.loop and choice.entry.path is None)
+    return bool((choice.moves or (named and not sampled.loop)) and choice.entry.path is None)
 
 
 def _stays_in_place(body: Body, choice: Choice, sampled: Sampled) -> bool:
     any_heading = choice.entry.heading_degrees is not None
     hips, facing = sampled.motion.positions[:, body.roles["hips"]] * GROUND, body.facing(sampled.motion)
     if body.authored and _is_an_action(choice, sampled):
-        return bool(length(hips).max() < 0.8 * body.leg)
+        return bool(length(hips[-1] - hips[0]) < (1.0 if "root" in body.roles else 0.35) * body.leg)
     rests_at = body.rest.positions[body.roles["hips"]] * GROUND
     lenient = body.authored or sampled.loop
     travel = (0.35 if body.authored and not sampled.loop else 0.12) * body.leg

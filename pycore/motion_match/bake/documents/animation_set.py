@@ -1,156 +1,20 @@
-"""The animation set: which clips a character has, and how each is prepared."""
+"""The animation set: which clips a character has, how each is prepared, and its actions."""
 
-from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Iterator
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import BeforeValidator, Field
 
-from motion_match.bake.documents.base import Document, FilePath, Name, Part, Seconds, folded, listed
+from motion_match.bake.documents.action_entry import ActionEntry, LayerEntry, MoveEntry
+from motion_match.bake.documents.base import Document, FilePath, Name, listed
+from motion_match.bake.documents.clip_entry import ClipEntry, shorthand
 from motion_match.bake.documents.skeleton_settings import SkeletonSettings
-
-
-def _ordered(span: tuple[float, float]) -> tuple[float, float]:
-    if span[1] <= span[0]:
-        raise ValueError(f"the span ends at {span[1]:g} s, which is not after its start at {span[0]:g} s.")
-    return span
-
-
-def _spans(given: Any) -> Any:
-    """One span where a list of them is asked for."""
-    return [given] if isinstance(given, list) and given and isinstance(given[0], int | float) else given
-
-
-def _vector(given: Any) -> Any:
-    if not isinstance(given, list | tuple) or len(given) != 3:
-        raise ValueError("this should be three numbers, such as [0, 0, 1.4] for 1.4 m/s forward.")
-    return given
-
-
-Span = Annotated[tuple[Seconds, Seconds], AfterValidator(_ordered)]
-Spans = Annotated[tuple[Span, ...], BeforeValidator(_spans)]
-Speed = Annotated[float, Field(ge=-1e4, le=1e4)]
-Values = Annotated[tuple[float, ...], BeforeValidator(listed, json_schema_input_type=float | list[float])]
-
-
-class TagEntry(Part):
-    """A tag on a clip, or on a span of it."""
-
-    tag: Name
-    start: Seconds = 0.0
-    """By default, the clip's start."""
-    end: Seconds | None = None
-    """By default, the clip's end."""
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.end is not None:
-            _ordered((self.start, self.end))
-        return self
-
-
-class Contacts(Part):
-    """The spans in which a foot is planted. A foot that is left out is measured."""
-
-    left: Spans | None = None
-    right: Spans | None = None
-
-
-class ChannelKeys(Part):
-    """A user channel that changes, linearly between keys."""
-
-    times: tuple[Seconds, ...] = Field(min_length=1)
-    values: tuple[Values, ...]
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if len(self.times) != len(self.values):
-            raise ValueError(
-                f"there are {len(self.times)} times and {len(self.values)} values. Give one each."
-            )
-        if any(after <= before for before, after in pairwise(self.times)):
-            raise ValueError("each time must come after the one before it.")
-        return self
-
-
-def _shorthand(field: str, kind: type[Part]) -> BeforeValidator:
-    """Lets a string stand for an object with just that field."""
-    return BeforeValidator(
-        lambda given: {field: given} if isinstance(given, str) else given, json_schema_input_type=str | kind
-    )
-
-
-ChannelValue = Annotated[
-    Annotated[Values, Tag("<constant>")] | Annotated[ChannelKeys, Tag("<keys>")],
-    Discriminator(lambda given: "<keys>" if isinstance(given, dict | ChannelKeys) else "<constant>"),
-]
-
-
-class ClipEntry(Part):
-    """One clip. Times are the source clip's own, and whatever is left out is guessed."""
-
-    clip: Name | None = None
-    """The clip's name in its file; not needed where the file has just one."""
-    file: FilePath | None = None
-    """By default, the model."""
-    name: Name | None = None
-    """What the database calls it."""
-    start: Seconds | None = None
-    """Where to start."""
-    end: Seconds | None = None
-    """Where to end."""
-    loop: bool | None = None
-    """Whether it repeats. A gap between its last pose and its first is spread over the clip."""
-    path: Annotated[Literal["root", "hips", "feet", "file"], BeforeValidator(folded)] | None = None
-    """Where its travel is read: the root bone, the hips, the planted feet of an in-place clip, or a
-    .motion.json beside the file."""
-    motion_file: FilePath | None = None
-    """The .motion.json to take the path from, where it has another name or folder."""
-    velocity: Annotated[tuple[Speed, Speed, Speed], BeforeValidator(_vector)] | None = None
-    """For an in-place clip: metres a second to the left, up and forward, before `scale` and `speed`."""
-    turn_degrees_per_second: float | None = Field(default=None, ge=-3600, le=3600)
-    """For an in-place clip: how fast it turns; positive is to the left."""
-    heading_degrees: float | None = Field(default=None, ge=-360, le=360)
-    """Turns the pose, for a clip that faces the wrong way; positive is to the left."""
-    speed: float = Field(default=1.0, ge=0.05, le=20)
-    """Retimes it: 2 plays twice as fast."""
-    mirror: bool | None = None
-    """Adds a copy with left and right swapped."""
-    tags: Annotated[
-        tuple[Annotated[TagEntry, _shorthand("tag", TagEntry)], ...], BeforeValidator(listed)
-    ] = ()
-    """Names for the whole clip, or objects with a span."""
-    guess_tags: bool = True
-    """Whether to add the tags that the motion shows, such as walk, stop and crouch."""
-    no_entry: Spans = ()
-    """Spans, as [start, end], that play through but that a search may not land in."""
-    cost_bias: float = Field(default=0.0, ge=-1e6, le=1e6)
-    """Added to the cost of its poses: positive makes it a last resort."""
-    contacts: Contacts = Contacts()
-    """Replaces the measured foot contacts."""
-    channels: dict[Name, ChannelValue] = Field(default={})
-    """Values of the schema's user channels."""
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if not (self.clip or self.file):
-            raise ValueError('name a "clip" of the model, or a "file".')
-        if self.end is not None:
-            _ordered((self.start or 0.0, self.end))
-        if self.declares_path and (self.path or self.motion_file):
-            raise ValueError('a declared velocity or turn rate replaces "path" and "motion_file". Keep one.')
-        if self.motion_file and self.path not in (None, "file"):
-            raise ValueError(f'"motion_file" does not go with "path": "{self.path}". Keep one.')
-        return self
-
-    @property
-    def declares_path(self) -> bool:
-        return self.velocity is not None or self.turn_degrees_per_second is not None
 
 
 class AnimationSet(Document):
     """Which clips a character has, and how each is prepared."""
 
-    clips: tuple[Annotated[ClipEntry, _shorthand("clip", ClipEntry)], ...] = ()
+    clips: tuple[Annotated[ClipEntry, shorthand("clip", ClipEntry)], ...] = ()
     """A name stands for that clip of the model."""
     files: Annotated[tuple[FilePath, ...], BeforeValidator(listed)] = ()
     """Files and folders whose locomotion clips are added, apart from those that `clips` names."""
@@ -160,3 +24,20 @@ class AnimationSet(Document):
     """Tags that play only when the game asks for them, beside crouch, jump, fall, land and stumble."""
     skeletons: dict[FilePath, SkeletonSettings] = Field(default={})
     """Settings for skeletons other than the model's, by any one file that has that skeleton."""
+    actions: dict[Name, Annotated[ActionEntry, shorthand("clips", ActionEntry, lists=True)]] = Field(
+        default={}
+    )
+    """By the name that the game plays them with. A clip's name, or a list of clips, stands for `clips`."""
+    layers: dict[Name, Annotated[LayerEntry, shorthand("bones", LayerEntry, lists=True)]] = Field(default={})
+    """Later ones lie over earlier ones. A bone's name, or a list of them, stands for `bones`."""
+
+    @property
+    def leaves_clips_open(self) -> bool:
+        """With neither `clips` nor `files`, the model's own locomotion clips are chosen."""
+        return self.model_fields_set.isdisjoint(("clips", "files"))
+
+    def moves(self) -> Iterator[tuple[str, MoveEntry, bool]]:
+        """Each clip of each action: its place in this document, its entry, and whether it is held."""
+        for name, action in self.actions.items():
+            for place, stage, move in action.moves():
+                yield f"actions.{name}.{place}", move, stage == "hold"

@@ -98,3 +98,7 @@ def listed(given: Any) -> Any:
 
 def text_or_object(given: Any) -> str:
     return "<text>" if isinstance(given, str) else "<object>"
+
+
+def word_or_number(given: Any) -> str:
+    return "<word>" if isinstance(given, str) and given.strip()[:1].isalpha() else "<number>"

@@ -82,8 +82,8 @@ def make_recipe(profile: Profile, folder: Path, name: str, place: str, hashes: d
             raise MotionMatchError(
                 f'{place}model: the profile has no clips. Give it a "model" or "animations".'
             )
-        animations = AnimationSet(files=(profile.model,))
-    if not (animations.clips or animations.files):
+        animations = AnimationSet()
+    if not (animations.clips or animations.files or (profile.model and animations.leaves_clips_open)):
         raise MotionMatchError(f'{animations_place}clips: there are no clips. List some, or name "files".')
     name = profile.name or name
     if isinstance(profile.features, str):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
-from motion_match.bake.documents.base import Name, Part, folded
+from motion_match.bake.documents.base import Name, Part, folded, word_or_number
 
 METRES_PER_UNIT = {
     "m": 1.0,
@@ -31,16 +31,12 @@ def _unit_symbol(given: Any) -> Any:
     return _UNIT_WORDS.get(folded(given), folded(given))
 
 
-def _word_or_number(given: Any) -> str:
-    return "<word>" if isinstance(given, str) and given.strip()[:1].isalpha() else "<number>"
-
-
 AxisName = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
 Axis = Annotated[AxisName, BeforeValidator(_signed)]
 Units = Annotated[
     Annotated[Literal["m", "dm", "cm", "mm", "in", "ft", "cmu"], BeforeValidator(_unit_symbol), Tag("<word>")]
     | Annotated[float, Field(ge=1e-6, le=1e6), Tag("<number>")],
-    Discriminator(_word_or_number),
+    Discriminator(word_or_number),
 ]
 
 
@@ -56,8 +52,8 @@ class SkeletonSettings(Part):
     floor: float | None = Field(default=None, ge=-1e6, le=1e6)
     """The height of the ground, in metres."""
     bones: dict[Name, Name] = Field(default={})
-    """Bone names by role: root, hips, chest, head; left_ and right_ thigh, knee, foot, toe, arm, elbow and
-    hand; and any other that the schema asks for."""
+    """Bone names by role: root, hips, spine, chest, head; left_ and right_ thigh, knee, foot, toe, arm,
+    elbow and hand; and any other that the schema asks for."""
 
     @model_validator(mode="after")
     def _check_axes(self) -> Self:
