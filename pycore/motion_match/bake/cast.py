@@ -1,11 +1,11 @@
 """The skeletons of a bake: the model's, and those of clips that must be carried over to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from motion_match.assets.model import Asset
-from motion_match.bake.bodies.body import Body, same_skeleton, study_body
+from motion_match.assets.model import Asset, Skeleton
+from motion_match.bake.bodies.body import Body, Likeness, study_body
 from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.choices import Choice, Inputs
 from motion_match.bake.documents.loading import Recipe
@@ -38,8 +38,9 @@ def study_cast(
     recipe: Recipe, finder: Finder, inputs: Inputs, choices: Sequence[Choice], guesses: list[Guess]
 ) -> Cast:
     _check_roles(recipe.profile, recipe.place, recipe)
-    groups = _group_by_skeleton([inputs.model, *(choice.asset for choice in choices)])
-    declared = _declared_settings(recipe, finder, inputs)
+    likenesses = {path: Likeness(asset) for path, asset in inputs.assets.items()}
+    groups = _group_by_skeleton([inputs.model, *(choice.asset for choice in choices)], likenesses)
+    declared = _declared_settings(recipe, finder, inputs.model.path, likenesses)
 
     def study(group: list[Asset], settings: SkeletonSettings, place: str) -> Body:
         files = {asset.path for asset in group}
@@ -64,17 +65,19 @@ def study_cast(
             cast.refused |= dict.fromkeys(files, "no pair of legs was found in its skeleton")
             continue
         retarget = Retarget(body, cast.model)
-        if not retarget.same_rig:
+        if retarget.same_rig:
+            body = retarget.source_in_the_targets_stance()
+        else:
             text = f"its skeleton is not that of {inputs.model.path.name}, so its clips are retargeted"
             Notes(first.path.name, guesses).guess("skeletons", text)
         cast.actors |= dict.fromkeys(files, Actor(first, body, retarget))
     return cast
 
 
-def _group_by_skeleton(assets: list[Asset]) -> list[list[Asset]]:
+def _group_by_skeleton(assets: list[Asset], likenesses: Mapping[Path, Likeness]) -> list[list[Asset]]:
     groups: list[list[Asset]] = []
     for asset in {asset.path: asset for asset in assets}.values():
-        group = next((group for group in groups if same_skeleton(group[0], asset)), None)
+        group = next((g for g in groups if likenesses[g[0].path].matches(likenesses[asset.path])), None)
         if group is None:
             groups.append([asset])
         else:
@@ -83,41 +86,43 @@ def _group_by_skeleton(assets: list[Asset]) -> list[list[Asset]]:
 
 
 def _declared_settings(
-    recipe: Recipe, finder: Finder, inputs: Inputs
+    recipe: Recipe, finder: Finder, model: Path, likenesses: Mapping[Path, Likeness]
 ) -> dict[Path, tuple[SkeletonSettings, str]]:
     declared = {}
     for written, settings in recipe.animations.skeletons.items():
         place = f"{recipe.animations_place}skeletons.{written}"
         path = finder.find(written, recipe.animations_folder, place)
         _check_roles(settings, f"{place}.", recipe)
-        if path not in inputs.assets:
+        if path not in likenesses:
             raise MotionMatchError(f"{place}: no clip comes from this file. Name one that a clip does.")
-        if same_skeleton(inputs.assets[path], inputs.model):
+        if likenesses[path].matches(likenesses[model]):
             raise MotionMatchError(
                 f"{place}: this is the model's skeleton. Move its settings to the profile."
             )
-        for asset in inputs.assets.values():
-            if same_skeleton(inputs.assets[path], asset):
-                declared[asset.path] = settings, f"{place}."
+        for file, likeness in likenesses.items():
+            if likeness.matches(likenesses[path]):
+                declared[file] = settings, f"{place}."
     return declared
 
 
 def _inherited(recipe: Recipe, model: Asset, body: Body, asset: Asset) -> SkeletonSettings:
-    """A clip file with the model's bone names has the model's roles and, in the same format, its axes."""
+    """A clip file with the model's bone names has its roles and, in the same format, its front and floor."""
     bones = {role: body.names[bone] for role, bone in body.roles.items()}
-    joints = {name for name, joint in zip(asset.skeleton.names, asset.skeleton.joints, strict=True) if joint}
-    parents = [
-        {name: s.names[p] for name, p in zip(s.names, s.parents, strict=True)}
-        for s in (model.skeleton, asset.skeleton)
-    ]
-    if not all(
-        parents[0][bones[role]] == parents[1].get(bones[role]) for role in ("left_foot", "right_foot")
-    ):
+    ours, theirs = _parents_by_name(model.skeleton), _parents_by_name(asset.skeleton)
+    if any(ours[bones[role]] != theirs.get(bones[role]) for role in ("left_foot", "right_foot")):
         return SkeletonSettings()
-    bones = {role: name for role, name in bones.items() if name in joints}
+    bones = {role: name for role, name in bones.items() if name in theirs}
     if asset.path.suffix.lower() != model.path.suffix.lower():
         return SkeletonSettings(bones=bones)
-    return SkeletonSettings(bones=bones, units=recipe.profile.units)
+    if not (model.in_metres and body.space.up == "+y" and body.space.floor == 0):
+        return SkeletonSettings(bones=bones, units=recipe.profile.units)
+    return SkeletonSettings(bones=bones, units=recipe.profile.units, forward=body.space.forward, floor=0)
+
+
+def _parents_by_name(skeleton: Skeleton) -> dict[str, str]:
+    """Of its joints."""
+    names, parents = skeleton.names, skeleton.parents
+    return {names[bone]: names[parents[bone]] for bone, is_joint in enumerate(skeleton.joints) if is_joint}
 
 
 def _check_roles(settings: SkeletonSettings, place: str, recipe: Recipe) -> None:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from motion_match.assets import find_files, load_all
@@ -36,7 +37,7 @@ class Choice:
     motion_path: Path | None = None
     motion_file: MotionFile | None = None
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
         return clip_words(self.name) | clip_words(take_name(self.asset, self.clip))
 
@@ -156,7 +157,8 @@ def _find_clip(asset: Asset, wanted: str | None, place: str) -> Clip:
         if len(clips := real_clips(asset) or list(asset.clips)) == 1:
             return clips[0]
         raise MotionMatchError(
-            f"{place}.clip: {asset.path.name} holds {len(names)} clips, so one must be named. {suggestion('', names)}"
+            f"{place}.clip: {asset.path.name} holds {len(names)} clips, so one must be named. "
+            + suggestion("", names)
         )
     # Godot shows a clip without its armature's name, and without a suffix that marks a loop.
     for known in (names, [take_name(asset, clip) for clip in asset.clips], [_as_imported(n) for n in names]):

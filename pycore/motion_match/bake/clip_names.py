@@ -4,6 +4,8 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from motion_match.assets.model import Asset, Clip
 from motion_match.bake.names import words
 
@@ -75,6 +77,13 @@ def take_name(asset: Asset, clip: Clip) -> str:
     return stem if len(real_clips(asset)) <= 1 else f"{stem}_{parts[-1]}"
 
 
+def is_pose(clip: Clip) -> bool:
+    """A key or two long, or motionless, like the take that Mixamo adds. An idle may be still."""
+    if clip.duration * clip.frame_rate <= 2.5:
+        return True
+    moves = (np.abs(track.values - track.values[0]).max() > 1e-4 for track in clip.tracks)
+    return not (any(moves) or clip_words(clip.name) & IDLE)
+
+
 def real_clips(asset: Asset) -> list[Clip]:
-    """Those that are more than a pose."""
-    return [clip for clip in asset.clips if clip.duration * clip.frame_rate > 2.5]
+    return [clip for clip in asset.clips if not is_pose(clip)]

@@ -12,6 +12,7 @@ from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.bodies.space import AXES
 from motion_match.bake.cast import Cast, study_cast
 from motion_match.bake.choices import Choice, Progress, read_inputs
+from motion_match.bake.clip_names import is_pose
 from motion_match.bake.clips.context_tags import CONTEXTS
 from motion_match.bake.combat import Action, Layer
 from motion_match.bake.documents.loading import Recipe
@@ -19,7 +20,7 @@ from motion_match.bake.finder import Finder
 from motion_match.bake.guesses import Guess, LeftOut, Notes
 from motion_match.bake.motion import yaw_of
 from motion_match.bake.repertoire import make_actions, make_layers
-from motion_match.bake.selection import is_pose, reasons_by_name
+from motion_match.bake.selection import reasons_by_name
 from motion_match.bake.take_making import Settled, TakeMaker
 from motion_match.bake.takes import Rig, Take
 from motion_match.errors import MotionMatchError, suggestion
@@ -124,7 +125,9 @@ def _choose(
 ) -> tuple[list[Choice], list[LeftOut]]:
     reasons = reasons_by_name(found)
     if all(reasons):
-        reasons = [reason if is_pose(choice) else None for choice, reason in zip(found, reasons, strict=True)]
+        reasons = [
+            reason if is_pose(choice.clip) else None for choice, reason in zip(found, reasons, strict=True)
+        ]
         if all(reasons):
             raise MotionMatchError(
                 f"{recipe.place or f'{model.path}: '}there is no clip to bake"
@@ -157,7 +160,7 @@ def _named_apart(choices: list[Choice]) -> list[Choice]:
 
 def _sample_rate(choices: Sequence[Choice]) -> float:
     """A rate that lands on every key, where the clips share one."""
-    rates = {round(choice.clip.frame_rate) for choice in choices if not is_pose(choice)}
+    rates = {round(choice.clip.frame_rate) for choice in choices if not is_pose(choice.clip)}
     rate = rates.pop() if len(rates) == 1 else 0
     return rate * (_USUAL_RATE // rate) if 1 <= rate <= _USUAL_RATE else _USUAL_RATE
 
@@ -168,8 +171,8 @@ def _check_schema(recipe: Recipe, body: Body) -> None:
         if bone and bone not in known:
             hint = 'Name that role under "bones".' if bone in ROLES else suggestion(bone, known)
             raise MotionMatchError(
-                f'{recipe.place}schema: "{recipe.schema.name}" asks for "{bone}", which is no role or bone of '
-                f"the model. {hint}"
+                f'{recipe.place}schema: "{recipe.schema.name}" asks for "{bone}", which is no role or bone '
+                f"of the model. {hint}"
             )
 
 

@@ -35,12 +35,8 @@ def reasons_by_name(choices: Sequence[Choice]) -> list[str | None]:
     return reasons
 
 
-def is_pose(choice: Choice) -> bool:
-    return all(clip is not choice.clip for clip in clip_names.real_clips(choice.asset))
-
-
 def _reason_by_name(choice: Choice) -> str | None:
-    if is_pose(choice):
+    if clip_names.is_pose(choice.clip):
         return "it is a single pose"
     action = choice.words & clip_names.ACTION
     if action and choice.clip.duration < _LONG_TAKE:

@@ -1,4 +1,4 @@
-"""Turns chosen clips into takes: on the model, in parent space, at the profile's scale and the clip's speed."""
+"""Turns chosen clips into takes: on the model, in parent space, scaled and retimed."""
 
 from dataclasses import dataclass, replace
 
@@ -45,7 +45,7 @@ class Settled:
         ):
             raise MotionMatchError(
                 f'{place}: {start:g} to {end:g} s is not a window inside "{self.take.name}", which runs from '
-                f"{origin.start:g} to {last:.3f} s. Give a start and then an end, in seconds of the source clip."
+                f"{origin.start:g} to {last:.3f} s. Give a start and an end, in seconds of the source clip."
             )
         return max(start - origin.start, 0.0) / origin.speed, min(
             (end - origin.start) / origin.speed, duration

@@ -113,14 +113,23 @@ def channels(*entries, **more):
         ({"up": "z", "forward": "-Z"}, "both lie along z"),
         ({"bones": ["hips"]}, "bones: this should be an object"),
         ({"animations": {"clips": []}}, "animations.clips: there are no clips"),
-        ({"animations": "sets/the movs.json"}, 'animations: there is no file .* Did you mean "the moves.json"'),
-        ({"animations": {"clips": [{"clip": "Walk", "lop": True}]}}, r'animations.clips\[0\].lop: .* Did you mean "loop"'),
+        (
+            {"animations": "sets/the movs.json"},
+            'animations: there is no file .* Did you mean "the moves.json"',
+        ),
+        (
+            {"animations": {"clips": [{"clip": "Walk", "lop": True}]}},
+            r'animations.clips\[0\].lop: .* Did you mean "loop"',
+        ),
         ({"animations": {"clips": [{"clip": "Walk", "path": "hip"}]}}, 'Did you mean "hips"'),
         ({"animations": {"clips": [{"clip": "Walk", "start": 1, "end": 0.5}]}}, "not after its start"),
         ({"animations": {"clips": [{"clip": "Walk", "velocity": 1.4}]}}, r"velocity: .*\[0, 0, 1.4\]"),
         ({"animations": {"clips": [{"clip": "Walk", "velocity": [0, 0, 1], "path": "root"}]}}, "Keep one"),
         ({"animations": {"clips": [{"loop": True}]}}, 'name a "clip"'),
-        ({"animations": {"clips": [{"clip": "Walk", "tags": ["armed"]}], "contexts": ["armd"]}}, 'contexts: .* Did you mean "armed"'),
+        (
+            {"animations": {"clips": [{"clip": "Walk", "tags": ["armed"]}], "contexts": ["armd"]}},
+            'contexts: .* Did you mean "armed"',
+        ),
         ({"schema": "locomotoin"}, 'Did you mean "locomotion"'),
         (channels(), "schema.channels: the schema has no channels"),
         (channels({"kind": "postion"}), r'schema.channels\[0\].kind: .* Did you mean "position"'),
@@ -129,10 +138,16 @@ def channels(*entries, **more):
         (channels({"kind": "trajectory_facing"}), 'needs "times"'),
         (channels({"kind": "contact"}, {"kind": "contact"}), "is there twice"),
         (channels({"kind": "contact", "weight": 0}), "every weight is 0"),
-        (channels({"kind": "contact"}, weights={"contacts": 2}), 'weights.contacts: .* Did you mean "contact"'),
-        (channels({"kind": "user", "name": "a", "size": 250}, extends="locomotion"), "277 floats, and the limit is 256"),
+        (
+            channels({"kind": "contact"}, weights={"contacts": 2}),
+            'weights.contacts: .* Did you mean "contact"',
+        ),
+        (
+            channels({"kind": "user", "name": "a", "size": 250}, extends="locomotion"),
+            "277 floats, and the limit is 256",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_names_the_file_the_place_and_the_fix(profile, change, message):
     with pytest.raises(MotionMatchError, match=rf"hero.json: .*{message}"):
         mm.bake(write_json(profile, PROFILE | change))
@@ -152,11 +167,17 @@ def test_other_documents_and_lists_are_refused_as_profiles(profile):
 
 
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers(-3, 300) | st.floats(allow_nan=False, allow_infinity=False)
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 300)
+    | st.floats(allow_nan=False, allow_infinity=False)
     | st.sampled_from(["", "Walk", "hips", "z", "..", "/", "\0", "a" * 300]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["left", "tag", "hips"]), inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["left", "tag", "hips"]), inner, max_size=2)
+    ),
     max_leaves=4,
-)  # fmt: skip
+)
 
 
 @settings(max_examples=150)

@@ -1,11 +1,14 @@
 """A bake with no profile: which clips it takes, and the draft that it writes."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import motion_match as mm
+from motion_match import assets
+from motion_match.assets.glb_writer import write_glb
 from motion_match.bake import pipeline
 from motion_match.errors import MotionMatchError
 from tests import mannequin
@@ -91,3 +94,18 @@ def test_idle_is_left_for_each_of_eight_strafes():
     assert [played(database, (1.4 * np.sin(b), 0, 1.4 * np.cos(b))) for b in bearings] == list(
         mannequin.STRAFES
     )
+
+
+def test_a_motionless_take_beside_the_real_one_is_left_out(tmp_path):
+    asset = assets.load(mannequin.mixamo("Walk")[1])
+    tracks = tuple(
+        replace(track, values=track.values[[0] * len(track.times)]) for track in asset.clips[0].tracks
+    )
+    write_glb(
+        tmp_path / "Walking.glb",
+        asset.skeleton,
+        [replace(asset.clips[0], name="Take 001", tracks=tracks), *asset.clips],
+    )
+    assert [(take.name, take.origin.clip) for take in pipeline.prepare(tmp_path).takes] == [
+        ("Walking", "mixamo.com")
+    ]

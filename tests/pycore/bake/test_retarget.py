@@ -120,3 +120,9 @@ def test_another_skeleton_takes_settings_of_its_own(tmp_path):
     )
     with pytest.raises(MotionMatchError, match=r'skeletons.walk.bvh.bones.head: walk.bvh has no bone "Haed"'):
         on_the_mannequin(tmp_path, path, skeletons={"walk.bvh": {"bones": {"head": "Haed"}}})
+
+
+def test_a_clip_file_that_rests_in_a_crouch_is_still_seen_to_crouch(tmp_path):
+    path = record("CrouchWalk").resting_as(5).save_glb(tmp_path / "a.glb", "A")
+    (take,) = on_the_mannequin(tmp_path, path).takes
+    assert {span.tag for span in take.tags} == {"walk", "crouch"}

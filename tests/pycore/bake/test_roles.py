@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -22,18 +24,48 @@ TRUTH = {"hips": "Hips", "head": "Head"} | {
 
 # The hips, the head, a pattern for a limb's bone, the two sides, and the limb's bones in the order of PARTS.
 CONVENTIONS = {
-    "mixamo": ("mixamorig9:Hips", "mixamorig9:Head", "mixamorig9:{side}{bone}", "Left Right", "UpLeg Leg Foot ToeBase Arm ForeArm Hand"),
-    "own prefix": ("L_Bot:Hips", "L_Bot:Head", "L_Bot:{side}{bone}", "Left Right", "UpLeg Leg Foot ToeBase Arm ForeArm Hand"),
-    "rigify": ("DEF-spine", "DEF-spine.006", "DEF-{bone}.{side}", "L R", "thigh shin foot toe upper_arm forearm hand"),
+    "mixamo": (
+        "mixamorig9:Hips",
+        "mixamorig9:Head",
+        "mixamorig9:{side}{bone}",
+        "Left Right",
+        "UpLeg Leg Foot ToeBase Arm ForeArm Hand",
+    ),
+    "own prefix": (
+        "L_Bot:Hips",
+        "L_Bot:Head",
+        "L_Bot:{side}{bone}",
+        "Left Right",
+        "UpLeg Leg Foot ToeBase Arm ForeArm Hand",
+    ),
+    "rigify": (
+        "DEF-spine",
+        "DEF-spine.006",
+        "DEF-{bone}.{side}",
+        "L R",
+        "thigh shin foot toe upper_arm forearm hand",
+    ),
     "unreal": ("pelvis", "head", "{bone}_{side}", "l r", "thigh calf foot ball upperarm lowerarm hand"),
-    "biped": ("Bip01 Pelvis", "Bip01 Head", "Bip01 {side} {bone}", "L R", "Thigh Calf Foot Toe0 UpperArm Forearm Hand"),
+    "biped": (
+        "Bip01 Pelvis",
+        "Bip01 Head",
+        "Bip01 {side} {bone}",
+        "L R",
+        "Thigh Calf Foot Toe0 UpperArm Forearm Hand",
+    ),
     "daz": ("hip", "head", "{side}{bone}", "l r", "ThighBend Shin Foot Toe ShldrBend ForearmBend Hand"),
     "cmu": ("root", "head", "{side}{bone}", "l r", "femur tibia foot toes humerus radius hand"),
     "xsens": ("Hips", "Head", "{side}{bone}", "Left Right", "Hip Knee Ankle Toe Shoulder Elbow Wrist"),
-    "vroid": ("J_Bip_C_Hips", "J_Bip_C_Head", "J_Bip_{side}_{bone}", "L R", "UpperLeg LowerLeg Foot ToeBase UpperArm LowerArm Hand"),
+    "vroid": (
+        "J_Bip_C_Hips",
+        "J_Bip_C_Head",
+        "J_Bip_{side}_{bone}",
+        "L R",
+        "UpperLeg LowerLeg Foot ToeBase UpperArm LowerArm Hand",
+    ),
     "shouting": ("HIPS", "HEAD", "{side}{bone}", "LEFT RIGHT", "UPLEG LEG FOOT TOE ARM FOREARM HAND"),
     "french": ("bassin", "tête", "{bone}.{side}", "G D", "cuisse mollet pied orteils bras avant-bras main"),
-}  # fmt: skip
+}
 
 
 def found_roles(path, names):
@@ -101,12 +133,15 @@ def test_a_declared_role_wins_and_may_be_spelt_as_godot_shows_it(tmp_path):
 @pytest.mark.parametrize(
     ("bones", "message"),
     [
-        ({"left_foot": "LeftFot"}, r'hero.json: bones.left_foot: mannequin.glb has no bone "LeftFot". Did you mean "LeftFoot"\?'),
+        (
+            {"left_foot": "LeftFot"},
+            r'hero.json: bones.left_foot: mannequin.glb has no bone "LeftFot". Did you mean "LeftFoot"\?',
+        ),
         ({"left_foot": "foot_l"}, 'Did you mean "LeftFoot"'),
         ({"left_fot": "LeftFoot"}, 'bones.left_fot: .* Did you mean "left_foot"'),
         ({"left_foot": "RightFoot"}, "the same bone"),
     ],
-)  # fmt: skip
+)
 def test_a_wrong_bone_or_role_gets_a_suggestion(bones, message, tmp_path):
     with pytest.raises(MotionMatchError, match=message):
         prepare_clips(tmp_path, mannequin.glb("Walk"), "Walk", bones=bones)
@@ -117,3 +152,12 @@ def test_a_skeleton_with_no_legs_is_refused_with_the_way_out(tmp_path):
     spine = walk.without(*(name for name in walk.names if name.startswith(("Left", "Right"))))
     with pytest.raises(MotionMatchError, match=r'snake.glb.*no pair of legs.*"left_foot"'):
         pipeline.prepare(spine.save_glb(tmp_path / "snake.glb"))
+
+
+def test_a_file_from_a_left_handed_tool_still_walks_forward(tmp_path):
+    walk = record("Walk")
+    flip = np.diag([-1.0, 1, 1])
+    mirrored = replace(walk, positions=walk.positions @ flip, rotations=flip @ walk.rotations @ flip)
+    prepared = pipeline.prepare(mirrored.save_bvh(tmp_path / "walk.bvh"))
+    assert any("swapped" in guess.text for guess in guesses(prepared, "bones"))
+    assert np.asarray(prepared.assemble().features)[:, 14] == pytest.approx(1.4, abs=0.02)

@@ -69,17 +69,23 @@ def study_body(
     return Body(names, parents, roles, space, asset.in_metres, rest, stance, leg, toe_height)
 
 
-def same_skeleton(one: Asset, other: Asset) -> bool:
-    """The same joints in the same rest pose. Mocap files may differ in where the top joint rests."""
-    (names, parents), (other_names, other_parents) = _joints(one.skeleton), _joints(other.skeleton)
-    if names != other_names or one.in_metres != other.in_metres or (parents != other_parents).any():
-        return False
-    a, b = (_joint_motion(asset.skeleton, asset.skeleton.rest) for asset in (one, other))
-    spread, other_spread = a.positions - a.positions[:1], b.positions - b.positions[:1]
-    return bool(
-        np.abs(spread - other_spread).max(initial=0) <= 1e-3 * np.abs(spread).max(initial=0)
-        and angle_between(a.rotations, b.rotations).max(initial=0) < 0.01
-    )
+class Likeness:
+    """Tells whether two files have the same joints in the same rest pose."""
+
+    def __init__(self, asset: Asset) -> None:
+        names, parents = _joints(asset.skeleton)
+        self._layout = names, parents.tobytes(), asset.in_metres
+        rest = _joint_motion(asset.skeleton, asset.skeleton.rest)
+        # Mocap files may differ in where the top joint rests.
+        self._spread, self._rotations = rest.positions - rest.positions[:1], rest.rotations
+
+    def matches(self, other: "Likeness") -> bool:
+        return bool(
+            self._layout == other._layout
+            and np.abs(self._spread - other._spread).max(initial=0)
+            <= 1e-3 * np.abs(self._spread).max(initial=0)
+            and angle_between(self._rotations, other._rotations).max(initial=0) < 0.01
+        )
 
 
 def _joints(skeleton: Skeleton) -> tuple[tuple[str, ...], Parents]:

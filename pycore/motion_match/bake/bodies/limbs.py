@@ -80,8 +80,11 @@ class Shape:
             pairs = standing or pairs
         return pairs[0]
 
-    def left_is_first(self, one: Limb, other: Limb) -> bool:
-        """Each leg is hip, knee, ankle and perhaps toe. Knees and toes point forward."""
+    def leftness(self, one: Limb, other: Limb) -> float:
+        """How far knees and toes point forward if `one` is the left leg, as a share of the leg's length.
+
+        Each leg is hip, knee, ankle and perhaps toe.
+        """
         forward = np.zeros_like(self.positions[:, 0])
         up = np.zeros_like(forward)
         for leg in (one, other):
@@ -93,4 +96,5 @@ class Shape:
         across = sum(
             self.positions[:, a] - self.positions[:, b] for a, b in zip(one[:2], other, strict=False)
         )
-        return bool(np.sum(np.cross(quaternions.normalize(up), forward) * across) >= 0)
+        lefts = np.cross(quaternions.normalize(up), forward) * quaternions.normalize(np.asarray(across))
+        return float(lefts.sum() / max(length(up).sum(), 1e-12))

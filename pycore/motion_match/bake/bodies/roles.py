@@ -14,14 +14,8 @@ from motion_match.errors import MotionMatchError, suggestion
 SIDES = ("left", "right")
 LEG = ("thigh", "knee", "foot", "toe")
 ARM = ("arm", "elbow", "hand")
-ROLES = (
-    "root",
-    "hips",
-    "spine",
-    "chest",
-    "head",
-    *(f"{side}_{part}" for part in LEG + ARM for side in SIDES),
-)
+SIDED = tuple(f"{side}_{part}" for part in LEG + ARM for side in SIDES)
+ROLES = ("root", "hips", "spine", "chest", "head", *SIDED)
 
 # Each role's names, the surest first.
 _STEMS: dict[str, list[tuple[str, ...]]] = {
@@ -71,6 +65,9 @@ def find_roles(
         raise MotionMatchError(
             f'{place}bones: the feet of {notes.subject} hang from no common bone. Name its "hips".'
         )
+    if not by_shape and declared.keys().isdisjoint(SIDED) and finder.is_left_handed():
+        finder.swap_sides()
+        notes.doubt("bones", "the bones that are called left are on its right, so the two sides are swapped")
     roles = {role: finder.roles[role] for role in (*ROLES, *declared) if role in finder.roles}
     main = [role for role in ("hips", "left_foot", "right_foot") if role not in declared]
     text = ", ".join(f'{role} is "{names[roles[role]]}"' for role in main)
@@ -155,7 +152,7 @@ class _Finder:
             if self.roles.get("left_foot") in leg or self.roles.get("right_foot") in leg:
                 first_is_left = (self.roles.get("left_foot") in leg) == (side == "left")
         if first_is_left is None:
-            first_is_left = self.shape.left_is_first(*legs)
+            first_is_left = self.shape.leftness(*legs) >= 0
         for side, leg in zip(SIDES, legs if first_is_left else legs[::-1], strict=True):
             self.offer(f"{side}_foot", leg[2])
 
@@ -177,6 +174,19 @@ class _Finder:
         trunk = ancestors(self.parents, self.roles.get("chest", self.roles.get("head", self.roles["hips"])))
         self.offer("spine", next((bone for bone in trunk if bone > self.roles["hips"]), None))
         self._root()
+
+    def is_left_handed(self) -> bool:
+        """A file from a left-handed tool is a mirror image: by its names, its knees would bend backward."""
+        if not (self.has_both("thigh") and self.has_both("knee")):
+            return False
+        parts = LEG if self.has_both("toe") else LEG[:3]
+        return (
+            self.shape.leftness(*([self.roles[f"{side}_{part}"] for part in parts] for side in SIDES)) < -0.05
+        )
+
+    def swap_sides(self) -> None:
+        other = dict(zip(SIDED[::2] + SIDED[1::2], SIDED[1::2] + SIDED[::2], strict=True))
+        self.roles = {other.get(role, role): bone for role, bone in self.roles.items()}
 
     def _common_ancestor(self, *bones: int) -> int | None:
         shared = set.intersection(*(set(ancestors(self.parents, bone)) for bone in bones))

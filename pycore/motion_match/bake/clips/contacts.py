@@ -55,8 +55,7 @@ def _hand_over(gait: Gait, contacts: Flags) -> None:
         leaving, landing = int(np.argmax(contacts[start - 1])), int(np.argmax(contacts[end]))
         speeds = gait.toe_speeds[start:end]
         clearance = gait.toes[start:end, :, 1].min(axis=1) - gait.ground[start:end]
-        walks = gait.loop and bool(gait.said & clip_names.WALK)
-        steps = leaving != landing and (walks or clearance.max() < 0.12)
+        steps = leaving != landing and (gait.loop or clearance.max() < 0.07)
         if steps and not gait.running[start:end].any():
             slide = np.concatenate([[0], np.cumsum(speeds[:, leaving] - speeds[:, landing])])
             moment = start + int(np.argmin(slide))

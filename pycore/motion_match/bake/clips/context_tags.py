@@ -72,7 +72,8 @@ def _jumps(gait: Gait, contacts: Flags) -> dict[str, Flags]:
         levels = toes[[start - 1, end]] if start > 0 and end < len(toes) else np.zeros(2)
         rise = hips[start:end].max() - levels.min() - standing
         seconds = (end - start) * gait.step
-        least = 0.0 if gait.said & clip_names.JUMP and seconds > 0.25 else 0.05
+        unlike_a_stride = not gait.running[start] or (gait.said & clip_names.JUMP and seconds > 0.25)
+        least = 0.0 if unlike_a_stride else 0.05
         if seconds < 0.2 or rise < least or (toes[start:end] - levels.min()).max() < 0.06:
             continue
         before, after = max(start - round(gait.frames(0.45)), 0), end + round(gait.frames(0.55))

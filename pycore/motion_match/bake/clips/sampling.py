@@ -15,6 +15,8 @@ from motion_match.errors import MotionMatchError
 
 _MOST_BONE_FRAMES = 40_000_000
 """In one clip: an hour of 180 bones at 60 Hz."""
+_SHORTEST = 0.002
+"""Seconds."""
 _POSE_SECONDS = 0.5
 """How long a clip that is a single pose is held."""
 
@@ -47,7 +49,7 @@ def sample_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Sample
             )
         return np.linspace(start, end, frames)
 
-    if clip.duration == 0:
+    if clip.duration < _SHORTEST:
         times = spaced(0, _POSE_SECONDS)
         return Sampled(at(times), times, entry.loop is not False)
     start, end = _span(body, choice, notes)
@@ -75,7 +77,11 @@ def _span(body: Body, choice: Choice, notes: Notes) -> tuple[float, float]:
     if entry.start is not None and entry.start >= end:
         raise choice.past_the_end("start", entry.start)
     start = _first_moment(body, choice, notes) if entry.start is None else entry.start
-    return (start if start < end else 0.0), end
+    if entry.start is None and end - start < _SHORTEST:
+        start = 0.0
+    if end - start < _SHORTEST:
+        raise MotionMatchError(f'{choice.place}: nothing is left between "start" and "end". Move them apart.')
+    return start, end
 
 
 def _first_moment(body: Body, choice: Choice, notes: Notes) -> float:

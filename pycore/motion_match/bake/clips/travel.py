@@ -116,8 +116,10 @@ def _shadows_the_hips(body: Body, sampled: Sampled, root: GroundPath) -> bool:
     """Whether the root is just the hips dropped to the floor, with all their sway, as in much mocap."""
     hips = root.taken_out_of(sampled.motion[:, [body.roles["hips"]]]).positions[:, 0] * GROUND
     velocities = turn(np.gradient(root.positions, sampled.step, axis=0), -root.yaws)
-    sway = length(velocities - spans.blur(velocities, 0.15 / sampled.step))
-    return bool(length(hips.std(axis=0)) < 0.015 * body.leg and np.median(sway) > 0.012 * body.size)
+    surges = (velocities - spans.blur(velocities, 0.15 / sampled.step)) > 0.03 * body.size
+    count = max(len(spans.runs(along_an_axis)) for along_an_axis in surges.T)
+    sways = count >= max(2 if sampled.loop else 4, 0.3 * len(hips) * sampled.step)
+    return sways and bool(length(hips.std(axis=0)) < 0.015 * body.leg)
 
 
 def _is_an_action(choice: Choice, sampled: Sampled) -> bool:

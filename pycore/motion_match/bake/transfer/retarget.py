@@ -52,6 +52,15 @@ class Retarget:
         legs = [bone for part in LEG[:2] if target.has(part) for bone in target.pair(part)]
         return bool(rolls[legs].max(initial=0) < np.radians(40))
 
+    def source_in_the_targets_stance(self) -> Body:
+        """For the same rig. A file of one clip may rest in a crouch, and never show how it stands."""
+        source, target, mapped = self._source, self._target, self._map >= 0
+        positions, rotations = source.stance.positions.copy(), source.stance.rotations.copy()
+        positions[self._map[mapped]] = target.stance.positions[mapped] / self._ratio
+        rotations[self._map[mapped]] = target.stance.rotations[mapped]
+        toe_height = target.toe_height / self._ratio if source.authored else source.toe_height
+        return replace(source, stance=Motion(positions, rotations), toe_height=toe_height)
+
     def __call__(self, clip: Performance) -> Performance:
         path = GroundPath(clip.path.positions * self._ratio, clip.path.yaws)
         motion = self._turn_bones(clip.motion)
