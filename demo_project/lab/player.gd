@@ -1,6 +1,9 @@
 extends CharacterBody3D
 ## A third-person controller. It says where it wants to go, and the matcher finds the animation.
 
+## It has a new model and matcher.
+signal became
+
 const Cast := preload("res://lab/cast.gd")
 
 @export var walk_speed := 1.4
@@ -13,6 +16,7 @@ const Cast := preload("res://lab/cast.gd")
 var model: Node3D
 ## A MotionMatcherNode. A game would give it that type; the demo has to open without the add-on.
 var matcher: Node
+var bulk := 1.0
 var can_crouch := false
 var crouching := false:
 	set = _set_crouching
@@ -33,7 +37,8 @@ func become(character: String) -> void:
 	model = Cast.model(character)
 	add_child(model)
 	walk_speed = Cast.WALK_SPEEDS.get(character, 1.4)
-	(_collider.shape as CapsuleShape3D).radius = 0.3 * Cast.BULKS.get(character, 1.0)
+	bulk = Cast.BULKS.get(character, 1.0)
+	(_collider.shape as CapsuleShape3D).radius = 0.3 * bulk
 
 	matcher = ClassDB.instantiate("MotionMatcherNode")
 	matcher.database = Cast.database(character)
@@ -43,6 +48,7 @@ func become(character: String) -> void:
 	can_crouch = "crouch" in matcher.database.get_tags()
 	crouching = false
 	keep_facing = false
+	became.emit()
 
 
 func teleport(to: Vector3) -> void:
