@@ -214,8 +214,10 @@ static bool is_steady(const mm_cel_state *state) {
         return false;
     for (const mm_cel_step *step = state->path; step < last; step++) {
         const mm_cel_node *node = &state->graph->nodes[step->node];
-        if (node->kind == MM_CEL_ANIM || node->mode == MM_CEL_AUTO || step->transition >= 0 ||
-            (node->driver >= 0 && state->drivers[node->driver].value != step->value))
+        if (node->kind == MM_CEL_ANIM || node->mode == MM_CEL_AUTO || step->transition >= 0)
+            return false;
+        const mm_cel_driver *driver = node->driver < 0 ? NULL : &state->drivers[node->driver];
+        if (driver && (driver->written || driver->value != step->value))
             return false;
     }
     return true;

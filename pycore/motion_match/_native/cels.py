@@ -121,7 +121,7 @@ class States:
     def tick(self, dt: float) -> None:
         lib.mm_cel_batch_tick(self._first, self._count, dt)
 
-    def set(self, driver: int, values: memoryview) -> int:
+    def set(self, driver: int, values: "memoryview[float]") -> int:
         """Takes one double for all, or one each. Returns the index of one that is not finite, or -1."""
         stride = int(len(values) == self._count)
         doubles = ffi.from_buffer("double[]", values)

@@ -63,7 +63,7 @@ class CelBatch:
         """Takes one value for all states, or one each. An array of doubles is read in place."""
         driver = self._driver(name)
         if not isinstance(values, Iterable) or isinstance(values, str | bytes):
-            doubles = memoryview(array("d", [checked_value(name, values)]))
+            doubles = _doubles(name, [checked_value(name, values)])
         else:
             doubles = _doubles(name, values)
             if len(doubles) != self._count:
@@ -71,7 +71,7 @@ class CelBatch:
                     f'driver "{name}": got {len(doubles):,} values for {self._count:,} states. '
                     "Give one number, or one for each."
                 )
-        if (bad := self._native.set(driver, doubles)) >= 0:  # type: ignore[arg-type]
+        if (bad := self._native.set(driver, doubles)) >= 0:
             raise MotionMatchError(
                 f'driver "{name}": value {bad} is {doubles[bad]}; expected a finite number.'
             )
@@ -108,7 +108,7 @@ def _doubles(name: str, values: Iterable[float]) -> "memoryview[float]":
     if view is not None and view.format == "d" and view.ndim == 1 and view.c_contiguous:
         return view  # type: ignore[return-value]
     try:
-        return memoryview(array("d", values))  # type: ignore[return-value]
+        return memoryview(array("d", values))
     except (TypeError, ValueError, OverflowError):
         raise MotionMatchError(
             f'driver "{name}": expected a flat list of numbers, one for each state.'

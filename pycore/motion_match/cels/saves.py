@@ -138,7 +138,7 @@ def _path(flat: Flattened, rows: object) -> list[Step]:
         if index < 0:
             raise _Damaged("path")
         node = flat.nodes[index]
-        choice = _index(choice, len(node.children or node.cels), "path")  # type: ignore[arg-type]
+        choice = _index(choice, len(node.children or node.cels), "path")
         path.append(
             Step(index, _number(value, "path"), choice, _index(transition, len(node.transitions), "path"))
         )

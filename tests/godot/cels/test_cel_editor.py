@@ -26,8 +26,9 @@ SCENE = """
     [node name="Cels" type="CelGraphNode" parent="Sprite"]
     graph = ExtResource("1")
     [node name="Animated" type="AnimatedSprite2D" parent="."]
-    [node name="Cels" type="CelGraphNode" parent="Animated"]
+    [node name="Cels" type="CelGraphNode" parent="."]
     graph = ExtResource("1")
+    sprite_path = NodePath("../Animated")
     drivers/left = 1.0
 """
 
@@ -94,4 +95,4 @@ def test_drivers_preview_in_the_editor_and_the_preview_is_not_saved(godot, tmp_p
     assert run["depends"] == ["res://sheet.json", "res://sheet.png"]
     assert run["reloaded"] == ["jump", True]
     saved = {line.partition(" = ")[0] for line in scene.read_text().splitlines() if " = " in line}
-    assert saved == {"graph", "drivers/state", "drivers/phase", "drivers/left"}
+    assert saved == {"graph", "sprite_path", "drivers/state", "drivers/phase", "drivers/left"}

@@ -112,6 +112,11 @@ def test_a_temporary_counter_restarts_on_entry_even_if_it_is_shared():
     assert play(state, 1, x=1, time=2) == ["b2"]
 
 
+def test_a_switch_keeps_reading_a_counter_that_has_restarted_below_it():
+    state = start(switch("time", anim("a"), anim("b0", "b1")), temporary=["time"])
+    assert play(state, 4) == ["a", "b0", "b1", "a"]
+
+
 def test_swaps_replace_nodes_and_cels_inner_first():
     body = switch("x", {"ref": "hold"}, anim("sword_0", "sword_1"))
     axe = {

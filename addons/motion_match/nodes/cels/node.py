@@ -4,13 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from addons.motion_match.bridge import (
-    Hint,
     Node,
     Notification,
     Object,
     Property,
     StringName,
     export,
+    export_node,
     exposed,
     native,
     notified,
@@ -37,6 +37,7 @@ _AFTER_OTHER_NODES = 1 << 20
 class CelClock(Node):
     """Ticks every CelGraphNode. The first of them adds it to the root, as an internal child."""
 
+    internal = True
     native_notification = lib.cel_clock_notify
 
 
@@ -49,17 +50,25 @@ class CelGraphNode(Node):
     dynamic_prefix = PREFIX
 
     graph = export(CelGraphResource)
+    """A .cels.json file. Values that the game has set carry over to a new one."""
     graph_name = export(str)
-    sprite = export(Node, hint=Hint.NODE_TYPE, hint_string=",".join(sprites.KINDS))
+    """Which graph, if the file has several. By default the first."""
+    sprite = export_node(Node, choices=list(sprites.KINDS))
+    """What shows the cels. By default the parent, or else a child, or else a sibling that is a sprite."""
     active = export(bool, True, field="active", setter=lib.cel_node_set_active)
+    """Whether it ticks by itself each frame."""
     speed_scale = export(
         float, 1.0, range="0,4,0.01,or_greater", field="speed_scale", setter=lib.cel_node_set_speed_scale
     )
     textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D")
+    """Textures by cel name. They come before any other art."""
     sprite_frames = export(SpriteFrames)
+    """Art in which the cel "run_2" is frame 2 of the animation "run". It comes before the graph's atlas."""
 
     cel_changed = signal(cel=str)
+    """The sprite shows another cel; empty if it now shows none."""
     driver_written = signal(driver=StringName, value=float)
+    """A cel or a node's setDrivers has written this driver: an event of the animation."""
 
     def __init__(self) -> None:
         self.native.id, self.native.in_editor = self._instance_id, Engine.is_editor_hint()

@@ -103,6 +103,7 @@ class CelGraphResource(Resource):
 
 @exposed
 class CelGraphLoader(FileLoader):
+    internal = True
     suffix = ".cels.json"
     resource = CelGraphResource
 
