@@ -1,0 +1,94 @@
+extends SceneTree
+## Times whole frames of several crowds of Knights, which take turns. Prints the seconds as JSON.
+
+const SPEEDS: Array[float] = [0.0, 0.8, 0.8, 2.5]
+const WARM_UP := 10
+
+
+## Every crowd is steered by the same sticks, which change every 1.5 to 3 seconds.
+class Crowd:
+	extends Node3D
+
+	var moves := true
+	var models: Array[Node3D] = []
+	var matchers: Array[MotionMatcherNode] = []
+	var _sticks: Array[Vector3] = []
+	var _waits: Array[float] = []
+	var _random := RandomNumberGenerator.new()
+
+	func _init(count: int, playback: int, height: float) -> void:
+		_random.seed = 1
+		process_mode = PROCESS_MODE_DISABLED
+		for i in count:
+			var model: Node3D = load("res://Knight.glb").instantiate()
+			model.position = Vector3(i % 20, height, i / 20.0) * 2
+			add_child(model)
+			models.append(model)
+			_sticks.append(Vector3.ZERO)
+			_waits.append(0.0)
+			if playback < 0:
+				var player: AnimationPlayer = model.get_node("AnimationPlayer")
+				player.get_animation("Walking_B").loop_mode = Animation.LOOP_LINEAR
+				player.autoplay = "Walking_B"
+				continue
+			var matcher := MotionMatcherNode.new()
+			matcher.database = load("res://knight.mmdb")
+			matcher.set("playback", playback)
+			matcher.seed = i
+			model.add_child(matcher)
+			matchers.append(matcher)
+
+	func _physics_process(delta: float) -> void:
+		for i in models.size() if moves else 0:
+			_waits[i] -= delta
+			if _waits[i] < 0:
+				_waits[i] = _random.randf_range(1.5, 3.0)
+				_sticks[i] = Vector3.BACK.rotated(Vector3.UP, _random.randf() * TAU)
+				_sticks[i] *= SPEEDS[_random.randi() % SPEEDS.size()]
+			if matchers:
+				matchers[i].desired_velocity = _sticks[i]
+				models[i].position += matchers[i].get_velocity() * delta
+				models[i].rotation.y = matchers[i].get_yaw()
+			else:
+				models[i].position += _sticks[i] * delta
+				models[i].rotation.y = atan2(_sticks[i].x, _sticks[i].z)
+
+
+func _initialize() -> void:
+	var numbers := OS.get_cmdline_user_args()
+	var count := int(numbers[0])
+	var crowds := {
+		"still": Crowd.new(count, -1, 10),
+		"peer": Crowd.new(count, -1, 10),
+		"direct": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 10),
+		"player": Crowd.new(count, MotionMatcherNode.PLAYBACK_ANIMATION_PLAYER, 10),
+		"floor": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 0),
+	}
+	crowds.still.moves = false
+	_add_floor()
+	var seconds := {}
+	for key: String in crowds:
+		root.add_child(crowds[key])
+		seconds[key] = []
+	var clock := CpuClock.new()
+	for turn in int(numbers[1]) + 1:
+		for key: String in crowds:
+			crowds[key].process_mode = Node.PROCESS_MODE_INHERIT
+			for frame in WARM_UP + int(numbers[2]):
+				var start := clock.seconds()
+				await process_frame
+				if turn > 0 and frame >= WARM_UP:
+					seconds[key].append(clock.seconds() - start)
+			crowds[key].process_mode = Node.PROCESS_MODE_DISABLED
+	print("seconds: ", JSON.stringify(seconds))
+	quit()
+
+
+func _add_floor() -> void:
+	var shape := CollisionShape3D.new()
+	shape.shape = BoxShape3D.new()
+	shape.shape.size = Vector3(400, 1, 400)
+	var body := StaticBody3D.new()
+	body.position.y = -0.5
+	body.add_child(shape)
+	root.add_child(body)
