@@ -47,6 +47,7 @@ class MotionMatcherNode(Node):
     """Setting a property only marks what must be redone. C asks for `_bind` when it next needs the node."""
 
     native_state = "matcher_node"
+    native_notification = lib.matcher_notify
 
     database = export(MotionDatabase)
     playback = export(Playback)

@@ -34,6 +34,7 @@ typedef struct matcher_node {
     mm_vec3 desired_velocity, desired_facing;
     float time_scale, path_speed;
     bool active, airborne;
+    bool can_process;
 
     float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
     bool needs_binding, needs_reset;
@@ -48,6 +49,7 @@ typedef struct matcher_node {
     mm_transform *written;                            /* the last pose that we gave the skeleton */
     mm_transform *recorded[2];                        /* the last two shown while it was not active */
 
+    size_t character_size, pose_size;
     matcher_body body;
     matcher_ray rays[2][2];
     const void *announced_clip;
@@ -72,6 +74,7 @@ void matcher_hand_over(matcher_node *node);
  * blends from that one's pose, and keeps its momentum unless it has been moved. */
 void matcher_start(matcher_node *node, const struct mm_character *earlier);
 
+void matcher_notify(gd_instance *self, int32_t what);
 void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_clip(gd_instance *self, const void *const *arguments, void *result);

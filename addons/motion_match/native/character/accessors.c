@@ -1,9 +1,23 @@
 /* The methods that a game calls every frame. */
 #include "character/node.h"
 
+enum { ENTER_TREE = 10, EXIT_TREE = 11, PAUSED = 14, UNPAUSED = 15, DISABLED = 28, ENABLED = 29 };
+
+/* Asking the engine in each frame would cost a cache miss for each character. */
+void matcher_notify(gd_instance *self, int32_t what) {
+    matcher_node *node = self->state;
+    if (what == ENTER_TREE || what == PAUSED || what == UNPAUSED || what == DISABLED || what == ENABLED)
+        node->can_process = scene_can_process(self->object);
+    else if (what == EXIT_TREE)
+        node->can_process = false;
+}
+
 /* Returns whether the node is bound and in play. */
 static bool step(gd_instance *self) {
-    void *skeleton = scene_can_process(self->object) ? matcher_ready(self) : NULL;
+    const matcher_node *node = self->state;
+    if (node->can_process && node->body.stepped && node->character && !node->needs_reset)
+        return true;
+    void *skeleton = node->can_process ? matcher_ready(self) : NULL;
     if (!skeleton)
         return false;
     bool physics = scene_in_physics();
@@ -19,7 +33,7 @@ void matcher_get_velocity(gd_instance *self, const void *const *arguments, void 
         node->body.velocity_asked |= node->body.stepped;
         velocity =
             vec3_scale(node->character->state.movement.velocity, node->body.scale * matcher_time_scale(node));
-    } else if (scene_can_process(self->object)) {
+    } else if (node->can_process) {
         velocity =
             vec3_flat(node->desired_velocity); /* With a broken set-up, the game can still be played. */
     }

@@ -6,10 +6,6 @@
 
 GD_METHOD(NavigationAgent3D, get_next_path_position);
 
-static size_t pose_size(const matcher_node *node) {
-    return (size_t)node->character->database->rig.bone_count * sizeof(mm_transform);
-}
-
 /* Whether the skeleton holds the player's pose. During an inertialization it holds ours. */
 static bool player_has_the_pose(const matcher_node *node) {
     return node->has_player && !node->character->state.transition.has_remnants;
@@ -17,7 +13,7 @@ static bool player_has_the_pose(const matcher_node *node) {
 
 static const mm_transform *read_played(const matcher_node *node, void *skeleton, bool only_posed,
                                        mm_transform *pose) {
-    memcpy(pose, mm_character_pose(node->character), pose_size(node));
+    memcpy(pose, mm_character_pose(node->character), node->pose_size);
     link_read(node->link, &node->character->database->rig, skeleton, only_posed, pose);
     return pose;
 }
@@ -42,6 +38,9 @@ void *matcher_ready(gd_instance *self) {
 }
 
 void matcher_start(matcher_node *node, const mm_character *earlier) {
+    const mm_database *database = node->character->database;
+    node->character_size = mm_character_size(database);
+    node->pose_size = (size_t)database->rig.bone_count * sizeof(mm_transform);
     matcher_body body = node->body;
     body_reset(node, gd_object(node->skeleton));
     node->needs_reset = !earlier; /* The game may yet move it into place. */
@@ -74,7 +73,7 @@ void matcher_hold_pose(matcher_node *node) {
     if (!skeleton)
         return;
     read_played(node, skeleton, false, node->recorded[1]);
-    memcpy(node->recorded[0], node->recorded[1], pose_size(node));
+    memcpy(node->recorded[0], node->recorded[1], node->pose_size);
     node->resuming = true;
 }
 
@@ -125,7 +124,7 @@ static void write_pose(matcher_node *node, void *skeleton) {
     if (!player_has_the_pose(node) || !node->has_skeleton) {
         link_write(node->link, &node->character->database->rig, skeleton, pose,
                    node->has_skeleton ? node->written : NULL);
-        memcpy(node->written, pose, pose_size(node));
+        memcpy(node->written, pose, node->pose_size);
     }
     node->has_skeleton = true;
 }
@@ -169,7 +168,7 @@ void matcher_frame_tick(gd_instance *self, float dt, bool interpolated) {
     mm_place shown = body_observe_frame(node, skeleton, dt, interpolated);
     if (!node->active) {
         node->character->state.place = shown;
-        memcpy(node->recorded[0], node->recorded[1], pose_size(node));
+        memcpy(node->recorded[0], node->recorded[1], node->pose_size);
         node->recorded_dt = dt;
         return;
     }

@@ -43,15 +43,32 @@ static void close_gaps(roster *list) {
     list->count = kept;
 }
 
-static gd_instance *in_play(ticker_kind kind, size_t index) {
-    gd_instance *node = rosters[kind].nodes[index];
-    return node && scene_can_process(node->object) ? node : NULL;
+static void prefetch(const void *memory, size_t size) {
+    for (size_t line = 0; line < size; line += 64)
+        __builtin_prefetch((const char *)memory + line);
+}
+
+/* The engine's work between two ticks empties the caches, so the next characters are fetched meanwhile. */
+static gd_instance *matcher_in_play(size_t index, bool with_bones) {
+    const roster *list = &rosters[TICKER_MATCHERS];
+    if (index + 3 < list->count)
+        __builtin_prefetch(list->nodes[index + 3]);
+    if (index + 2 < list->count && list->nodes[index + 2])
+        prefetch(list->nodes[index + 2]->state, sizeof(matcher_node));
+    const matcher_node *next =
+        index + 1 < list->count && list->nodes[index + 1] ? list->nodes[index + 1]->state : NULL;
+    if (next && next->can_process && next->character) {
+        prefetch(next->character, with_bones ? next->character_size : sizeof(mm_character));
+        prefetch(next->written, with_bones ? next->pose_size : 0);
+    }
+    gd_instance *node = list->nodes[index];
+    return node && ((const matcher_node *)node->state)->can_process ? node : NULL;
 }
 
 static void tick_physics(float dt) {
     gd_instance *node;
     for (size_t i = 0; i < rosters[TICKER_MATCHERS].count; i++)
-        if ((node = in_play(TICKER_MATCHERS, i)))
+        if ((node = matcher_in_play(i, false)))
             matcher_physics_tick(node, dt);
 }
 
@@ -63,10 +80,10 @@ static void tick_frame(void *ticker, float dt) {
     close_gaps(&rosters[TICKER_READERS]);
     gd_instance *node;
     for (size_t i = 0; i < rosters[TICKER_MATCHERS].count; i++)
-        if ((node = in_play(TICKER_MATCHERS, i)))
+        if ((node = matcher_in_play(i, true)))
             matcher_frame_tick(node, dt, interpolated);
     for (size_t i = 0; i < rosters[TICKER_READERS].count; i++)
-        if ((node = in_play(TICKER_READERS, i)))
+        if ((node = rosters[TICKER_READERS].nodes[i]) && scene_can_process(node->object))
             pose_reader_tick(node, dt);
 }
 
