@@ -35,6 +35,7 @@ class MotionDatabase(Resource):
     def __init__(self) -> None:
         self._database: Database | None = None
         self._problem = "The MotionDatabase is empty. Load one from a .mmdb file."
+        self._staleness = ""
         self._links: dict[tuple[str, bytes], Link] = {}
         self._clip_sets: weakref.WeakValueDictionary[Any, clips.ClipSet] = weakref.WeakValueDictionary()
 
@@ -49,6 +50,12 @@ class MotionDatabase(Resource):
                 push_error(self._problem)
         self.emit_changed()
 
+    def _set_staleness(self, text: str) -> None:
+        """The editor says here that a source has changed since the bake."""
+        if text != self._staleness:
+            self._staleness = text
+            self.emit_changed()
+
     @property
     def data(self) -> Database:
         if self._database is None:
@@ -60,12 +67,19 @@ class MotionDatabase(Resource):
         return self._problem
 
     def get_pose_count(self) -> int:
+        """How many poses a search chooses from."""
         return len(self._database or ())
 
     def get_clip_names(self) -> list[str]:
+        """The name of each clip."""
         return [clip.name for clip in self._database.clips] if self._database else []
 
+    def get_action_names(self) -> list[str]:
+        """What `play_action` accepts."""
+        return list(self._database.actions) if self._database else []
+
     def get_tags(self) -> list[str]:
+        """Every tag that some pose carries."""
         return list(self._database.tags) if self._database else []
 
     def create_skeleton(self) -> Skeleton3D:

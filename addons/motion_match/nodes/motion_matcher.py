@@ -9,7 +9,6 @@ from addons.motion_match.bridge import (
     Hint,
     Node,
     Notification,
-    StringName,
     Usage,
     Vector3,
     export,
@@ -24,6 +23,7 @@ from addons.motion_match.bridge import (
 from addons.motion_match.bridge.classes import AnimationPlayer, Engine, NavigationAgent3D, Path3D, Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import geometry, scene, settings, ticker
+from addons.motion_match.nodes.character.acting import Acting
 from addons.motion_match.nodes.character.binding import Binding, Cast
 from addons.motion_match.nodes.character.casting import find_cast
 from addons.motion_match.nodes.character.route import RouteSource
@@ -43,46 +43,72 @@ class Playback(enum.IntEnum):
 
 @exposed
 @settings.with_settings
-class MotionMatcherNode(Node):
-    """Setting a property only marks what must be redone. C asks for `_bind` when it next needs the node."""
+class MotionMatcherNode(Acting):
+    """Animates the character under its parent by motion matching.
+
+    Give it a database, and set `desired_velocity`. Move the body by `get_velocity` and turn the model by
+    `get_yaw`, or move them your own way: the animation follows what they really do.
+    """
 
     native_state = "matcher_node"
     native_notification = lib.matcher_notify
 
     database = export(MotionDatabase)
+    """The baked clips to choose from."""
     playback = export(Playback)
+    """Whether the AnimationPlayer plays the clips, with their other tracks, or the database does."""
     active = export(bool, True, field="active")
+    """Off hands the skeleton to a cutscene, an AnimationTree or a ragdoll. On again blends back."""
     time_scale = export(
         float, 1.0, range="0,2,0.01,or_greater", field="time_scale", setter=lib.matcher_set_time_scale
     )
+    """How fast this character's time runs. Blends, locks and `get_velocity` follow it."""
 
     desired_velocity = export(Vector3, unit="m/s", field="desired_velocity", group="Input")
+    """Where the player or the AI wants to go, in the world."""
     desired_facing = export(Vector3, field="desired_facing", group="Input")
+    """A direction in the world to face. Zero faces the way of travel."""
+    look_direction = export(Vector3, field="look_direction", group="Input")
+    """A direction in the world to turn the head to. Zero looks where the animation does."""
     airborne = export(bool, field="airborne", group="Input", usage=Usage.NONE)
+    """Set it while jumping or falling, unless the body is a CharacterBody3D, which is asked."""
     route = export_node(Path3D, group="Input")
+    """A path to walk from its nearest point to its end, in place of `desired_velocity`."""
     navigation_agent = export_node(NavigationAgent3D, group="Input")
+    """An agent whose path is walked, in place of `desired_velocity`."""
     path_speed = export(
         float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="Input"
     )
+    """The speed along a route, an agent's path or `follow_path`."""
 
     required_tags = export(list[str], group="Selection")
+    """A pose must carry all of these, such as `crouch`."""
     excluded_tags = export(list[str], group="Selection")
+    """A pose must carry none of these."""
     favoured_tags = export(list[str], group="Selection")
+    """A pose that carries one of these is cheaper by `favoured_bonus`."""
     excluded_clips = export(list[str], group="Selection")
+    """Clips that are never chosen."""
     weights = export(dict[str, float], group="Selection")
+    """Weights by channel name, in place of the schema's."""
     context_databases = export(dict[str, Any], group="Selection")
+    """More databases for the same model, each under the name of a context."""
     context = export(str, group="Selection")
+    """Which of `context_databases` plays; "" for `database`. A change blends."""
 
     skeleton = export_node(Skeleton3D, group="Scene")
+    """If unset, the first one under the parent that fits the database."""
     animation_player = export_node(AnimationPlayer, group="Scene")
+    """If unset, the one under the parent that animates the skeleton; if there is none, a hidden one."""
     pose_reader = export_node(PoseReader, group="Scene")
+    """It learns the database's roles. If unset, the matcher makes its own as it starts."""
     ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
+    """The layers that feet stand on. With none: the body's collision mask, or else layer 1."""
 
     clip_changed = signal(clip=str)
-    event = signal(name=StringName)
+    """Another clip is playing."""
 
     def __init__(self) -> None:
-        self._binding: Binding | None = None
         self._watched: list[MotionDatabase] = []
         self._source: RouteSource | None = None
         self._points: list[Vector] = []
@@ -101,6 +127,7 @@ class MotionMatcherNode(Node):
 
     @native(lib.matcher_get_clip)
     def get_clip(self) -> str:
+        """The name of the clip that is playing."""
         raise NotImplementedError
 
     @native(lib.matcher_get_time)
@@ -128,6 +155,7 @@ class MotionMatcherNode(Node):
         self._apply_route()
 
     def set_user_channel(self, name: str, values: list[float]) -> None:
+        """What a search wants of one of the schema's user channels."""
         if self._binding:
             self._binding.controls.set_user_channel(name, values)
         self._user_channels[name] = values
@@ -135,7 +163,8 @@ class MotionMatcherNode(Node):
     def get_problems(self) -> list[str]:
         """What is wrong with the set-up: the editor's configuration warnings."""
         try:
-            return self._rivalries(self._find_cast())
+            stale = [database._staleness for database in self._watched if database._staleness]
+            return self._rivalries(self._find_cast()) + stale
         except MotionMatchError as error:
             return [str(error)]
 
@@ -160,6 +189,10 @@ class MotionMatcherNode(Node):
             self._binding.set_playing(False)
 
     @notified(Notification.PREDELETE)
+    def _leave_for_good(self) -> None:
+        self._release()
+        lib.matcher_drop_signals(self.native)
+
     def _release(self) -> None:
         if self._binding:
             self._binding.release()
@@ -183,6 +216,7 @@ class MotionMatcherNode(Node):
     @animation_player.changed
     @pose_reader.changed
     def _rebind(self) -> None:
+        """Only marks the work as due. C asks for `_bind` when it next needs the node."""
         self.native.needs_binding = self.is_inside_tree() and not Engine.is_editor_hint()
         self.update_configuration_warnings()
 
@@ -270,8 +304,7 @@ class MotionMatcherNode(Node):
     def _apply_context(self) -> None:
         if self._binding and self.context != self._binding.controls.context and not self.native.needs_binding:
             with self._reporting():
-                self._binding.controls.context = self.context
-            self._binding.show_context()
+                self._binding.set_context(self.context)
 
     @required_tags.changed
     @excluded_tags.changed
@@ -313,6 +346,10 @@ class MotionMatcherNode(Node):
         if self._binding:
             points = [geometry.scaled(point, 1 / self.native.body.scale) for point in self._points]
             self._binding.controls.follow_path(points)
+
+    def _reserve_events(self) -> None:
+        if self._binding:
+            self._binding.reserve_events()
 
     def _warn_of_unmet_filter(self) -> None:
         push_warning(

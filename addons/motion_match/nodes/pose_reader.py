@@ -29,6 +29,7 @@ class PoseReader(Node):
 
     native_state = "pose_reader"
     skeleton = export_node(Skeleton3D)
+    """If unset, its matcher's, or else the first one under the parent."""
 
     def __init__(self) -> None:
         self._followed: Object | None = None

@@ -102,6 +102,21 @@ def test_a_reset_after_a_teleport_leaves_no_momentum(stage):
     assert take.slide(2.05, 3) < 0.01
 
 
+def test_a_reset_between_interpolated_physics_steps_leaves_no_foot_behind(stage):
+    run = stage.play("""
+        physics_interpolation = true
+        var hero := spawn("hero", "res://man.glb", "res://man.mmdb")
+        await hold(Vector3.ZERO, 0.5)
+        hero.position = Vector3(0, -1.15, 0.5)
+        hero.reset_physics_interpolation()
+        hero.matcher.reset()
+        await frames(40)
+    """, fps=144)
+    take = Take(run["hero"], 144)
+    feet = take.bones[:, :2] - take.positions[:, None]
+    assert np.ptp(feet, axis=0).max() < 0.01
+
+
 def test_a_steady_frame_runs_no_python(project, stage):
     project.copy(Path(__file__).with_name("actor.gd"))
     for name in "man.glb", "man.mmdb":

@@ -20,6 +20,7 @@ typedef struct matcher_body {
     bool moves_in_process;   /* rather than in physics */
     bool busy_in_physics;    /* the last physics step moved it, or asked how to */
     bool stepped, velocity_asked;
+    bool just_placed; /* until a physics step has passed, interpolation may still give the old place */
     float fall_speed;
     mm_frame platform; /* its velocity */
     mm_frame carried;  /* since the last frame was drawn */
@@ -30,21 +31,35 @@ typedef struct matcher_ray {
     float seconds_left; /* before the same place is worth another look */
 } matcher_ray;
 
+typedef struct matcher_signal {
+    int32_t kind;
+    gd_name name;
+} matcher_signal;
+
+typedef struct matcher_signals {
+    const gd_name *names; /* of the signal for each kind of the core's events, then of clip_changed */
+    matcher_signal *queue;
+    int32_t count, capacity;
+    bool delivering;
+    gd_name last_clip;
+} matcher_signals;
+
 typedef struct matcher_node {
-    mm_vec3 desired_velocity, desired_facing;
+    mm_vec3 desired_velocity, desired_facing, look_direction;
     float time_scale, path_speed;
     bool active, airborne;
     bool can_process;
 
     float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
-    bool needs_binding, needs_reset;
+    bool needs_binding, needs_reset, needs_placing;
     float retry_seconds; /* before a binding that failed is tried again */
     bool resuming;       /* blend from the recorded poses */
 
     struct mm_character *character; /* NULL while it is not bound */
     const skeleton_link *link;
     const matcher_clip *clips;
-    const gd_name *clip_changed, *event, *footsteps[2];
+    const gd_name *event_names, *action_names;
+    float longest_step;                               /* that the core's log has room for */
     uint64_t skeleton, player, body_node, ray, agent; /* ids; all but the first may be 0 */
     mm_transform *written;                            /* the last pose that we gave the skeleton */
     mm_transform *recorded[2];                        /* the last two shown while it was not active */
@@ -52,9 +67,9 @@ typedef struct matcher_node {
     size_t character_size, pose_size;
     matcher_body body;
     matcher_ray rays[2][2];
-    const void *announced_clip;
+    matcher_signals signals;
     uint32_t played_switches;
-    uint8_t contacts;
+    gd_name last_played;           /* by the player */
     bool has_skeleton, has_player; /* the pose and the clip there are ours */
     bool filter_unmet;
     float recorded_dt;
@@ -63,6 +78,18 @@ typedef struct matcher_node {
 typedef struct matcher_modifier {
     matcher_node *matcher;
 } matcher_modifier;
+
+/* Binds and resets the node if that is due. Returns its skeleton, or NULL if it cannot play. */
+void *matcher_ready(gd_instance *self);
+
+/* Empties the core's log into the node's queue, while the database that numbers the events still plays. */
+void matcher_collect(matcher_node *node);
+
+/* Collects, and emits the signals. Afterwards the node may be unbound or freed. */
+void matcher_deliver(gd_instance *self);
+
+/* Frees the queue. */
+void matcher_drop_signals(matcher_node *node);
 
 /* Records the skeleton's pose as the one to blend from. */
 void matcher_hold_pose(matcher_node *node);

@@ -34,15 +34,17 @@ const void *gd_find_method(gd_method *method) {
     return method->bind;
 }
 
-void gd_emit(void *object, const gd_name *signal, GDExtensionVariantType type, const void *argument) {
-    gd_variant values[3];
-    gd_wrap(&values[0], GDEXTENSION_VARIANT_TYPE_STRING_NAME, signal);
-    gd_wrap(&values[1], type, argument);
+void gd_emit(void *object, const gd_name *signal, const gd_variant *arguments, int32_t count) {
+    gd_variant own[2]; /* the name, and the result */
+    gd_wrap(&own[0], GDEXTENSION_VARIANT_TYPE_STRING_NAME, signal);
+    const void *pointers[1 + GD_MAX_ARGUMENTS] = {&own[0]};
+    for (int32_t i = 0; i < count; i++)
+        pointers[1 + i] = &arguments[i];
     GDExtensionCallError error;
     const void *bind =
         Object_emit_signal.bind ? Object_emit_signal.bind : gd_find_method(&Object_emit_signal);
-    gd.object_method_bind_call(bind, object, GD_ARGS(&values[0], &values[1]), 2, &values[2], &error);
-    gd_destroy_all(values, 3);
+    gd.object_method_bind_call(bind, object, pointers, 1 + count, &own[1], &error);
+    gd_destroy_all(own, 2);
 }
 
 void *gd_singleton(const char *text) {

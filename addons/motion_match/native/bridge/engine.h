@@ -39,8 +39,7 @@ static inline void gd_wake(gd_instance *self, const char *method) {
     gd_python.wake(self, method);
 }
 
-/* Emits a signal that has one argument. */
-void gd_emit(void *object, const gd_name *signal, GDExtensionVariantType type, const void *argument);
+void gd_emit(void *object, const gd_name *signal, const gd_variant *arguments, int32_t count);
 
 void *gd_singleton(const char *name);
 

@@ -115,6 +115,9 @@ static void run_with_variants(const gd_binding *binding, gd_instance *self, cons
     }
     if (binding->python >= 0)
         gd_python.call(self, binding->python, values, result);
+    /* Python has failed, and a typed caller must still get its type. */
+    if ((int)binding->result_type != ANY && (int)gd_type_of(result) == ANY)
+        gd_convert(result, binding->result_type, NULL);
 }
 
 static void call_with_variants(void *userdata, void *instance, const void *const *arguments, int64_t count,

@@ -29,20 +29,26 @@ static float scale_of(const matcher_node *node, const gd_transform *skeleton) {
     return scale > 1e-4f && fabsf(scale - 1) > 1e-3f ? scale : 1;
 }
 
-void body_reset(matcher_node *node, void *skeleton) {
+void body_place(matcher_node *node, void *skeleton) {
     gd_transform transform = scene_transform(skeleton);
     mm_place place = place_of(node, &transform);
     if (!isfinite(place.x + place.y + place.z + (double)place.yaw))
         place = (mm_place){0};
-    node->body = (matcher_body){.observed = place, .seen = place, .scale = scale_of(node, &transform)};
-    mm_character_reset(node->character, for_core(node, place));
-    for (int32_t i = 0; i < 4; i++) {
+    node->body = (matcher_body){
+        .observed = place, .seen = place, .scale = scale_of(node, &transform), .just_placed = true};
+    for (int32_t i = 0; i < 4; i++)
         node->rays[i / 2][i % 2].seconds_left = 0;
+}
+
+void body_reset(matcher_node *node, void *skeleton) {
+    body_place(node, skeleton);
+    mm_character_reset(node->character, for_core(node, node->body.seen));
+    for (int32_t i = 0; i < 4; i++)
         node->character->input.ground[i / 2][i % 2].found = false;
-    }
 }
 
 void body_pass_input(matcher_node *node) {
+    node->character->input.look = node->look_direction;
     node->character->input.route.speed = clampf(node->path_speed, 0, FASTEST) / node->body.scale;
     node->character->input.goal =
         (mm_goal){vec3_scale(vec3_limit(node->desired_velocity, FASTEST), 1 / node->body.scale),
@@ -50,9 +56,8 @@ void body_pass_input(matcher_node *node) {
 }
 
 /* Without this, the next answer would turn a model back that the game has just turned. */
-static void adopt_turn(matcher_node *node, void *skeleton) {
-    gd_transform transform = scene_transform(skeleton);
-    float turn = wrap_angle(place_of(node, &transform).yaw - node->body.observed.yaw);
+static void adopt_turn(matcher_node *node, float yaw) {
+    float turn = wrap_angle(yaw - node->body.observed.yaw);
     if (!(fabsf(turn) > 1e-4f))
         return;
     mm_movement *movement = &node->character->state.movement;
@@ -68,7 +73,11 @@ void body_step(matcher_node *node, void *skeleton, bool physics, float dt) {
     if (body->stepped || (!physics && body->busy_in_physics))
         return;
     body->stepped = true;
-    adopt_turn(node, skeleton);
+    gd_transform transform = scene_transform(skeleton);
+    mm_place place = place_of(node, &transform);
+    adopt_turn(node, place.yaw);
+    node->character->input.has_body = true;
+    node->character->input.body = for_core(node, place);
     body_pass_input(node);
     /* With no animation of ours playing, there is no root motion. */
     mm_settings *settings = &node->character->settings;
@@ -120,6 +129,7 @@ void body_observe_physics(matcher_node *node, void *skeleton, float dt) {
     gd_transform transform = scene_transform(skeleton);
     mm_place place = place_of(node, &transform);
     body->busy_in_physics = body->stepped || has_moved(body->seen, place);
+    body->just_placed = false;
     body->moves_in_process &= !body->busy_in_physics;
     body->seen = place;
     if (!body->moves_in_process)
@@ -151,7 +161,7 @@ mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool i
     mm_character_carry(node->character,
                        (mm_frame){vec3_scale(carried.position, 1 / body->scale), carried.yaw});
     body->carried = (mm_frame){0};
-    if (interpolated) {
+    if (interpolated && !body->just_placed) {
         transform = scene_drawn_transform(skeleton);
         place = place_of(node, &transform);
     }

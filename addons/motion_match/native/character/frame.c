@@ -30,9 +30,18 @@ void *matcher_ready(gd_instance *self) {
     if (!node->character)
         return NULL;
     void *skeleton = scene_node(node->skeleton);
-    if (skeleton && node->needs_reset) {
+    if (!skeleton)
+        return NULL;
+    if (node->needs_reset) {
         body_reset(node, skeleton);
-        node->needs_reset = node->has_player = node->resuming = false;
+        node->has_player = node->resuming = false;
+    } else if (node->needs_placing) {
+        body_place(node, skeleton);
+    }
+    node->needs_reset = node->needs_placing = false;
+    if (node->resuming && node->active) {
+        mm_character_blend_from(node->character, node->recorded[0], node->recorded[1], node->recorded_dt);
+        node->resuming = false;
     }
     return skeleton;
 }
@@ -109,11 +118,8 @@ void matcher_hand_over(matcher_node *node) {
 
 static void select_pose(matcher_node *node, void *skeleton, mm_place shown, float dt) {
     mm_character *character = node->character;
-    if (node->resuming && dt > 0) {
-        mm_character_blend_from(character, node->recorded[0], node->recorded[1], node->recorded_dt);
-        node->resuming = false;
-    }
     body_pass_input(node);
+    matcher_collect(node);
     mm_transform read[MM_MAX_BONES];
     bool reads = player_has_the_pose(node) && mm_character_will_search(character, dt);
     mm_character_select(character, shown, dt, reads ? read_played(node, skeleton, false, read) : NULL);
@@ -129,32 +135,12 @@ static void write_pose(matcher_node *node, void *skeleton) {
     node->has_skeleton = true;
 }
 
-/* A handler may rebind or free the node, so what to say is settled first. */
-static void announce(gd_instance *self, uint64_t id) {
+static void warn_of_unmet_filter(gd_instance *self) {
     matcher_node *node = self->state;
-    const mm_character *character = node->character;
-    mm_playhead at = character->state.matcher.at;
-    uint8_t contacts = character->database->contacts[mm_playhead_row(character->database, at)];
-    uint8_t landed = character->input.airborne ? 0 : contacts & ~node->contacts;
-    bool unmet = character->state.matcher.filter_unmet && !node->filter_unmet;
-    gd_name clip = node->clips[at.clip].name;
-    bool changed = node->announced_clip != clip.interned;
-    node->contacts = contacts;
-    node->filter_unmet = character->state.matcher.filter_unmet;
-    node->announced_clip = clip.interned;
-    if (changed) {
-        gd_variant name, text;
-        gd_wrap(&name, GDEXTENSION_VARIANT_TYPE_STRING_NAME, &clip);
-        gd_convert(&text, GDEXTENSION_VARIANT_TYPE_STRING, &name);
-        gd_emit(self->object, node->clip_changed, GDEXTENSION_VARIANT_TYPE_NIL, &text);
-        gd_destroy_all(&name, 1);
-        gd_destroy_all(&text, 1);
-    }
-    for (int32_t foot = 0; foot < 2; foot++)
-        if (landed >> foot & 1 && gd_object(id))
-            gd_emit(self->object, node->event, GDEXTENSION_VARIANT_TYPE_STRING_NAME, node->footsteps[foot]);
-    if (unmet && gd_object(id))
+    bool unmet = node->character->state.matcher.filter_unmet;
+    if (unmet && !node->filter_unmet)
         gd_wake(self, "_warn_of_unmet_filter");
+    node->filter_unmet = unmet;
 }
 
 void matcher_frame_tick(gd_instance *self, float dt, bool interpolated) {
@@ -170,21 +156,28 @@ void matcher_frame_tick(gd_instance *self, float dt, bool interpolated) {
         node->character->state.place = shown;
         memcpy(node->recorded[0], node->recorded[1], node->pose_size);
         node->recorded_dt = dt;
+        matcher_deliver(self);
         return;
     }
     dt *= matcher_time_scale(node);
+    if (dt > node->longest_step) {
+        node->longest_step = dt;
+        gd_wake(self, "_reserve_events");
+    }
     select_pose(node, skeleton, shown, dt);
-    if (node->resuming)
-        return;
+    if (node->character->state.foreign_pose && !(dt > 0))
+        return; /* Its time stands still, so the pose that it is to blend from stays. */
 
-    uint64_t id = gd.object_get_instance_id(self->object);
     void *player = gd_object(node->player);
     node->has_player &= player != NULL;
     if (player) {
+        uint64_t id = gd.object_get_instance_id(self->object);
         player_follow(node, player, dt > 0 ? node->character->state.last_seconds : 0);
         if (!gd_object(id) || !node->character || !node->active || !(skeleton = gd_object(node->skeleton)))
             return;
     }
     write_pose(node, skeleton);
-    announce(self, id);
+    warn_of_unmet_filter(self);
+    signals_note_clip(node);
+    matcher_deliver(self);
 }

@@ -1,4 +1,4 @@
-/* The parts of a matcher's frame. All but the first three need a bound node. */
+/* The parts of a matcher's frame. All but the first two need a bound node. */
 #ifndef CHARACTER_NODE_H
 #define CHARACTER_NODE_H
 
@@ -6,8 +6,6 @@
 #include "character/scene.h"
 #include "mm/character.h"
 
-/* Binds and resets the node if that is due. Returns its skeleton, or NULL if it cannot play. */
-void *matcher_ready(gd_instance *self);
 void matcher_physics_tick(gd_instance *self, float dt);
 void matcher_frame_tick(gd_instance *self, float dt, bool interpolated);
 
@@ -17,6 +15,7 @@ float matcher_time_scale(const matcher_node *node);
 /* The core works at the size that the database was baked at, so its lengths are the world's over body.scale.
  */
 void body_reset(matcher_node *node, void *skeleton);
+void body_place(matcher_node *node, void *skeleton);
 void body_pass_input(matcher_node *node);
 void body_step(matcher_node *node, void *skeleton, bool physics, float dt);
 void body_observe_physics(matcher_node *node, void *skeleton, float dt);
@@ -29,6 +28,8 @@ void ground_probe(matcher_node *node, float dt);
  * method tracks, so afterwards the node may be unbound or freed. */
 void player_follow(matcher_node *node, void *player, float seconds);
 float player_speed(void *player);
+
+void signals_note_clip(matcher_node *node);
 
 void pose_reader_tick(gd_instance *self, float dt);
 

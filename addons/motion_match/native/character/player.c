@@ -70,6 +70,7 @@ void player_follow(matcher_node *node, void *player, float seconds) {
     double blend = fades ? node->character->settings.blend_time : 0;
     node->played_switches = state->matcher.switches;
     node->has_player = true;
+    node->last_played = names.animation;
     if (fabsf(step - seconds) > LOST_SECONDS) {
         step = clip.loop ? fmodf(seconds, clip.duration) : minf(seconds, at.time);
         from = minf(at.time - step + (at.time < step ? clip.duration : 0), end);

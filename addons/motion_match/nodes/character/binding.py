@@ -1,6 +1,6 @@
 """One character in play: the core's character, the nodes that serve it, and the memory that C is using."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +8,28 @@ from addons.motion_match.bridge import Node, Object
 from addons.motion_match.bridge.classes import AnimationPlayer, CharacterBody3D, RayCast3D
 from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import scene
+from addons.motion_match.nodes.character import scene, settings
 from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.modifier import MotionMatchModifier
 from addons.motion_match.nodes.character.originals import path_in_tracks
 from addons.motion_match.nodes.character.playback import BorrowedPlayer
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match.runtime.controls import Controls
+
+# For each kind of the core's events, then for a change of clip.
+_SIGNALS = (
+    "event",
+    "span_began",
+    "span_ended",
+    "action_started",
+    "action_ended",
+    "action_ended",
+    "clip_changed",
+)
+
+
+def _names(texts: Iterable[str]) -> Any:
+    return ffi.new("gd_name[]", [name_pointer(text)[0] for text in texts])
 
 
 @dataclass(frozen=True)
@@ -53,12 +68,11 @@ class Binding:
         c.body_node = (
             self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
         )
-        c.clip_changed, c.event = name_pointer("clip_changed"), name_pointer("event")
-        c.footsteps = [name_pointer("footstep_left"), name_pointer("footstep_right")]
-        c.model_yaw, c.contacts = controls.database.skeleton.model_yaw, 3
+        self._signal_names = c.signals.names = _names(_SIGNALS)
+        c.model_yaw = controls.database.skeleton.model_yaw
         c.has_skeleton = c.has_player = c.resuming = False
         c.character = ffi.cast("struct mm_character *", controls._handle.address)
-        self.show_context()
+        self._show_context()
 
     def _add_helper(self, parent: Object, helper: Object) -> Object:
         parent.add_child(helper, False, Node.INTERNAL_MODE_FRONT)
@@ -100,8 +114,40 @@ class Binding:
         if weights != earlier[2]:
             self.controls.set_weights(weights)
 
-    def show_context(self) -> None:
-        """Tells C the names of the clips of the database that is now playing."""
+    def set_context(self, context: str) -> None:
+        if context in self.cast.databases:
+            self._interrupt()
+        self.controls.context = context
+        self._show_context()
+
+    def adopt_restored_state(self) -> None:
+        """Brings the node's properties and C state into line with a character that has been restored."""
+        controls, selection = self.controls, self.controls._selection
+        lists = {
+            name: list(getattr(selection, name))
+            for name in ("required_tags", "excluded_tags", "favoured_tags", "excluded_clips")
+        }
+        *tags, excluded_clips = lists.values()
+        self._selected = [tuple(tags), excluded_clips, dict(selection.weights)]
+        self._node.__dict__.update(lists, weights=dict(selection.weights), context=controls.context)
+        settings.adopt(self._node, controls)
+        self._show_context()
+        self._c.needs_placing, self._c.has_player = True, False
+
+    def reserve_events(self) -> None:
+        lib.matcher_collect(self._c)
+        self.controls._handle.reserve_events(self._c.longest_step)
+
+    def _interrupt(self) -> None:
+        self.controls._handle.interrupt()
+        lib.matcher_collect(self._c)
+
+    def _show_context(self) -> None:
+        """Tells C the names in the database that is now playing."""
+        self._event_names = self._c.event_names = _names(self.controls.database.events)
+        self._action_names = self._c.action_names = _names(self.controls.database.actions)
+        self._c.longest_step = max(self._c.longest_step, 1)
+        self.reserve_events()
         context, names = self.controls.context, [clip.name for clip in self.controls.database.clips]
         played = self._borrowed.names[context] if self._borrowed else names
         loops = self._borrowed.loops(context) if self._borrowed else [False] * len(names)
@@ -137,10 +183,10 @@ class Binding:
             player.pause()
 
     def _hand_over(self) -> None:
+        self._interrupt()
         lib.matcher_hand_over(self._c)
         if self._borrowed:
-            playing = self.controls.database.find_clip(self.controls.clip)
-            self._borrowed.give_back(self._borrowed.names[self.controls.context][playing])
+            self._borrowed.give_back(self._c.last_played)
 
     def release(self) -> None:
         """Leaves the scene as it was found. Any of its nodes may have been freed already."""

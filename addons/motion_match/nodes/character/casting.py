@@ -32,7 +32,10 @@ def find_cast(
 
 def _check_databases(databases: Mapping[str, Any]) -> None:
     if not databases[""]:
-        raise MotionMatchError("There is no database. Make one with `motion-match bake`, and set `database`.")
+        raise MotionMatchError(
+            "There is no database. Select the character and press Set Up Motion Matching, or bake one with "
+            "`motion-match bake`, and set `database`."
+        )
     for context, database in databases.items():
         if not isinstance(database, MotionDatabase):
             raise MotionMatchError(f'`context_databases` needs a MotionDatabase for "{context}". Set one.')

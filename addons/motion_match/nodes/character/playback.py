@@ -3,6 +3,7 @@
 from typing import Any
 
 from addons.motion_match.bridge import Object
+from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.nodes.character.clips import ClipSet
 from addons.motion_match.nodes.character.originals import LIBRARY
 
@@ -39,10 +40,10 @@ class BorrowedPlayer:
             for name, value in _WHILE_DRIVEN.items():
                 self.player.set(name, value)
 
-    def give_back(self, playing: str) -> None:
-        """The game may have started its own clip already. That one plays on."""
+    def give_back(self, playing: Any) -> None:
+        """Pauses our clip, given as a `gd_name`. One that the game has started already plays on."""
         if self.player and self._saved:
-            if self.player.get_assigned_animation() == playing:
+            if name_pointer(self.player.get_assigned_animation()).interned == playing.interned:
                 self.player.pause()
             for name, value in self._saved.items():
                 self.player.set(name, value)

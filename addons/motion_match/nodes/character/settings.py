@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from addons.motion_match.bridge import Object, export
 from addons.motion_match.bridge.members import Export
+from motion_match.runtime.controls import Controls
 from motion_match.runtime.settings import SETTINGS, Setting, Value
 
 C = TypeVar("C", bound=type[Object])
@@ -48,6 +49,7 @@ def with_settings(kind: C) -> C:
     for setting in SETTINGS.values():
         member = _property(setting)
         member.__set_name__(kind, setting.name)
+        member.__doc__ = setting.help
         setattr(kind, setting.name, member)
     return kind
 
@@ -56,3 +58,11 @@ def value_of(node: Object, name: str) -> Value:
     """A node's setting, as the core takes it."""
     value: Value = _for_core(SETTINGS[name], getattr(node, name))
     return value
+
+
+def adopt(node: Object, controls: Controls) -> None:
+    """Makes a node's properties say what the character's settings are."""
+    for name, setting in SETTINGS.items():
+        node.__dict__[name] = getattr(type(node), name).about.checked(
+            setting.to_c(getattr(controls, name)), name
+        )
