@@ -100,17 +100,20 @@ class Index:
     ) -> "tuple[array[int], array[float]]":
         """The row and the cost for each query, as mm_index_search gives them. All buffers are float32."""
         count, dimensions = bounds.nbytes // 4, self.pointer.dimensions
-        lengths = (queries, count * dimensions), (weights, dimensions), (group_costs, self.pointer.groups)
-        if any(values is not None and values.nbytes != 4 * length for values, length in lengths):
-            raise MotionMatchError("the queries, bounds, weights or group costs do not fit the search index")
-        fields = [_floats(weights), _floats(group_costs), ffi.new("mm_row_range[]", excluded), len(excluded)]
+        _check_length("queries", queries, count * dimensions)
+        options = ffi.NULL
+        if weights is not None or group_costs is not None or excluded:
+            _check_length("weights", weights, dimensions)
+            _check_length("group costs", group_costs, self.pointer.groups)
+            arrays = _floats(weights), _floats(group_costs), ffi.new("mm_row_range[]", excluded)
+            options = ffi.new("mm_search_options *", [*arrays, len(excluded)])
         rows, costs = array("i", [0]) * count, array("f", [0]) * count
         lib.mm_index_search_many(
             self.pointer,
             _floats(queries),
             _floats(bounds),
             count,
-            ffi.new("mm_search_options *", fields),
+            options,
             ffi.from_buffer("int32_t[]", rows),
             ffi.from_buffer("float[]", costs),
         )
@@ -119,6 +122,11 @@ class Index:
 
 def _floats(values: memoryview | None) -> Any:
     return ffi.NULL if values is None else ffi.from_buffer("float[]", values)
+
+
+def _check_length(name: str, values: memoryview | None, length: int) -> None:
+    if values is not None and values.nbytes != 4 * length:
+        raise MotionMatchError(f"the search needs {length} float32 {name}, and got {values.nbytes} bytes")
 
 
 def _count_rows(features: memoryview, dimensions: int) -> int:

@@ -81,7 +81,9 @@ class SearchIndex:
 
 
 def _read_bounds(bounds: Any, count: int) -> memoryview:
-    numbers = read_numbers(math.inf if bounds is None else bounds, "bounds")
+    if bounds is None:
+        return memoryview(array("f", [math.inf]) * count)
+    numbers = read_numbers(bounds, "bounds")
     if numbers.shape not in ((), (count,)):
         raise MotionMatchError(
             f"bounds: expected one number, or one for each of the {count:,} queries, "

@@ -16,7 +16,7 @@ _STRUCT_CODES = frozenset("?bBhHiIlLqQefd")
 _MOST_AXES = 4
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Numbers:
     name: str
     """What errors call it."""
@@ -52,7 +52,9 @@ def read_numbers(source: Any, name: str, *, copy: bool = False) -> Numbers:
 
 
 def _read_buffer(source: Any, copy: bool) -> tuple[tuple[int, ...], Any] | None:
-    if isinstance(source, bytes | bytearray):
+    if isinstance(source, float):
+        return (), array("f", [source])
+    if isinstance(source, (bytes, bytearray)):
         raise TypeError('bytes have no type or shape; use memoryview(data).cast("f", shape)')
     try:
         view = memoryview(source)
