@@ -1,10 +1,9 @@
 extends SceneTree
 ## Times whole frames with one crowd in the tree at a time. Every character shows the same eight
-## textures at 15 a second, each from its own moment in the cycle.
+## textures at 15 a second, each from its own moment in the cycle, so a quarter of them change in
+## every frame and the median frame stands for all.
 
-## In one beat, every character changes its picture once.
-const FRAMES_A_BEAT := 4
-const BEATS := 7
+const FRAMES := 41
 
 var _graph: CelGraphResource = load("res://characters.cels.json")
 var _run := SpriteFrames.new()
@@ -39,13 +38,12 @@ func _time(crowd: Node) -> float:
 	root.add_child(crowd)
 	for _frame: int in 8:
 		await process_frame
-	var beats: Array[int] = []
-	for _beat: int in BEATS:
+	var taken: Array[int] = []
+	for _frame: int in FRAMES:
 		var start := Time.get_ticks_usec()
-		for _frame: int in FRAMES_A_BEAT:
-			await process_frame
-		beats.append(Time.get_ticks_usec() - start)
-	beats.sort()
+		await process_frame
+		taken.append(Time.get_ticks_usec() - start)
+	taken.sort()
 	var first: Node = crowd.get_child(0)
 	var seen := {}
 	for _frame: int in 9:
@@ -54,7 +52,7 @@ func _time(crowd: Node) -> float:
 	if seen.size() != 3:
 		push_error("The crowd is not playing at 15 frames a second.")
 	root.remove_child(crowd)
-	return float(beats[BEATS >> 1]) / FRAMES_A_BEAT
+	return taken[FRAMES >> 1]
 
 
 func _copy_run_cycle() -> void:

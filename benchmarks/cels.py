@@ -26,7 +26,7 @@ _PEER = "playing AnimatedSprite2D"
 
 def run(report: Report) -> None:
     _batch(report, *((100, 2) if report.quick else (5000, 15)))
-    _nodes(report, *((50, 1) if report.quick else (5000, 41)))
+    _nodes(report, *((50, 1) if report.quick else (5000, 21)))
 
 
 def _batch(report: Report, count: int, rounds: int) -> None:

@@ -10,7 +10,7 @@
 #include "cels/cels.h"
 
 enum { INTERNAL_PROCESS = 25 };
-enum { CACHE_LINE = 64, LOOKAHEAD = 3, OBJECT_BYTES = 256, SPRITE_BYTES = 1408 };
+enum { CACHE_LINE = 64, LOOKAHEAD = 2, OBJECT_BYTES = 256, SPRITE_BYTES = 1408 };
 
 typedef struct slot {
     cel_node *node;
