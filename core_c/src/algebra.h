@@ -36,6 +36,20 @@ static inline float wrap_angle(float angle) {
     return fabsf(angle) <= MM_PI ? angle : remainderf(angle, 2 * MM_PI);
 }
 
+/* The sine and cosine. Most angles here are a frame's turn or a small correction, for which a few terms of
+ * the series are as exact as a float, and several times as quick as the library. */
+static inline void sine_cosine(float angle, float *sine, float *cosine) {
+    float square = angle * angle;
+    if (square < 0.25f) {
+        *sine = angle + angle * square * (-1.0f / 6 + square * (1.0f / 120 - square * (1.0f / 5040)));
+        *cosine =
+            1 + square * (-0.5f + square * (1.0f / 24 + square * (-1.0f / 720 + square * (1.0f / 40320))));
+    } else {
+        *sine = sinf(angle);
+        *cosine = cosf(angle);
+    }
+}
+
 static inline mm_vec3 vec3_add(mm_vec3 a, mm_vec3 b) {
     return (mm_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -84,7 +98,8 @@ static inline mm_vec3 vec3_limit(mm_vec3 v, float length) {
 }
 
 static inline mm_vec3 vec3_turn(mm_vec3 v, float yaw) {
-    float s = sinf(yaw), c = cosf(yaw);
+    float s, c;
+    sine_cosine(yaw, &s, &c);
     return (mm_vec3){c * v.x + s * v.z, v.y, c * v.z - s * v.x};
 }
 
@@ -101,12 +116,14 @@ static inline float quat_dot(mm_quat a, mm_quat b) {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 static inline mm_quat quat_from_yaw(float yaw) {
-    return (mm_quat){0, sinf(yaw / 2), 0, cosf(yaw / 2)};
+    mm_quat q = {0};
+    sine_cosine(yaw / 2, &q.y, &q.w);
+    return q;
 }
 
 /* The axis has unit length, or is zero for no rotation. The angle is at most a half turn. */
 static inline mm_quat quat_from_axis(mm_vec3 axis, float angle) {
-    mm_vec3 v = vec3_scale(axis, sinf(angle / 2));
+    mm_vec3 v = vec3_scale(axis, quat_from_yaw(angle).y);
     return (mm_quat){v.x, v.y, v.z, sqrtf(maxf(1 - vec3_dot(v, v), 0))};
 }
 
@@ -135,13 +152,6 @@ static inline mm_quat quat_nlerp(mm_quat a, mm_quat b, float t) {
     b = quat_beside(b, a);
     return quat_normalize(
         (mm_quat){lerpf(a.x, b.x, t), lerpf(a.y, b.y, t), lerpf(a.z, b.z, t), lerpf(a.w, b.w, t)});
-}
-
-/* The shortest rotation from one direction to another. Zero or opposite vectors give none. */
-static inline mm_quat quat_between(mm_vec3 from, mm_vec3 to) {
-    mm_vec3 axis = vec3_cross(from, to);
-    float w = sqrtf(vec3_dot(from, from) * vec3_dot(to, to)) + vec3_dot(from, to);
-    return w < 1e-9f ? QUAT_IDENTITY : quat_normalize((mm_quat){axis.x, axis.y, axis.z, w});
 }
 
 /* A rotation as axis * tan(angle / 4): modified Rodrigues parameters. They scale and add almost as a rotation

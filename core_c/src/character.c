@@ -3,8 +3,9 @@
 #include "character_private.h"
 #include "random.h"
 
-/* A body that moves this many leg lengths further in a frame than its speed explains has been teleported. */
-static const float TELEPORT = 2;
+/* A body that moves this many leg lengths further in a frame than a sprint would take it has been snapped
+ * there. */
+static const float SNAP = 0.4f, SPRINT = 10;
 static const float SOON = 0.2f;  /* seconds in which most of a step can be taken */
 static const float LATER = 0.6f; /* seconds by which a start or a turn is mostly done */
 
@@ -106,9 +107,9 @@ bool mm_character_will_search(const mm_character *character, float dt) {
 static mm_frame arrive(mm_character *character, mm_place shown, float dt) {
     mm_character_state *state = &character->state;
     mm_frame step = mm_place_step(state->place, shown);
-    float speed = vec3_length(state->movement.steering.velocity) + vec3_length(state->movement.real_velocity);
     if (!state->placed ||
-        vec3_length(step.position) > TELEPORT * character->database->rig.leg_length + speed * dt) {
+        vec3_length(step.position) > SNAP * character->database->rig.leg_length +
+                                         maxf(SPRINT, 2 * vec3_length(character->input.goal.velocity)) * dt) {
         step = (mm_frame){0};
         state->feet = (mm_feet){0};
     }
@@ -159,6 +160,7 @@ static void update_warp(mm_character *character, mm_goal goal, float dt) {
         .animated_speed_later =
             vec3_length(vec3_flat(mm_playhead_velocity(character->database, later).position)),
         .wanted_speed_later = vec3_length(movement->held_seconds > 0 ? wanted : goal.velocity),
+        .unevenness = mm_terrain_unevenness(&state->feet.terrain, character->database->rig.leg_length),
     };
     if (character_is_flying(character) || body_move(character))
         mismatch = (mm_mismatch){0};

@@ -94,9 +94,9 @@ static bool is_pose_table(const mm_pose_table *table, int32_t bone_count) {
 
 static bool are_rows(const mm_database *database) {
     for (int32_t row = 0; row < database->row_count; row++) {
-        mm_frame point = database->path[row];
+        mm_frame point = database->path[row], velocity = database->velocities[row];
         if (database->row_groups[row] >= database->group_count || !is_length(point.position) ||
-            !(fabsf(point.yaw) < LONGEST))
+            !is_length(velocity.position) || !(fabsf(point.yaw) + fabsf(velocity.yaw) < LONGEST))
             return false;
     }
     return true;

@@ -5,6 +5,7 @@
 #include "spring.h"
 
 static const float BRAKING = 45, STRONGEST_PULL = 25; /* metres a second, each second */
+static const float LONGEST_BRAKING = 0.12f;           /* seconds */
 static const float RELEASE_HALFLIFE = 0.08f, STEP_HEIGHT = 0.05f;
 static const float STEP_SECONDS =
     0.3f; /* for a leg a metre long; a shorter one swings faster, as a pendulum does */
@@ -37,7 +38,8 @@ static void carry(mm_foot_lock *lock, mm_frame step) {
 
 static void hold(mm_foot_lock *lock, const foot_lock_frame *frame) {
     float dt = frame->dt;
-    lock->velocity = vec3_limit(lock->velocity, maxf(vec3_length(lock->velocity) - BRAKING * dt, 0));
+    lock->velocity = vec3_limit(
+        lock->velocity, clampf(vec3_length(lock->velocity) - BRAKING * dt, 0, BRAKING * LONGEST_BRAKING));
     lock->toe = vec3_add_scaled(lock->toe, lock->velocity, dt);
     mm_vec3 offset = vec3_sub(lock->toe, frame->toe);
     lock->offset_velocity = vec3_scale(vec3_sub(offset, lock->offset), 1 / dt);

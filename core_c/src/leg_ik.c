@@ -1,6 +1,6 @@
 #include "mm/leg_ik.h"
 
-#include "algebra.h"
+#include "simd.h"
 
 static const float EASY = 0.96f, FARTHEST = 0.99f; /* of the leg's length */
 static const float STRAIGHT =
@@ -17,56 +17,53 @@ static float soften(float reach, float length, float animated_reach) {
     return spare > 1e-6f * length ? easy + spare * (1 - expf((easy - reach) / spare)) : easy;
 }
 
-static mm_vec3 across(mm_vec3 v, mm_vec3 axis) {
-    return vec3_add_scaled(v, axis, -vec3_dot(v, axis));
+void mm_legs_measure(mm_rig *rig) {
+    for (int32_t side = 0; side < 2 && rig->has_legs; side++) {
+        mm_quat thigh = mm_pose_bone(rig, rig->rest, rig->legs[side].thigh).rotation;
+        rig->knee_fronts[side] = quat_rotate(quat_inverse(thigh), (mm_vec3){0, 0, 1});
+    }
 }
 
-/* `bone` in the character's frame, given an ancestor that is already there. */
-static mm_transform below(const mm_rig *rig, const mm_transform *pose, int32_t bone, int32_t ancestor,
-                          mm_transform placed) {
-    mm_transform result = pose[bone];
-    while ((bone = rig->parents[bone]) != ancestor && bone >= 0)
-        result = transform_compose(pose[bone], result);
-    return transform_compose(placed, result);
+static f4 across(f4 v, f4 axis) {
+    return v - axis * f4_dot3(v, axis);
 }
 
 /* Gives a bone the rotation `to` in the character's frame, where it now has `from`. */
-static void reorient(mm_transform *bone, mm_quat from, mm_quat to) {
-    bone->rotation = quat_normalize(quat_multiply(bone->rotation, quat_multiply(quat_inverse(from), to)));
+static inline void reorient(mm_transform *bone, f4 from, f4 to) {
+    f4_store(&bone->rotation.x,
+             f4_unit4(f4_multiply(f4_load(&bone->rotation.x), f4_multiply(f4_inverse(from), to))));
 }
 
-void mm_leg_reach(const mm_rig *rig, mm_transform *pose, mm_leg leg, mm_transform target, float swivel) {
-    mm_transform thigh = mm_pose_bone(rig, pose, leg.thigh);
-    mm_transform knee = below(rig, pose, leg.knee, leg.thigh, thigh);
-    mm_transform foot = below(rig, pose, leg.foot, leg.knee, knee);
-    mm_vec3 upper = vec3_sub(knee.translation, thigh.translation),
-            lower = vec3_sub(foot.translation, knee.translation);
-    mm_vec3 old_reach = vec3_add(upper, lower), new_reach = vec3_sub(target.translation, thigh.translation);
-    float a = vec3_length(upper), b = vec3_length(lower);
+void mm_leg_reach(const mm_rig *rig, mm_transform *pose, int32_t side, const mm_transform *pelvis,
+                  const mm_transform *target, float swivel) {
+    mm_leg leg = rig->legs[side];
+    wide thigh = wide_below(rig->parents, pose, leg.thigh, rig->pelvis, wide_load(pelvis));
+    wide knee = wide_below(rig->parents, pose, leg.knee, leg.thigh, thigh);
+    wide foot = wide_below(rig->parents, pose, leg.foot, leg.knee, knee), goal = wide_load(target);
+    f4 upper = knee.translation - thigh.translation, lower = foot.translation - knee.translation;
+    f4 old_reach = upper + lower, new_reach = goal.translation - thigh.translation;
+    float a = f4_length3(upper), b = f4_length3(lower);
     if (minf(a, b) < 1e-5f)
         return;
     float distance =
-        maxf(soften(vec3_length(new_reach), a + b, vec3_length(old_reach)), fabsf(a - b) + 0.05f * (a + b));
+        maxf(soften(f4_length3(new_reach), a + b, f4_length3(old_reach)), fabsf(a - b) + 0.05f * (a + b));
 
     /* Bend the knee in its own plane until the leg is as long as it must be. */
-    mm_vec3 axis = vec3_normalize(old_reach), out = across(upper, axis);
-    mm_quat rest = mm_pose_bone(rig, rig->rest, leg.thigh).rotation;
-    mm_vec3 front = quat_rotate(quat_multiply(thigh.rotation, quat_inverse(rest)), (mm_vec3){0, 0, 1});
-    out = vec3_normalize(
-        vec3_add_scaled(out, across(front, axis), maxf(STRAIGHT * (a + b) - vec3_length(out), 0)));
+    f4 axis = f4_unit3(old_reach), out = across(upper, axis);
+    f4 front = across(f4_rotate(thigh.rotation, f4_from_vec3(rig->knee_fronts[side])), axis);
+    out = f4_unit3(out + front * maxf(STRAIGHT * (a + b) - f4_length3(out), 0));
     float along = (a * a - b * b + distance * distance) / (2 * distance);
-    mm_vec3 bent = vec3_add_scaled(vec3_scale(axis, along), out, sqrtf(maxf(a * a - along * along, 0)));
-    mm_quat bend_thigh = quat_between(upper, bent);
-    mm_quat bend_knee =
-        quat_between(quat_rotate(bend_thigh, lower), vec3_sub(vec3_scale(axis, distance), bent));
+    f4 bent = axis * along + out * sqrtf(maxf(a * a - along * along, 0));
+    f4 bend_thigh = f4_between(upper, bent);
+    f4 bend_knee = f4_between(f4_rotate(bend_thigh, lower), axis * distance - bent);
 
     /* Then swing the whole leg onto the target. */
-    mm_quat swing = quat_multiply(quat_between(old_reach, new_reach), quat_from_axis(axis, -swivel));
-    mm_quat thigh_turn = quat_multiply(swing, bend_thigh);
-    mm_quat knee_turn = quat_multiply(swing, quat_multiply(bend_knee, bend_thigh));
+    f4 swing = f4_multiply(f4_between(old_reach, new_reach),
+                           f4_from_quat(quat_from_axis(f4_to_vec3(axis), -swivel)));
+    f4 thigh_turn = f4_multiply(swing, bend_thigh);
+    f4 knee_turn = f4_multiply(swing, f4_multiply(bend_knee, bend_thigh));
 
-    reorient(&pose[leg.thigh], thigh.rotation, quat_multiply(thigh_turn, thigh.rotation));
-    reorient(&pose[leg.knee], quat_multiply(thigh_turn, knee.rotation),
-             quat_multiply(knee_turn, knee.rotation));
-    reorient(&pose[leg.foot], quat_multiply(knee_turn, foot.rotation), target.rotation);
+    reorient(&pose[leg.thigh], thigh.rotation, f4_multiply(thigh_turn, thigh.rotation));
+    reorient(&pose[leg.knee], f4_multiply(thigh_turn, knee.rotation), f4_multiply(knee_turn, knee.rotation));
+    reorient(&pose[leg.foot], f4_multiply(knee_turn, foot.rotation), goal.rotation);
 }

@@ -1,15 +1,13 @@
 /* Reading a database at any moment of a clip. */
-#include <string.h>
-
-#include "algebra.h"
 #include "mm/database.h"
+#include "simd.h"
 
 typedef struct between_rows {
     int32_t row; /* the next one is in the same clip */
     float fraction;
 } between_rows;
 
-static between_rows locate(const mm_clip *clip, float time) {
+static inline between_rows locate(const mm_clip *clip, float time) {
     float spans = (float)(clip->frame_count - 1);
     float frame = clampf(time / clip->duration, 0, 1) * spans;
     int32_t before = frame < spans ? (int32_t)frame : clip->frame_count - 2;
@@ -51,14 +49,15 @@ void mm_playhead_pose(const mm_database *database, mm_playhead at, mm_transform 
     float t = here.fraction;
 
     memcpy(pose, table->constant, (size_t)database->rig.bone_count * sizeof *pose);
-    for (int32_t i = 0; i < table->rotating_count; i++, a += 4, b += 4)
-        pose[table->rotating[i]].rotation = quat_normalize((mm_quat){
-            lerpf(a[0], b[0], t), lerpf(a[1], b[1], t), lerpf(a[2], b[2], t), lerpf(a[3], b[3], t)});
+    for (int32_t i = 0; i < table->rotating_count; i++, a += 4, b += 4) {
+        f4 from = f4_from_shorts(a);
+        f4_store(&pose[table->rotating[i]].rotation.x, f4_unit4(from + (f4_from_shorts(b) - from) * t));
+    }
     for (int32_t i = 0; i < table->moving_count; i++, a += 3, b += 3) {
         const mm_translation_track *track = &table->moving[i];
-        pose[track->bone].translation = (mm_vec3){track->low.x + track->unit.x * lerpf(a[0], b[0], t),
-                                                  track->low.y + track->unit.y * lerpf(a[1], b[1], t),
-                                                  track->low.z + track->unit.z * lerpf(a[2], b[2], t)};
+        f4 from = f4_from_shorts(a), stored = from + (f4_from_shorts(b) - from) * t;
+        pose[track->bone].translation =
+            f4_to_vec3(f4_from_vec3(track->low) + f4_from_vec3(track->unit) * stored);
     }
 }
 
@@ -69,10 +68,13 @@ void mm_playhead_features(const mm_database *database, mm_playhead at, float *fe
         features[d] = lerpf(a[d], a[d + database->dimensions], here.fraction);
 }
 
-static mm_frame path_at(const mm_database *database, const mm_clip *clip, float time) {
-    between_rows here = locate(clip, time);
-    mm_frame a = database->path[here.row], b = database->path[here.row + 1];
+static inline mm_frame frame_between_rows(const mm_frame *frames, between_rows here) {
+    mm_frame a = frames[here.row], b = frames[here.row + 1];
     return (mm_frame){vec3_lerp(a.position, b.position, here.fraction), lerpf(a.yaw, b.yaw, here.fraction)};
+}
+
+static mm_frame path_at(const mm_database *database, const mm_clip *clip, float time) {
+    return frame_between_rows(database->path, locate(clip, time));
 }
 
 /* `cycle` composed with itself, by squaring, so that a long frame costs little more than a short one. */
@@ -98,7 +100,7 @@ mm_frame mm_playhead_travel(const mm_database *database, mm_playhead at, float s
     return frame_between(path_at(database, clip, at.time), end);
 }
 
-mm_frame mm_playhead_velocity(const mm_database *database, mm_playhead at) {
+static mm_frame measure_velocity(const mm_database *database, mm_playhead at) {
     const mm_clip *clip = &database->clips[at.clip];
     float frame = clip->duration / (float)(clip->frame_count - 1);
     float back = clip->loop ? frame : clampf(at.time, 0, frame);
@@ -106,4 +108,13 @@ mm_frame mm_playhead_velocity(const mm_database *database, mm_playhead at) {
     mm_frame change = frame_add_scaled(mm_playhead_travel(database, at, ahead),
                                        mm_playhead_travel(database, at, -back), -1);
     return frame_scale(change, 1 / (back + ahead));
+}
+
+void mm_database_velocities(const mm_database *database, mm_frame *velocities) {
+    for (int32_t row = 0; row < database->row_count; row++)
+        velocities[row] = measure_velocity(database, mm_row_playhead(database, row));
+}
+
+mm_frame mm_playhead_velocity(const mm_database *database, mm_playhead at) {
+    return frame_between_rows(database->velocities, locate(&database->clips[at.clip], at.time));
 }

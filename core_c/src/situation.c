@@ -47,7 +47,7 @@ mm_situation character_situation(const mm_character *character, mm_goal goal) {
         situation.closed |= turning && speed < SLOW ? 0 : known->turn_in_place;
         /* With no clip for this direction, a walk that is warped still beats gliding along in an idle. */
         float steered = vec3_length(movement->steering.velocity) / leg;
-        situation.shunned = minf(steered, wanted) > SLOW ? known->idle | known->land : 0;
+        situation.shunned = minf(steered, wanted) > SLOW ? known->idle : 0;
         if (situation.resting && character->state.matcher.rested_seconds > SETTLING_SECONDS) {
             situation.enter = known->idle;
             situation.stay = known->idle | known->stop | known->turn_in_place | known->land;
@@ -58,9 +58,11 @@ mm_situation character_situation(const mm_character *character, mm_goal goal) {
         situation.enter = rising || !known->fall ? known->jump : known->fall;
         situation.stay = known->jump | known->fall;
         situation.resting = false;
-    } else if (!character->input.airborne && character->state.air_seconds > FALLING_SECONDS &&
-               wanted < SLOW) {
-        situation.enter = situation.stay = known->land;
+    } else if (!character->input.airborne && character->state.air_seconds > FALLING_SECONDS) {
+        /* On the move, a landing plays only if it fits better than walking on. */
+        situation.opened = known->land;
+        if (wanted < SLOW)
+            situation.enter = situation.stay = known->land;
     }
     return situation;
 }

@@ -2,7 +2,8 @@
 
 tag_rules tag_rules_strict(const mm_database *database, const mm_filter *filter,
                            const mm_situation *situation) {
-    uint64_t opened = filter->required | filter->favoured | situation->enter | situation->stay;
+    uint64_t opened =
+        filter->required | filter->favoured | situation->opened | situation->enter | situation->stay;
     uint64_t barred =
         filter->excluded | (database->known.contexts & ~opened) | (situation->shunned & ~filter->required);
     return (tag_rules){filter, *situation, barred, false};

@@ -1,5 +1,6 @@
 #include "mm/transition.h"
 
+#include "simd.h"
 #include "spring.h"
 
 static const float COASTING_HALFLIFE = 0.06f;
@@ -111,13 +112,12 @@ void mm_transition_sample(const mm_transition *transition, const mm_database *da
 static void apply_inertialization(const mm_remnant *remnants, int32_t bone_count, spring_step decay,
                                   mm_transform *pose) {
     for (int32_t i = 0; i < bone_count; i++) {
-        const mm_remnant *r = &remnants[i];
-        mm_vec3 rotation =
-            vec3_add_scaled(vec3_scale(r->rotation, decay.x_from_x), r->rotation_rate, decay.x_from_v);
-        mm_vec3 offset =
-            vec3_add_scaled(vec3_scale(r->translation, decay.x_from_x), r->velocity, decay.x_from_v);
-        pose[i].rotation = quat_multiply(quat_from_rodrigues(rotation), pose[i].rotation);
-        pose[i].translation = vec3_add(pose[i].translation, offset);
+        const float *r = &remnants[i].rotation.x;
+        f4 rotation = f4_load(r) * decay.x_from_x + f4_load(r + 3) * decay.x_from_v;
+        f4 offset = f4_load(r + 6) * decay.x_from_x + LANES(f4_load(r + 8), 1, 2, 3, 3) * decay.x_from_v;
+        wide bone = wide_load(&pose[i]);
+        wide_store(&pose[i], (wide){f4_multiply(f4_from_rodrigues(rotation), bone.rotation),
+                                    bone.translation + offset});
     }
 }
 

@@ -5,6 +5,7 @@
 static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.15f;
 /* In leg lengths a second. Under this the speed and direction of a root say little, and warps fade out. */
 static const float CREEPING = 0.3f;
+static const float STRIDE_ON_STAIRS = 0.72f;
 
 mm_warp mm_warp_none(void) {
     return (mm_warp){.rate = 1, .stride = 1};
@@ -15,6 +16,8 @@ static float within_change(float factor, float change) {
 }
 
 static float orientation_for(mm_vec3 animated, mm_vec3 wanted, float creeping, float limit) {
+    if (limit == 0)
+        return 0;
     float angle = atan2f(vec3_cross(animated, wanted).y, vec3_dot(animated, wanted));
     float moving = smoothstep(minf(vec3_length(animated), vec3_length(wanted)) / (2 * creeping));
     /* Going the opposite way, neither side is better, and the legs must not whip from one to the other. */
@@ -34,7 +37,8 @@ static float rate_for(const mm_mismatch *mismatch, float creeping, float rate_ch
         return 1;
     /* People go faster by quicker and by longer steps in about equal measure. */
     float ratio = speed_ratio(mismatch->wanted_speed_later, mismatch->animated_speed_later, creeping);
-    return within_change(ratio / within_change(sqrtf(ratio), stride_change), rate_change);
+    float stride = sqrtf(ratio) * lerpf(1, STRIDE_ON_STAIRS, mismatch->unevenness);
+    return within_change(ratio / within_change(stride, stride_change), rate_change);
 }
 
 void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *rig,
@@ -68,7 +72,7 @@ mm_vec3 mm_warp_foot(const mm_warp *warp, mm_vec3 pelvis, mm_vec3 foot) {
 }
 
 void mm_warp_pose(const mm_warp *warp, const mm_rig *rig, mm_transform *pose) {
-    if (warp->orientation == 0)
+    if (fabsf(warp->orientation) < 1e-5f)
         return;
     mm_pose_adjust(rig, pose, rig->pelvis, quat_from_yaw(warp->orientation), VEC3_ZERO);
     mm_quat back = quat_from_yaw(-warp->orientation / maxf((float)rig->spine_count, 1));

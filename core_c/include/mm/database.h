@@ -65,7 +65,8 @@ typedef struct mm_translation_track {
 } mm_translation_track;
 
 /* A row holds four int16 for each bone that rotates, then three for each that moves. A rotation keeps its
- * sign from one frame to the next. What never changes is in `constant`. */
+ * sign from one frame to the next. What never changes is in `constant`. One spare int16 follows the last row,
+ * so that three can be read as four. */
 typedef struct mm_pose_table {
     const mm_transform *constant;
     const int32_t *rotating;
@@ -86,6 +87,7 @@ typedef struct mm_database {
 
     mm_pose_table poses;
     const mm_frame *path;       /* for each row; every clip's starts at the origin */
+    const mm_frame *velocities; /* for each row; mm_database_velocities measures them */
     const uint8_t *contacts;    /* for each row: 1 while the left foot is planted, 2 the right */
     const uint16_t *row_groups; /* for each row */
     const float *features;      /* row_count x dimensions, not normalised */
@@ -99,6 +101,9 @@ const char *mm_database_check(const mm_database *database);
 
 /* Writes the entries of a checked database, if `out` is not NULL, and returns how many there are. */
 int32_t mm_database_entries(const mm_database *database, mm_entry *out);
+
+/* Measures the path's velocity at each row of a checked database. */
+void mm_database_velocities(const mm_database *database, mm_frame *velocities);
 
 /* The moment that a time stands for: a loop wraps, any other clip holds its ends. */
 mm_playhead mm_playhead_after(const mm_database *database, mm_playhead at, float seconds);

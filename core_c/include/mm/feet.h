@@ -4,16 +4,8 @@
 #ifndef MM_FEET_H
 #define MM_FEET_H
 
+#include "mm/terrain.h"
 #include "mm/warp.h"
-
-enum { MM_PROBE_HEEL, MM_PROBE_TOE };
-
-/* What lies under a probe. */
-typedef struct mm_ground {
-    bool found;
-    float height;
-    mm_vec3 normal;
-} mm_ground;
 
 /* Holds a toe on the ground plane, and the way its foot points, while the animation would move them. */
 typedef struct mm_foot_lock {
@@ -27,9 +19,7 @@ typedef struct mm_foot_lock {
 
 typedef struct mm_foot {
     mm_foot_lock lock;
-    float floor, floor_velocity;   /* the height of the ground at the toe */
-    mm_vec3 slope, slope_velocity; /* the level part of its normal */
-    float heel, heel_velocity;     /* radians that a trailing foot has rolled onto its toe, to reach */
+    float heel, heel_velocity; /* radians that a trailing foot has rolled onto its toe, to reach */
     mm_vec3 heel_axis;
     float slack,
         slack_velocity;  /* how far a foot in the air is drawn toward the hip, to keep the knee bent */
@@ -38,10 +28,10 @@ typedef struct mm_foot {
 
 typedef struct mm_feet {
     mm_foot feet[2];
-    float floor, floor_velocity; /* the height that the body stands on */
-    float drop, drop_velocity;   /* how much lower the pelvis must be for the feet to reach */
-    float orientation;           /* the warp's, a frame ago */
-    bool started;                /* zeroed, it starts from wherever the animation has the feet */
+    mm_terrain terrain;
+    float needed_drop, drop, drop_velocity; /* how much lower the pelvis must be for the feet to reach */
+    float orientation;                      /* the warp's, a frame ago */
+    bool started;                           /* zeroed, it starts from wherever the animation has the feet */
 } mm_feet;
 
 /* One frame's facts. */

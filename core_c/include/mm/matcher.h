@@ -21,6 +21,7 @@ typedef struct mm_filter {
 typedef struct mm_situation {
     uint64_t closed;  /* a search lands on none of these tags */
     uint64_t shunned; /* none of these plays */
+    uint64_t opened;  /* contexts that a search may land on, though the game has not asked for them */
     uint64_t enter;   /* if set, a search lands on one of these */
     uint64_t stay;    /* if set, what plays must carry one of these */
     bool resting;     /* it stands, and is asked to stand */

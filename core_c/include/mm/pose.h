@@ -21,7 +21,8 @@ typedef struct mm_rig {
     int32_t spine[MM_MAX_SPINE], spine_count;
     int32_t head; /* or -1 */
     bool has_legs;
-    mm_leg legs[2]; /* left, right */
+    mm_leg legs[2];         /* left, right */
+    mm_vec3 knee_fronts[2]; /* along each thigh's own axes; mm_legs_measure finds them */
     float leg_length;
 } mm_rig;
 

@@ -18,6 +18,7 @@ mm_warp mm_warp_none(void);
 typedef struct mm_mismatch {
     mm_vec3 animated, wanted;
     float animated_speed_later, wanted_speed_later;
+    float unevenness; /* of the ground, from 0 to 1. Stairs take shorter and quicker steps. */
 } mm_mismatch;
 
 /* Eases toward the warps that make the animated velocity the wanted one. Playing faster sharpens every

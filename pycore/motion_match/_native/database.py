@@ -60,12 +60,14 @@ class DatabaseView:
         view.known = {"contexts": self.mask(manifest["contexts"])} | {t: self.mask([t]) for t in _KNOWN_TAGS}
         self._set_poses(manifest["poses"])
         view.path = self._section("path", "mm_frame", rows)
+        view.velocities = self._section("velocities", "mm_frame", rows)
         view.contacts = self._section("contacts", "uint8_t", rows)
         view.row_groups = self._section("groups", "uint16_t", rows)
         view.repertoire = repertoire(manifest, self._array)
         view.repertoire.marks = self._section("marks", "mm_mark", view.repertoire.mark_count)
         if fault := lib.mm_database_check(view):
             raise ValueError(f"bad values in its {ffi.string(fault).decode()}")
+        lib.mm_legs_measure(ffi.addressof(view, "rig"))
         entries = self._array("mm_entry", lib.mm_database_entries(view, ffi.NULL))
         view.entries, view.entry_count = entries, lib.mm_database_entries(view, entries)
 
@@ -99,7 +101,7 @@ class DatabaseView:
         table.moving = self._array("mm_translation_track", poses["moving"])
         table.moving_count = len(poses["moving"])
         stride = 4 * table.rotating_count + 3 * table.moving_count
-        table.rows = self._section("poses", "int16_t", view.row_count * stride)
+        table.rows = self._section("poses", "int16_t", view.row_count * stride + 1)
 
     def open_index(self) -> None:
         """Makes it searchable. The bake needs the view before it has features."""
@@ -118,6 +120,12 @@ class DatabaseView:
     def mask(self, tags: Iterable[str]) -> int:
         """The bits of those tags that the database has."""
         return sum(1 << self._tags.index(tag) for tag in set(tags) if tag in self._tags)
+
+    def measure_velocities(self) -> bytes:
+        """The section `velocities`, which it uses from now on."""
+        self.pointer.velocities = measured = self._array("mm_frame", self.pointer.row_count)
+        lib.mm_database_velocities(self.pointer, measured)
+        return bytes(ffi.buffer(measured))
 
     def bake_features(self, features: memoryview) -> None:
         lib.mm_features_bake(self.pointer, ffi.from_buffer("float[]", features, require_writable=True))

@@ -124,6 +124,7 @@ def assemble(
     }
     sections["path"] = b"".join(map(_path_from_origin, takes))
     sections["contacts"] = b"".join((take.contacts @ np.array([1, 2], np.uint8)).tobytes() for take in takes)
+    sections["velocities"] = bytes(len(sections["path"]))
     sections["groups"] = grouped.rows.tobytes()
     try:
         view = DatabaseView(manifest, {key: memoryview(section) for key, section in sections.items()})
@@ -132,6 +133,7 @@ def assemble(
             f"{name}: the bake has {error}. Check the scale and the clips' times."
         ) from None
 
+    sections["velocities"] = view.measure_velocities()
     features = bake_features(view, schema, takes)
     # A crouch or a jump that is out of play should not change how a walk is matched.
     in_play = features[grouped.searchable] if grouped.searchable.sum() > 1 else features

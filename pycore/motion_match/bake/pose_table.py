@@ -43,4 +43,4 @@ def pack_poses(takes: Sequence[Take]) -> tuple[dict[str, Any], dict[str, bytes]]
         "moving": [[bone, middle[bone].tolist(), unit[bone].tolist()] for bone in moving.tolist()],
     }
     constant = np.concatenate([first, middle], axis=1).astype("<f4")
-    return layout, {"constant_pose": constant.tobytes(), "poses": b"".join(rows)}
+    return layout, {"constant_pose": constant.tobytes(), "poses": b"".join([*rows, bytes(2)])}
