@@ -24,7 +24,7 @@ func _ready() -> void:
 
 func _physics_process(_delta: float) -> void:
 	var watching: bool = _is_ahead(NOTICE) and not _matcher.get_action()
-	_matcher.look(_to_dummy() if watching else Vector3.ZERO)
+	_matcher.look_direction = _to_dummy() if watching else Vector3.ZERO
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -74,7 +74,7 @@ func _play(action: String, direction := Vector3.ZERO) -> bool:
 
 
 func _knows(action: String) -> bool:
-	return action in _matcher.database.get_actions()
+	return action in _matcher.database.get_action_names()
 
 
 func _to_dummy() -> Vector3:

@@ -25,7 +25,8 @@ PLAYING = """
         skeleton.skeleton_updated.connect(func():
             for side in 2 if skeleton.is_inside_tree() else 0:
                 var bone := skeleton.find_bone(["LeftToes", "RightToes"][side])
-                toes[side] = skeleton.get_global_transform_interpolated() * skeleton.get_bone_global_pose(bone).origin)
+                var toe := skeleton.get_bone_global_pose(bone).origin
+                toes[side] = skeleton.get_global_transform_interpolated() * toe)
         await physics_frame
         player.teleport(at)
         await frames(10)
@@ -193,3 +194,32 @@ def test_each_number_key_steps_its_feature_while_it_walks_and_p_swaps_scenes(dem
         assert run[switch] == [1, 0, 1, 0]
     assert run["walked"] > 9
     assert (run["away"], run["back"]) == (False, True)
+
+
+def test_a_combo_closes_in_on_the_dummy_and_the_dummy_hits_back(demo):
+    run = play(
+        demo,
+        """
+        await open(Vector3.ZERO)
+        var dummy: Node3D = get_first_node_in_group("dummy")
+        await physics_frame
+        player.teleport(dummy.position + Vector3(0.4, 0, -1.7))
+        var gaps := []
+        player.matcher.event.connect(func(event):
+            if event == &"hit":
+                gaps.append(player.position.distance_to(dummy.position)))
+        var clips := []
+        for blow in 3:
+            await press(KEY_J)
+            clips += (await hold([], 0.4)).clips
+        clips += (await hold([], 3.5)).clips
+        await press(KEY_K)
+        clips += (await hold([], 2)).clips
+        report("fight", {clips = clips, gaps = gaps, hits = dummy.hits})
+        """,
+    )["fight"]
+    moves = [clip for clip in dict.fromkeys(run["clips"]) if re.match("Attack|Hit|Dodge", clip)]
+    assert moves == ["Attack1", "Attack2", "Attack3", "HitFront", "DodgeBack"]
+    assert run["gaps"] == pytest.approx([1, 1, 1], abs=0.05)
+    assert run["hits"] == 3
+    assert run["clips"][-1] == "Idle"

@@ -186,3 +186,11 @@ def test_the_profile_lists_every_locomotion_take_as_it_was_made():
     takes = [take for take in map(mannequin.take, mannequin.NAMES) if actions.isdisjoint(take.tags)]
     listed = [(entry["clip"], entry["loop"], tuple(entry["tags"])) for entry in entries]
     assert listed == [(take.name, take.loop, take.tags) for take in takes]
+
+
+def test_the_profile_times_each_hit_as_it_was_made():
+    combo = json.loads((ROOT / "profiles/animations/mannequin.json").read_text())["actions"]["attack"][
+        "combo"
+    ]
+    declared = [{event["name"]: event["time"] for event in move["events"]} for move in combo]
+    assert declared == [mannequin.take(f"Attack{blow}").events for blow in (1, 2, 3)]
