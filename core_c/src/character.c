@@ -19,6 +19,8 @@ size_t mm_character_size(const mm_database *database) {
 }
 
 void mm_character_reset(mm_character *character, mm_place place) {
+    if (RECORDED(character, MM_CALL_RESET, .place = place))
+        return;
     mm_character_state *state = &character->state;
     mm_character_interrupt(character);
     mm_matcher matcher = state->matcher;
@@ -59,6 +61,8 @@ void mm_character_init(mm_character *character, const mm_database *database, con
 }
 
 void mm_character_set_database(mm_character *character, const mm_database *database) {
+    if (RECORDED(character, MM_CALL_SET_DATABASE, .database = database))
+        return;
     mm_character_state *state = &character->state;
     mm_character_interrupt(character);
     state->actions = (mm_actions){0};
@@ -73,6 +77,8 @@ void mm_character_set_database(mm_character *character, const mm_database *datab
 
 void mm_character_blend_from(mm_character *character, const mm_transform *previous, const mm_transform *pose,
                              float dt) {
+    if (RECORDED(character, MM_CALL_BLEND_FROM, .seconds = dt, .pose = pose, .previous_pose = previous))
+        return;
     mm_character_state *state = &character->state;
     mm_character_interrupt(character);
     state->actions = (mm_actions){0};
@@ -243,6 +249,8 @@ void mm_character_select_end(mm_character *character, const mm_selecting *select
 }
 
 void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played) {
+    if (RECORDED(character, MM_CALL_SELECT, .seconds = dt, .place = shown, .pose = played))
+        return;
     mm_selecting selecting = mm_character_select_begin(character, shown, dt);
     if (selecting.urgency != MM_SEARCH_NOT_DUE)
         mm_character_select_search(character, &selecting, played);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "mm/character.h"
+#include "recording.h"
 
 static const float SHORTEST_DT = 1e-6f;
 

@@ -87,6 +87,8 @@ void character_search(mm_character *character, mm_goal goal, const mm_situation 
     const mm_filter *filter = &character->input.filter;
     float query[MM_MAX_DIMENSIONS];
     character_query(character, goal, played, query);
+    if (character->recorder)
+        recorder_note_search(character, situation, query, seconds);
     mm_playhead from = state->matcher.at;
     if (mm_matcher_search(&state->matcher, character->database, &character->settings, filter, situation,
                           query, seconds)) {

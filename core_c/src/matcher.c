@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "algebra.h"
+#include "matcher_private.h"
 #include "random.h"
-#include "tag_rules.h"
 
 /* A jump to this near the playing frame, in seconds, would only stutter. */
 static const float NEARBY = 0.25f;
@@ -123,8 +123,7 @@ static mm_row_range rows_within(const mm_clip *clip, int32_t begin, int32_t end)
                                         : end};
 }
 
-/* The matcher's own exclusions: finished clips, and the frames around the playing one. Returns how many. */
-static int32_t own_exclusions(const mm_matcher *matcher, const mm_database *database, mm_row_range *out) {
+int32_t matcher_own_exclusions(const mm_matcher *matcher, const mm_database *database, mm_row_range *out) {
     int32_t count = 0;
     for (int32_t i = 0; i < MM_BARRED_CLIPS; i++)
         if (matcher->barred[i].seconds > 0)
@@ -150,12 +149,12 @@ static mm_match find_best(const mm_matcher *matcher, const mm_database *database
         group_costs[i] =
             tag_rules_allow_entry(rules, group) ? tag_rules_bias(rules, settings, group) : INFINITY;
     }
-    mm_row_range excluded[MM_MAX_EXCLUDED + MM_BARRED_CLIPS + 3];
+    mm_row_range excluded[MM_MAX_EXCLUDED + MATCHER_OWN_EXCLUSIONS];
     int32_t games = rules->filter->excluded_row_count;
     if (games > 0)
         memcpy(excluded, rules->filter->excluded_rows, (size_t)games * sizeof *excluded);
     mm_search_options options = {.weights = weights, .group_costs = group_costs, .excluded = excluded};
-    options.excluded_count = games + own_exclusions(matcher, database, excluded + games);
+    options.excluded_count = games + matcher_own_exclusions(matcher, database, excluded + games);
     mm_match best = mm_index_search(database->index, query, bound, &options);
     if (best.row >= 0 || !isinf(bound))
         return best;
@@ -163,8 +162,9 @@ static mm_match find_best(const mm_matcher *matcher, const mm_database *database
     return mm_index_search(database->index, query, bound, &options);
 }
 
-static float playing_cost(const mm_matcher *matcher, const mm_database *database, const mm_settings *settings,
-                          const tag_rules *rules, const float *weights, const float *query) {
+float matcher_playing_cost(const mm_matcher *matcher, const mm_database *database,
+                           const mm_settings *settings, const tag_rules *rules, const float *weights,
+                           const float *query) {
     float features[MM_MAX_DIMENSIONS];
     mm_playhead_features(database, matcher->at, features);
     return mm_row_cost(features, query, weights ? weights : database->weights, database->dimensions) +
@@ -190,7 +190,7 @@ bool mm_matcher_search(mm_matcher *matcher, const mm_database *database, const m
         bar_playing_clip(matcher, settings->finished_clip_bar);
     bool may_continue = !matcher->must_search && !finished &&
                         tag_rules_allow_play(&rules, database, mm_playhead_row(database, matcher->at));
-    matcher->cost = playing_cost(matcher, database, settings, &rules, filter->weights, query);
+    matcher->cost = matcher_playing_cost(matcher, database, settings, &rules, filter->weights, query);
     float bound = may_continue ? matcher->cost - settings->improvement_margin : INFINITY;
     mm_match best = find_best(matcher, database, settings, &rules, filter->weights, query, bound);
     matcher->must_search = false;

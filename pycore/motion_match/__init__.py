@@ -6,6 +6,9 @@ from motion_match.errors import MotionMatchError, MotionMatchWarning
 from motion_match.runtime.character import Character
 from motion_match.runtime.crowd import Crowd
 from motion_match.runtime.database import Database, load
+from motion_match.runtime.debugging.recorder import Recorder
+from motion_match.runtime.debugging.recording import Recording
+from motion_match.runtime.debugging.replay import Replay
 from motion_match.runtime.events import ActionResult, Event
 from motion_match.runtime.matcher import Matcher
 from motion_match.runtime.pose import Pose
@@ -25,6 +28,9 @@ __all__ = [
     "MotionMatchError",
     "MotionMatchWarning",
     "Pose",
+    "Recorder",
+    "Recording",
+    "Replay",
     "SearchIndex",
     "Trajectory",
     "bake",

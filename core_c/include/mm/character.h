@@ -65,7 +65,8 @@ typedef struct mm_character {
     const mm_database *database;
     mm_settings settings;
     mm_input input;
-    mm_event_log log; /* any call that takes a character which is not const may add to it */
+    mm_event_log log;             /* any call that takes a character which is not const may add to it */
+    struct mm_recorder *recorder; /* or NULL */
     mm_character_state state;
 } mm_character;
 

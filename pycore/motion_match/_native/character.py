@@ -155,6 +155,7 @@ class CharacterHandle:
         loaded = ffi.cast("mm_character *", copy)
         _detach(loaded)
         loaded.database, loaded.settings, loaded.log = database.pointer, self.settings, self.pointer.log
+        loaded.recorder = self.pointer.recorder
         if not lib.mm_character_check(loaded):
             return False
         ffi.memmove(self._memory, copy, len(memory))
@@ -164,6 +165,6 @@ class CharacterHandle:
 
 
 def _detach(character: Any) -> None:
-    character.database = character.input.user = ffi.NULL
+    character.database = character.recorder = character.input.user = ffi.NULL
     for struct in (character.log, character.input.route, character.input.filter):
         ffi.memmove(ffi.addressof(struct), bytes(ffi.sizeof(struct)), ffi.sizeof(struct))

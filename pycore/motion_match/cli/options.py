@@ -10,6 +10,8 @@ import click
 from motion_match import kaykit
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.container import MAGIC
+from motion_match.runtime.settings import Value
+from motion_match.runtime.settings import find as find_setting
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -17,10 +19,28 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+settings = click.option(
+    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A setting, as in movement=root_motion."
+)
 
 
 def sources(metavar: str) -> Callable[[_Command], _Command]:
     return click.argument("sources", nargs=-1, required=True, type=PATH, metavar=metavar)
+
+
+def _setting(assignment: str) -> tuple[str, Value]:
+    name, _, text = (part.strip() for part in assignment.partition("="))
+    default = find_setting(name).default
+    kind = click.types.convert_type(type(default))
+    try:
+        return name, kind.convert(text, None, None)
+    except click.BadParameter as error:
+        raise MotionMatchError(f"--set {assignment}: {error.message} Write it as {name}={default}.") from None
+
+
+def setting_values(assignments: Iterable[str]) -> dict[str, Value]:
+    """What `settings` collected."""
+    return dict(map(_setting, assignments))
 
 
 def assets(command: _Command) -> _Command:
@@ -43,7 +63,12 @@ def is_json(path: Path) -> bool:
 
 
 def is_database(path: Path) -> bool:
-    return path.suffix.lower() == ".mmdb" or _first_bytes(path) == MAGIC
+    return path.suffix.lower() == ".mmdb" or has_magic(path)
+
+
+def has_magic(path: Path) -> bool:
+    """Whether it exists, and begins as a database does."""
+    return _first_bytes(path) == MAGIC
 
 
 def is_empty(path: Path) -> bool:

@@ -10,8 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from motion_match import files, json_files
 from motion_match.errors import MotionMatchError, suggestion
+from motion_match.runtime.debugging.recording import Recording
 
 LONGEST = 3600.0
+_SHORTEST = 1.0
 _LAST_HOLD = 2.0
 """Seconds for which the last key is held."""
 
@@ -100,9 +102,34 @@ def _key(path: Path, place: str, row: object) -> Key:
         raise MotionMatchError(f"{path}: {place}: {field or 'key'}: {advice}") from None
 
 
+def _recorded_stick(path: Path) -> Stick:
+    """The wanted velocity, facing and required tags of each frame."""
+    recording = Recording.load(path)
+    start, held = recording.start, None
+    keys = []
+    for frame in recording:
+        (x, _, z), (facing_x, _, facing_z) = frame.velocity, frame.facing
+        row = {
+            "x": x,
+            "z": z,
+            "facing_x": facing_x,
+            "facing_z": facing_z,
+            "tags": " ".join(frame.required_tags),
+        }
+        if row != held:
+            # Half a frame early, so that rounding cannot put the key in the next one.
+            time, held = max(frame.seconds - 1.5 * frame.dt - start, 0), row
+            keys.append(_key(path, f"{frame.seconds:.2f} s", row | {"time": time}))
+    if recording.end - start > LONGEST + 1:
+        raise MotionMatchError(f"{path}: a stick may last {LONGEST:g} s at most. Record a shorter run.")
+    return Stick(tuple(keys), max(recording.end - start, _SHORTEST))
+
+
 def read_stick(path: files.StrPath) -> Stick:
-    """A JSON list of keys, or a table with a key in each row."""
+    """A JSON list of keys, a table with a key in each row, or a `.mmrec` recording."""
     path = Path(path)
+    if path.suffix.casefold() == ".mmrec":
+        return _recorded_stick(path)
     keys: list[Key] = []
     for place, row in (_json_rows(path) if path.suffix.casefold() == ".json" else _table_rows(path)).items():
         keys.append(_key(path, place, row))

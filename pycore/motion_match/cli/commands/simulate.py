@@ -8,10 +8,11 @@ from pathlib import Path
 import click
 
 from motion_match import files
+from motion_match.cli import options
 from motion_match.errors import MotionMatchError
-from motion_match.runtime import settings
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import load
+from motion_match.runtime.debugging.recorder import MAX_MEGABYTES, Recorder
 from motion_match.simulation.metrics import measure
 from motion_match.simulation.run import play
 from motion_match.simulation.stick import LONGEST, read_stick, wander
@@ -25,19 +26,9 @@ _UNITS = {
 }
 
 
-def _setting(assignment: str) -> tuple[str, settings.Value]:
-    name, _, text = (part.strip() for part in assignment.partition("="))
-    default = settings.find(name).default
-    kind = click.types.convert_type(type(default))
-    try:
-        return name, kind.convert(text, None, None)
-    except click.BadParameter as error:
-        raise MotionMatchError(f"--set {assignment}: {error.message} Write it as {name}={default}.") from None
-
-
 @click.command("simulate")
 @click.argument("database", type=Path)
-@click.option("--stick", type=Path, help="A JSON or CSV file of inputs, in place of the random wander.")
+@click.option("--stick", type=Path, help="JSON or CSV inputs, or a recording, in place of the random wander.")
 @click.option(
     "--seconds", type=click.FloatRange(1, LONGEST), default=120, show_default=True, help="Of wandering."
 )
@@ -48,9 +39,8 @@ def _setting(assignment: str) -> tuple[str, settings.Value]:
 @click.option(
     "--rate", type=click.FloatRange(5, 1000), default=60, show_default=True, help="Frames a second."
 )
-@click.option(
-    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A setting, as in movement=root_motion."
-)
+@options.settings
+@click.option("--record", type=Path, help="Save the run to this .mmrec file, for `replay`.")
 @click.option("--plot", "picture", type=Path, help="Draw the run to this .png, .svg or .pdf file.")
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 def command(
@@ -61,14 +51,20 @@ def command(
     seed: int,
     rate: float,
     assignments: tuple[str, ...],
+    record: Path | None,
     picture: Path | None,
     as_json: bool,
 ) -> None:
     """Play a stick on DATABASE with no engine, and measure the motion."""
     if picture and picture.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise MotionMatchError(f"{picture}: a plot cannot be saved with this ending. Use .png, .svg or .pdf.")
-    character = Character(load(database), ground=None, collide=None, **dict(map(_setting, assignments)))
+    character = Character(load(database), ground=None, collide=None, **options.setting_values(assignments))
+    if record:
+        options.refuse_to_replace_sources(record, [database, stick or database])
+    recorder = Recorder(character, MAX_MEGABYTES) if record else None
     run = play(character, read_stick(stick) if stick else wander(seconds, speed, seed), rate)
+    if record and recorder:
+        recorder.recording().save(record)
     metrics = asdict(measure(run))
     shares = {clip: frames / len(run.clips) for clip, frames in Counter(run.clips).most_common()}
     if picture:

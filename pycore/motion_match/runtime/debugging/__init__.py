@@ -1,0 +1,1 @@
+"""Explaining, recording and replaying a character. See docs/debugging.md."""
