@@ -5,7 +5,7 @@ from typing import Any
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.database import DatabaseView
-from motion_match._native.search import allocate
+from motion_match._native.search import allocate, lasting_pointer
 
 Vector = tuple[float, float, float]
 Place = tuple[float, float, float, float]
@@ -31,8 +31,8 @@ class CharacterHandle:
     def __init__(self, database: DatabaseView, memory: memoryview) -> None:
         """`memory` holds a character that has been initialised."""
         self._memory = memory[: lib.mm_character_size(database.pointer)]
-        self._owned: dict[str, object] = {"database": database, "memory": ffi.from_buffer(memory)}
-        self.pointer = ffi.cast("mm_character *", self._owned["memory"])
+        self._owned: dict[str, object] = {"database": database}
+        self.pointer = lasting_pointer("mm_character", memory)
         self.settings, self.input, self.state = self.pointer.settings, self.pointer.input, self.pointer.state
         self._reserved_seconds = -1.0
         self._bone_count = database.pointer.rig.bone_count

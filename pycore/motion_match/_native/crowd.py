@@ -6,7 +6,7 @@ from typing import Any
 from motion_match._native._core import ffi, lib
 from motion_match._native.character import CharacterHandle, Place, Vector
 from motion_match._native.database import DatabaseView
-from motion_match._native.search import allocate
+from motion_match._native.search import allocate, lasting_pointer
 from motion_match.errors import MotionMatchError
 
 MAX_THREADS: int = lib.MM_MAX_THREADS
@@ -27,7 +27,7 @@ class CrowdHandle:
         self.stride: int = -(-lib.mm_character_size(database.pointer) // 64) * 64
         self._memory = allocate(count * self.stride)
         self._owned = [
-            ffi.from_buffer(self._memory),
+            lasting_pointer("void", self._memory),
             ffi.new("mm_member[]", count),
             ffi.new("int32_t[]", count),
         ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.repertoire import repertoire
-from motion_match._native.search import Index
+from motion_match._native.search import Index, lasting_pointer
 
 MAX_BONES: int = lib.MM_MAX_BONES
 MAX_SPINE: int = lib.MM_MAX_SPINE
@@ -78,8 +78,7 @@ class DatabaseView:
     def _section(self, name: str, ctype: str, count: int) -> Any:
         if self._sections[name].nbytes != count * ffi.sizeof(ctype):
             raise ValueError(f'section "{name}" has the wrong size')
-        self._owned.append(ffi.from_buffer(f"{ctype}[]", self._sections[name]))
-        return self._owned[-1]
+        return lasting_pointer(ctype, self._sections[name])
 
     def _set_rig(self, skeleton: Mapping[str, Any]) -> None:
         rig, bones = self.pointer.rig, skeleton["bones"]

@@ -65,11 +65,9 @@ class Index:
         self._features = features
         self._data = allocate(data.nbytes)
         ffi.memmove(self._data, data, data.nbytes)
-        self._buffers = ffi.from_buffer(self._data), _floats(features)
+        stored, rows_at = lasting_pointer("void", self._data), lasting_pointer("float", features)
         self.pointer = ffi.new("mm_index *")
-        if not lib.mm_index_open(
-            self.pointer, self._buffers[0], data.nbytes, self._buffers[1], rows, dimensions, groups
-        ):
+        if not lib.mm_index_open(self.pointer, stored, data.nbytes, rows_at, rows, dimensions, groups):
             raise MotionMatchError("the search index is damaged, or does not fit the features")
 
     @property
@@ -144,6 +142,15 @@ def _check_fit(features: memoryview, dimensions: int, weights: memoryview) -> No
         raise MotionMatchError(
             f"feature {position % dimensions} of row {position // dimensions} is not finite"
         )
+
+
+def lasting_pointer(ctype: str, memory: memoryview) -> Any:
+    """A pointer to keep, beside `memory` itself.
+
+    What `ffi.from_buffer` returns must not be kept: before 3.13, Python crashes when it collects a reference
+    cycle that holds both it and its memoryview.
+    """
+    return ffi.cast(f"{ctype} *", ffi.from_buffer(memory))
 
 
 def allocate(size: int) -> memoryview:

@@ -8,7 +8,7 @@ from motion_match._native._core import ffi, lib
 from motion_match._native.character import STRUCT_SIZE, CharacterHandle
 from motion_match._native.database import DatabaseView
 from motion_match._native.layout import Layout, layout_of, migrate
-from motion_match._native.search import allocate
+from motion_match._native.search import allocate, lasting_pointer
 
 CALLS = ("select", "reset", "set_database", "blend_from", "play", "release", "cancel", "force", "interrupt")
 PARTS = (
@@ -103,8 +103,8 @@ class RecorderHandle:
 
     def __init__(self, size: int) -> None:
         self._reels = [allocate(size // 2) for _ in range(2)]
-        self._pointers = [ffi.from_buffer("uint8_t[]", reel) for reel in self._reels]
-        self.c = ffi.new("mm_recorder *", {"reels": self._pointers, "capacity": size // 2})
+        pointers = [lasting_pointer("uint8_t", reel) for reel in self._reels]
+        self.c = ffi.new("mm_recorder *", {"reels": pointers, "capacity": size // 2})
 
     def attach(self, character: CharacterHandle) -> None:
         character.pointer.recorder, character._owned["recorder"] = self.c, self

@@ -24,7 +24,7 @@ def _weight(assignment: str) -> tuple[str, float]:
 
 
 def _find_database(file: str, recording: Path) -> Database:
-    """Where it was when the run was recorded, in the Godot project that we are in, or beside the recording."""
+    """Looks from here, from each folder above the recording, and beside the recording."""
     inside, name = file.removeprefix("res://"), PurePosixPath(file).name
     folders = [Path.cwd(), *recording.absolute().parents]
     for path in [*(folder / inside for folder in folders), recording.parent / name]:

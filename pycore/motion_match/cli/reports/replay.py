@@ -45,8 +45,9 @@ def say_comparison(replay: Replay, databases: Sequence[Database], comparison: Co
         frames = sum(each.frame_count for each in differences)
         clips = sum(each.frame_count for each in differences if each.recorded_clip != each.replayed_clip)
         say(
-            f"The choices differ from {differences[0].start:.2f} s: another clip in {clips / len(recording):.0%} "
-            f"of the frames, and another time of the same clip in {(frames - clips) / len(recording):.0%}. "
+            f"The choices differ from {differences[0].start:.2f} s: another clip in "
+            f"{clips / len(recording):.0%} of the frames, and "
+            f"another time of the same clip in {(frames - clips) / len(recording):.0%}. "
             f"The replay switched in {comparison.replayed_switches:,}.",
             "yellow",
         )

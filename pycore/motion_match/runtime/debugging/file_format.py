@@ -52,7 +52,7 @@ def _check_header(data: bytes, name: str) -> tuple[int, int]:
         raise damaged(name, "its checksum does not match")
     if tape_size > MAX_BYTES or manifest_size > _LARGEST_MANIFEST:
         raise MotionMatchError(
-            f"{name}: the recording unpacks to more than the limit of {MAX_BYTES:,} bytes. Record a shorter run."
+            f"{name}: it unpacks to more than the limit of {MAX_BYTES:,} bytes. Record a shorter run."
         )
     return manifest_size, tape_size
 

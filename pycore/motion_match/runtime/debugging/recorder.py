@@ -81,7 +81,7 @@ class Recorder:
             return [self._known[address] for address in self._handle.database_addresses()]
         except KeyError:
             raise MotionMatchError(
-                "a database that was added while recording has been replaced. Add databases before you record."
+                "a database that was added while recording has been replaced. Add databases first."
             ) from None
 
     def _catalogues(self) -> list[Catalogue]:

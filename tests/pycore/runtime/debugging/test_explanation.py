@@ -89,7 +89,10 @@ def test_a_range_that_cannot_be_entered():
 
 def test_a_clip_that_has_ended_is_barred():
     takes = [*walker.gaits()[:2], walker.take("dash", RUN, cycles=4, loop=False)]
-    seen = explanations(*watched(walker.database(*takes), improvement_margin=30), 4, RUN)
+    hero, recorder = watched(walker.database(*takes), improvement_margin=1e5)
+    explanations(hero, recorder, 1, RUN)
+    hero.force("dash")
+    seen = explanations(hero, recorder, 2, RUN)
     ended = next(each for each in seen if each.decision == "clip_ended")
     assert ended.continuing.clip == "dash"
     assert ("dash", "barred") in verdicts(ended)

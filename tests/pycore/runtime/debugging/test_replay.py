@@ -120,7 +120,7 @@ def test_a_scrubbed_frame_is_explained_as_it_was_when_live():
 
 
 def test_moving_and_observing_are_not_mistaken_for_jumps():
-    """A field of the state that they write belongs in mm_body, or an altered replay would keep starting over."""
+    """A field that they write belongs in mm_body, or an altered replay would keep starting over."""
     hero = mm.Character(fighter.DB, collide=lambda start, end: (*end[:2], min(end[2], 2)), movement="blend")
     recorder = mm.Recorder(hero, 4)
     hero.follow_path([(0, 0, 1), (0, 0, 5)])
