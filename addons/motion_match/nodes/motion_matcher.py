@@ -35,6 +35,8 @@ from motion_match.runtime.controls import Controls
 from motion_match.runtime.settings import SETTINGS
 from motion_match.runtime.skeleton import Vector
 
+_FAR = "0,200,0.1,or_greater"
+
 
 class Playback(enum.IntEnum):
     ANIMATION_PLAYER = 0
@@ -104,6 +106,13 @@ class MotionMatcherNode(Acting):
     """It learns the database's roles. If unset, the matcher makes its own as it starts."""
     ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
     """The layers that feet stand on. With none: the body's collision mask, or else layer 1."""
+
+    reduced_distance = export(float, range=_FAR, unit="m", field="reduced_distance", group="Level of Detail")
+    """Further than this from the camera, it searches half as often and has no leg IK. 0 is never."""
+    far_distance = export(float, range=_FAR, unit="m", field="far_distance", group="Level of Detail")
+    """Further than this, it is also posed only every third frame. 0 is never."""
+    reduce_when_unseen = export(bool, field="reduce_when_unseen", group="Level of Detail")
+    """While it is hidden or behind the camera, it is posed only every eighth frame."""
 
     clip_changed = signal(clip=str)
     """Another clip is playing."""

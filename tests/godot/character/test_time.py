@@ -158,3 +158,21 @@ def test_a_steady_frame_runs_no_python(project, stage):
     """)
     assert run["clip"] == "Run"
     assert run["entries"] == ["on_call"], "only the call that asks"
+
+
+def test_far_and_unseen_characters_are_posed_less_often_and_move_the_same(stage):
+    run = stage.play("""
+        root.add_child(Camera3D.new())
+        var detail := {"reduced_distance": 20, "far_distance": 40, "reduce_when_unseen": true}
+        for row in [["near", -5], ["reduced", -30], ["far", -60], ["unseen", 10]]:
+            spawn(row[0], "res://man.glb", "res://man.mmdb", detail).position.z = row[1]
+        spawn("exact", "res://man.glb", "res://man.mmdb").position.z = 10
+        await hold(Vector3(1.4, 0, 0), 4)
+        for key in actors:
+            report(key + " at", actors[key].position.x)
+    """)
+    for key, frames_a_pose in {"near": 1, "exact": 1, "reduced": 1, "far": 3, "unseen": 8}.items():
+        take = Take(run[key])
+        assert np.count_nonzero(np.diff(take.times)) == pytest.approx(240 / frames_a_pose, abs=2), key
+        assert take.clips[-1] == "Walk", key
+        assert run[f"{key} at"] == pytest.approx(run["exact at"], abs=1e-3)

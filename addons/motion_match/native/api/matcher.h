@@ -31,6 +31,8 @@ typedef struct matcher_ray {
     float seconds_left; /* before the same place is worth another look */
 } matcher_ray;
 
+typedef enum matcher_detail { DETAIL_FULL, DETAIL_REDUCED, DETAIL_FAR, DETAIL_UNSEEN } matcher_detail;
+
 typedef struct matcher_signal {
     int32_t kind;
     gd_name name;
@@ -48,7 +50,12 @@ typedef struct matcher_node {
     mm_vec3 desired_velocity, desired_facing, look_direction;
     float time_scale, path_speed;
     bool active, airborne;
+    float reduced_distance, far_distance;
+    bool reduce_when_unseen;
+
     bool can_process;
+    matcher_detail detail;
+    float unanimated_seconds;
 
     float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
     bool needs_binding, needs_reset, needs_placing;

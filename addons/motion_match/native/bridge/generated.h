@@ -26,9 +26,11 @@
 #define GD_HASH_Node_get_physics_process_delta_time 1740695150
 #define GD_HASH_Node_get_process_delta_time 1740695150
 #define GD_HASH_Node_get_tree 2958820483
+#define GD_HASH_Node_get_viewport 3596683776
 #define GD_HASH_Node_is_inside_tree 36873697
 #define GD_HASH_Node3D_get_global_transform 3229777777
 #define GD_HASH_Node3D_get_global_transform_interpolated 4183770049
+#define GD_HASH_Node3D_is_visible_in_tree 36873697
 #define GD_HASH_Node3D_set_position 3460891852
 #define GD_HASH_Node3D_set_visible 2586408642
 #define GD_HASH_Object_call 3400424181
@@ -55,6 +57,7 @@
 #define GD_HASH_Sprite3D_set_frame 1286410249
 #define GD_HASH_Sprite3D_set_texture 4051416890
 #define GD_HASH_SpriteBase3D_set_flip_h 2586408642
+#define GD_HASH_Viewport_get_camera_3d 2285090890
 
 #define GD_EACH_FUNCTION(X) \
     X(array_operator_index) \

@@ -69,7 +69,7 @@ void matcher_physics_tick(gd_instance *self, float dt) {
     if (!skeleton)
         return;
     body_observe_physics(node, skeleton, dt);
-    if (node->active)
+    if (node->active && node->detail == DETAIL_FULL)
         ground_probe(node, dt);
     /* An agent finds its path only when it is asked for it. This may run the game's signals. */
     void *agent = scene_node(node->agent);
@@ -96,7 +96,8 @@ void modifier_record_pose(gd_instance *self, const void *const *arguments, void 
 
 static void post_process(const matcher_node *node, void *skeleton) {
     const mm_character *character = node->character;
-    if (!skeleton || !node->has_skeleton)
+    /* A skeleton that no modifier touches is not updated between its poses. */
+    if (!skeleton || !node->has_skeleton || node->detail >= DETAIL_FAR)
         return;
     mm_transform read[MM_MAX_BONES], shown[MM_MAX_BONES];
     const mm_transform *played = player_has_the_pose(node) ? read_played(node, skeleton, true, read) : NULL;
@@ -143,7 +144,7 @@ static void warn_of_unmet_filter(gd_instance *self) {
     node->filter_unmet = unmet;
 }
 
-void matcher_frame_tick(gd_instance *self, float dt, bool interpolated) {
+void matcher_frame_tick(gd_instance *self, float dt, bool interpolated, uint32_t turn) {
     matcher_node *node = self->state;
     void *skeleton = matcher_ready(self);
     if (!skeleton) {
@@ -159,7 +160,11 @@ void matcher_frame_tick(gd_instance *self, float dt, bool interpolated) {
         matcher_deliver(self);
         return;
     }
-    dt *= matcher_time_scale(node);
+    node->unanimated_seconds += dt * matcher_time_scale(node);
+    if (!detail_update(node, skeleton, turn))
+        return;
+    dt = node->unanimated_seconds;
+    node->unanimated_seconds = 0;
     if (dt > node->longest_step) {
         node->longest_step = dt;
         gd_wake(self, "_reserve_events");

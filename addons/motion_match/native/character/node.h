@@ -7,7 +7,7 @@
 #include "mm/character.h"
 
 void matcher_physics_tick(gd_instance *self, float dt);
-void matcher_frame_tick(gd_instance *self, float dt, bool interpolated);
+void matcher_frame_tick(gd_instance *self, float dt, bool interpolated, uint32_t turn);
 
 /* The node's own, times its player's. */
 float matcher_time_scale(const matcher_node *node);
@@ -21,6 +21,9 @@ void body_step(matcher_node *node, void *skeleton, bool physics, float dt);
 void body_observe_physics(matcher_node *node, void *skeleton, float dt);
 /* Returns where the character is drawn, for the core. */
 mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool interpolated);
+
+/* Returns whether to animate in this frame. `turn` counts frames, from a different start for each node. */
+bool detail_update(matcher_node *node, void *skeleton, uint32_t turn);
 
 void ground_probe(matcher_node *node, float dt);
 

@@ -73,6 +73,8 @@ static void tick_physics(float dt) {
 }
 
 static void tick_frame(void *ticker, float dt) {
+    static uint32_t frame;
+    frame++;
     void *tree = NULL;
     gd_call(&Node_get_tree, ticker, NULL, &tree);
     bool interpolated = gd_get_bool(&SceneTree_is_physics_interpolation_enabled, tree);
@@ -81,7 +83,7 @@ static void tick_frame(void *ticker, float dt) {
     gd_instance *node;
     for (size_t i = 0; i < rosters[TICKER_MATCHERS].count; i++)
         if ((node = matcher_in_play(i, true)))
-            matcher_frame_tick(node, dt, interpolated);
+            matcher_frame_tick(node, dt, interpolated, frame + (uint32_t)i);
     for (size_t i = 0; i < rosters[TICKER_READERS].count; i++)
         if ((node = rosters[TICKER_READERS].nodes[i]) && scene_can_process(node->object))
             pose_reader_tick(node, dt);
