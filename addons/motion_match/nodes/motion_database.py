@@ -1,5 +1,6 @@
 """MotionDatabase: a `.mmdb` file as a resource."""
 
+import math
 import weakref
 from typing import Any
 
@@ -16,7 +17,7 @@ from addons.motion_match.bridge import (
     read_file,
 )
 from addons.motion_match.bridge.classes import Skeleton3D
-from addons.motion_match.nodes.character import clips, originals, rest_pose
+from addons.motion_match.nodes.character import clips, geometry, originals, rest_pose
 from addons.motion_match.nodes.character.link import Link
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.database import Database
@@ -84,15 +85,17 @@ class MotionDatabase(Resource):
 
     def create_skeleton(self) -> Skeleton3D:
         """A new skeleton with the database's bones, for motion capture that came with no model."""
-        bones = self.data.skeleton.bones
+        bones, yaw = self.data.skeleton.bones, self.data.skeleton.model_yaw
+        as_in_its_file = 0.0, math.sin(yaw / 2), 0.0, math.cos(yaw / 2)
         skeleton = Skeleton3D()
         skeleton.set_name("Skeleton3D")
         for index, bone in enumerate(bones):
             name = bone.name.replace(":", "_").replace("/", "_") or "bone"
             skeleton.add_bone(name if skeleton.find_bone(name) < 0 else f"{name}_{index}")
             skeleton.set_bone_parent(index, bone.parent)
-            skeleton.set_bone_pose_rotation(index, Quaternion(*bone.rotation))
-            skeleton.set_bone_pose_position(index, Vector3(*bone.translation))
+            turn = as_in_its_file if bone.parent < 0 else geometry.IDENTITY
+            skeleton.set_bone_pose_rotation(index, Quaternion(*geometry.multiply(turn, bone.rotation)))
+            skeleton.set_bone_pose_position(index, Vector3(*geometry.rotate(turn, bone.translation)))
             skeleton.set_bone_rest(index, skeleton.get_bone_pose(index))
         return skeleton
 

@@ -265,6 +265,8 @@ class MotionMatcherNode(Acting):
 
         # On the same skeleton it blends over, and unless it has been moved it keeps its momentum.
         resumes = earlier is not None and earlier.cast.skeleton == cast.skeleton and not c.needs_reset
+        if not resumes:
+            c.model_yaw = controls.database.skeleton.model_yaw
         lib.matcher_start(
             c,
             ffi.cast("struct mm_character *", earlier.controls._handle.address if earlier and resumes else 0),

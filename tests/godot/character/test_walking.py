@@ -93,3 +93,22 @@ def test_the_knight_and_motion_capture_follow_the_stick(stage, data, knight):
             assert take.velocity(11, 12) == pytest.approx([0.8, 0, 0], abs=0.05)
             assert take.slide(4, 6) < 0.06
             assert take.slide(14, 15) < 0.02
+
+
+def test_the_yaw_may_be_given_to_a_pivot_that_holds_the_model_turned(stage):
+    run = stage.play("""
+        var hero := Actor.new("res://man.glb", "res://man.mmdb")
+        var pivot := Node3D.new()
+        hero.add_child(pivot)
+        hero.model.reparent(pivot, false)
+        hero.model.rotation.y = PI
+        hero.model = pivot
+        actors.hero = hero
+        root.add_child(hero)
+        await hold(Vector3.ZERO, 0.2)
+        await hold(Vector3(1.4, 0, 0), 3)
+    """)
+    take = Take(run["hero"])
+    assert np.cos(take.yaws[-1] + np.pi / 2) > 0.999
+    assert np.abs(np.diff(np.unwrap(take.yaws[4:]))).max() < 0.2
+    assert take.slide(2, 3) < 0.05

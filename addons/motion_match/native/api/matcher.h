@@ -19,7 +19,8 @@ typedef struct matcher_body {
     float scale;             /* of the character in the world */
     bool moves_in_process;   /* rather than in physics */
     bool busy_in_physics;    /* the last physics step moved it, or asked how to */
-    bool stepped, velocity_asked;
+    bool stepped, velocity_asked, yaw_asked;
+    float yaw_error;  /* how far the model faced from the yaw that it was last given */
     bool just_placed; /* until a physics step has passed, interpolation may still give the old place */
     float fall_speed;
     mm_frame platform; /* its velocity */

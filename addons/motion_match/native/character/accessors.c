@@ -43,7 +43,8 @@ void matcher_get_velocity(gd_instance *self, const void *const *arguments, void 
 void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *result) {
     (void)arguments;
     matcher_node *node = self->state;
-    step(self);
+    if (step(self))
+        node->body.yaw_asked |= node->body.stepped;
     mm_vec3 facing =
         vec3_flat(vec3_length(node->desired_facing) > 0 ? node->desired_facing : node->desired_velocity);
     if (node->character && !node->needs_reset)

@@ -8,6 +8,7 @@ GD_METHOD(CharacterBody3D, get_velocity);
 GD_METHOD(CharacterBody3D, is_on_floor);
 
 static const float FASTEST = 1000;
+static const float PIVOT_ANGLE = 0.7f;
 
 static mm_place place_of(const matcher_node *node, const gd_transform *skeleton) {
     mm_vec3 origin = gd_transform_point(skeleton, node->link->origin);
@@ -104,6 +105,17 @@ static void observe_footing(matcher_node *node, float vertical_speed) {
                                          gd_get_vec3(&CharacterBody3D_get_platform_angular_velocity, body).y};
 }
 
+/* A game may give the yaw to a pivot that holds the model turned about. Left alone, the model would then jump
+ * by that angle in every step. Two such jumps reveal the angle, and get_yaw allows for it. */
+static void learn_pivot(matcher_node *node, float yaw) {
+    matcher_body *body = &node->body;
+    float error = body->yaw_asked ? wrap_angle(yaw - node->character->state.movement.yaw) : 0;
+    bool jumped = fabsf(error) > PIVOT_ANGLE && fabsf(wrap_angle(yaw - body->observed.yaw)) > PIVOT_ANGLE;
+    bool again = jumped && fabsf(wrap_angle(error - body->yaw_error)) < 1e-3f;
+    node->model_yaw += again ? error : 0;
+    body->yaw_error = jumped && !again ? error : 0;
+}
+
 static void observe(matcher_node *node, mm_place place, float dt) {
     matcher_body *body = &node->body;
     mm_movement *movement = &node->character->state.movement;
@@ -114,6 +126,7 @@ static void observe(matcher_node *node, mm_place place, float dt) {
         body->carried = frame_add_scaled(body->carried, body->platform, dt);
         step = vec3_add_scaled(step, body->platform.position, -dt);
         mm_vec3 velocity = vec3_scale(vec3_flat(step), 1 / (own_dt * body->scale));
+        learn_pivot(node, place.yaw);
         body_pass_input(node);
         mm_character_observe(node->character, velocity, place.yaw, own_dt);
         /* A game that takes only the yaw still has its own controller. */
@@ -121,7 +134,7 @@ static void observe(matcher_node *node, mm_place place, float dt) {
             movement->steering.velocity = movement->real_velocity;
     }
     body->observed = place;
-    body->stepped = body->velocity_asked = false;
+    body->stepped = body->velocity_asked = body->yaw_asked = false;
 }
 
 void body_observe_physics(matcher_node *node, void *skeleton, float dt) {

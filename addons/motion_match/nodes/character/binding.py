@@ -69,7 +69,6 @@ class Binding:
             self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
         )
         self._signal_names = c.signals.names = _names(_SIGNALS)
-        c.model_yaw = controls.database.skeleton.model_yaw
         c.has_skeleton = c.has_player = c.resuming = False
         c.character = ffi.cast("struct mm_character *", controls._handle.address)
         self._show_context()
