@@ -14,6 +14,7 @@ from motion_match.bake.documents.clip_entry import ClipEntry
 from motion_match.bake.documents.loading import Recipe, read_document
 from motion_match.bake.documents.motion_file import MotionFile
 from motion_match.bake.finder import Finder
+from motion_match.bake.names import find_name
 from motion_match.errors import MotionMatchError, suggestion
 
 Progress = Callable[[str, int, int], None]
@@ -161,9 +162,9 @@ def _find_clip(asset: Asset, wanted: str | None, place: str) -> Clip:
             + suggestion("", names)
         )
     # Godot shows a clip without its armature's name, and without a suffix that marks a loop.
-    for known in (names, [take_name(asset, clip) for clip in asset.clips], [_as_imported(n) for n in names]):
-        if known.count(wanted) == 1:
-            return asset.clips[known.index(wanted)]
+    shown = [take_name(asset, clip) for clip in asset.clips], [_as_imported(name) for name in names]
+    if (index := find_name(wanted, names, *shown)) is not None:
+        return asset.clips[index]
     raise MotionMatchError(
         f'{place}.clip: {asset.path.name} has no clip "{wanted}". {suggestion(wanted, names)}'
     )

@@ -1,9 +1,9 @@
 """Finds the files that documents name, and gives each the name that a database knows it by."""
 
 import os
-import unicodedata
 from pathlib import Path
 
+from motion_match.bake.names import as_typed
 from motion_match.errors import MotionMatchError, suggestion
 
 
@@ -70,14 +70,11 @@ def _listing(folder: Path) -> list[Path]:
 def _as_spelt_on_disk(path: Path) -> Path | None:
     """A profile from Windows or macOS may differ from the disk in case, or in how accents are encoded."""
 
-    def plain(name: str) -> str:
-        return unicodedata.normalize("NFC", name).casefold()
-
     if os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it takes any text
         return path
     found = Path(path.anchor)
     for part in path.parts[bool(path.anchor) :]:
-        alike = [other for other in _listing(found) if plain(other.name) == plain(part)]
+        alike = [other for other in _listing(found) if as_typed(other.name) == as_typed(part)]
         if part == ".." or found / part in alike:
             found /= part
         elif len(alike) == 1:

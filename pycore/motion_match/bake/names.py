@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -41,6 +42,21 @@ _CONTROL_WORDS = frozenset(
     ]
 )
 _FILLER_WORDS = frozenset(["mixamorig", "def", "jnt", "joint", "bone", "bn", "bip", "b", "cc", "base"])
+
+
+def as_typed(name: str) -> str:
+    """Without what people and systems vary: case, spaces around it, and how accents are encoded."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def find_name(wanted: str, *spellings: Sequence[str]) -> int | None:
+    """The place of the one name that matches, exactly or else as typed. Each list spells the same things."""
+    for fold in (str, as_typed):
+        for names in spellings:
+            folded = [fold(name) for name in names]
+            if folded.count(fold(wanted)) == 1:
+                return folded.index(fold(wanted))
+    return None
 
 
 def words(name: str) -> list[str]:

@@ -68,6 +68,11 @@ def test_a_path_in_another_case_or_accent_encoding_is_found(profile):
     assert [clip.name for clip in mm.bake(profile).clips] == ["Idle", "Walk"]
 
 
+def test_names_may_be_typed_in_another_case_or_with_spaces(profile):
+    typed = {"schema": "Locomotion ", "bones": {"hips": " HIPS"}, "animations": {"clips": ["walk "]}}
+    assert [clip.name for clip in mm.bake(write_json(profile, PROFILE | typed)).clips] == ["Walk"]
+
+
 def test_sources_are_relative_and_the_same_from_an_assets_folder(profile, tmp_path_factory):
     expected = baked_bytes(profile)
     assert set(mm.bake(profile).sources) == {"hero.json", *PROFILE.values()}

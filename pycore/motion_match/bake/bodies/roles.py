@@ -8,7 +8,7 @@ from motion_match.assets.quaternions import Floats
 from motion_match.bake.bodies.limbs import Limb, Shape
 from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import Parents, ancestors, length, subtree
-from motion_match.bake.names import read_bone_name
+from motion_match.bake.names import find_name, read_bone_name
 from motion_match.errors import MotionMatchError, suggestion
 
 SIDES = ("left", "right")
@@ -82,11 +82,9 @@ def find_roles(
 
 def find_bone(names: tuple[str, ...], wanted: str, owner: str) -> int:
     """By its name in the file, or as Godot shows it. `owner` starts the error."""
-    if wanted in names:
-        return names.index(wanted)
     in_godot = [name.replace(":", "_").replace("/", "_") for name in names]
-    if wanted.strip() in in_godot:
-        return in_godot.index(wanted.strip())
+    if (bone := find_name(wanted, names, in_godot)) is not None:
+        return bone
     alike = [name for name in names if read_bone_name(name) == read_bone_name(wanted)]
     hint = f'Did you mean "{alike[0]}"?' if alike else suggestion(wanted, names)
     raise MotionMatchError(f'{owner} has no bone "{wanted}". {hint}')

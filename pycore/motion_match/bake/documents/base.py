@@ -73,6 +73,8 @@ def _problem(error: ErrorDetails) -> str:
             return error["msg"]
         case "value_error":
             return str(context["error"])
+        case "string_too_short":
+            return "this is empty. Fill it in, or remove it."
         case "missing":
             return "this is needed. Add it."
         case "literal_error":

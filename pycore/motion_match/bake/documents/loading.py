@@ -10,6 +10,7 @@ from motion_match.bake.documents.animation_set import AnimationSet
 from motion_match.bake.documents.base import D, validate
 from motion_match.bake.documents.profile import Profile
 from motion_match.bake.documents.schema_file import SchemaFile
+from motion_match.bake.names import as_typed
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.json_files import portable_path, read_json
 from motion_match.runtime.schema import Channel, Schema
@@ -105,6 +106,7 @@ def _existing(path: Path, place: str) -> Path:
 
 def _read_schema(reference: str, folder: Path, place: str, hashes: dict[Path, str], depth: int) -> Schema:
     built_in = {path.stem: path for path in sorted(_BUILT_IN.glob("*.json"))}
+    reference = as_typed(reference) if as_typed(reference) in built_in else reference
     if depth > _DEEPEST_EXTENSION:
         raise MotionMatchError(f'{place}: "{reference}" extends itself. Break the circle.')
     if reference not in built_in and not Path(reference).suffix:
