@@ -17,15 +17,21 @@ static float soften(float reach, float length, float animated_reach) {
     return spare > 1e-6f * length ? easy + spare * (1 - expf((easy - reach) / spare)) : easy;
 }
 
-void mm_legs_measure(mm_rig *rig) {
-    for (int32_t side = 0; side < 2 && rig->has_legs; side++) {
-        mm_quat thigh = mm_pose_bone(rig, rig->rest, rig->legs[side].thigh).rotation;
-        rig->knee_fronts[side] = quat_rotate(quat_inverse(thigh), (mm_vec3){0, 0, 1});
-    }
-}
-
 static f4 across(f4 v, f4 axis) {
     return v - axis * f4_dot3(v, axis);
+}
+
+/* A knee points the way that it is bent at rest, which for a bird is backward; or if it is straight, forward.
+ */
+void mm_legs_measure(mm_rig *rig) {
+    for (int32_t side = 0; side < 2 && rig->has_legs; side++) {
+        wide thigh = wide_bone(rig->parents, rig->rest, rig->legs[side].thigh);
+        f4 knee = wide_bone(rig->parents, rig->rest, rig->legs[side].knee).translation - thigh.translation;
+        f4 foot = wide_bone(rig->parents, rig->rest, rig->legs[side].foot).translation - thigh.translation;
+        f4 out = across(knee, f4_unit3(foot));
+        f4 front = f4_length3(out) > STRAIGHT * rig->leg_length ? f4_unit3(out) : (f4){0, 0, 1, 0};
+        rig->knee_fronts[side] = f4_to_vec3(f4_rotate(f4_inverse(thigh.rotation), front));
+    }
 }
 
 /* Gives a bone the rotation `to` in the character's frame, where it now has `from`. */
@@ -48,10 +54,12 @@ void mm_leg_reach(const mm_rig *rig, mm_transform *pose, int32_t side, const mm_
     float distance =
         maxf(soften(f4_length3(new_reach), a + b, f4_length3(old_reach)), fabsf(a - b) + 0.05f * (a + b));
 
-    /* Bend the knee in its own plane until the leg is as long as it must be. */
+    /* Bend the knee in its own plane until the leg is as long as it must be. A blend can push a knee past
+     * straight, and it is then bent the right way instead. */
     f4 axis = f4_unit3(old_reach), out = across(upper, axis);
-    f4 front = across(f4_rotate(thigh.rotation, f4_from_vec3(rig->knee_fronts[side])), axis);
-    out = f4_unit3(out + front * maxf(STRAIGHT * (a + b) - f4_length3(out), 0));
+    f4 front = f4_unit3(across(f4_rotate(thigh.rotation, f4_from_vec3(rig->knee_fronts[side])), axis));
+    float clearness = f4_dot3(out, front) + f4_length3(across(out, front));
+    out = f4_unit3(out + front * maxf(STRAIGHT * (a + b) - clearness, 0));
     float along = (a * a - b * b + distance * distance) / (2 * distance);
     f4 bent = axis * along + out * sqrtf(maxf(a * a - along * along, 0));
     f4 bend_thigh = f4_between(upper, bent);
