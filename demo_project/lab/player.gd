@@ -31,10 +31,12 @@ var keep_facing := false:
 
 ## Takes a character's model and database, in place of the last.
 func become(character: String) -> void:
+	var yaw := model.rotation.y if model else 0.0
 	if model:
 		matcher.free()
 		model.free()
 	model = Cast.model(character)
+	model.rotation.y = yaw
 	add_child(model)
 	walk_speed = Cast.WALK_SPEEDS.get(character, 1.4)
 	bulk = Cast.BULKS.get(character, 1.0)
