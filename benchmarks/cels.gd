@@ -1,9 +1,8 @@
 extends SceneTree
 ## Times whole frames with one crowd in the tree at a time. Every character shows the same eight
-## textures at 15 a second, each from its own moment in the cycle, so a quarter of them change in
-## every frame and the median frame stands for all.
+## textures at 15 a second, each from its own moment in the cycle.
 
-const FRAMES := 41
+const FRAMES := 40
 
 var _graph: CelGraphResource = load("res://characters.cels.json")
 var _run := SpriteFrames.new()
@@ -38,12 +37,10 @@ func _time(crowd: Node) -> float:
 	root.add_child(crowd)
 	for _frame: int in 8:
 		await process_frame
-	var taken: Array[int] = []
+	var start := _microseconds()
 	for _frame: int in FRAMES:
-		var start := Time.get_ticks_usec()
 		await process_frame
-		taken.append(Time.get_ticks_usec() - start)
-	taken.sort()
+	var taken := _microseconds() - start
 	var first: Node = crowd.get_child(0)
 	var seen := {}
 	for _frame: int in 9:
@@ -52,7 +49,14 @@ func _time(crowd: Node) -> float:
 	if seen.size() != 3:
 		push_error("The crowd is not playing at 15 frames a second.")
 	root.remove_child(crowd)
-	return taken[FRAMES >> 1]
+	return taken / FRAMES
+
+
+## This thread's CPU time where Linux tells it, so that other programs do not count.
+func _microseconds() -> float:
+	OS.delay_usec(1)  # The kernel adds the time up when the thread sleeps.
+	var file := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return float(file.get_line().get_slice(" ", 0)) / 1000 if file else float(Time.get_ticks_usec())
 
 
 func _copy_run_cycle() -> void:
