@@ -24,7 +24,11 @@ def boot(folder: str, get_proc_address: int, library: int, initialization: int) 
     # With the project itself on sys.path, a user's file could hide a standard module.
     sys.modules["addons"] = types.ModuleType("addons")
     sys.modules["addons"].__path__ = [str(addon.parent)]
+    # The project's own nodes are the modules of res://python/.
+    sys.modules["python"] = types.ModuleType("python")
+    sys.modules["python"].__path__ = [str(addon.parents[1] / "python")]
 
     from addons.motion_match.bridge.lifecycle import start
 
-    start(get_proc_address, library, initialization, "addons.motion_match.nodes")
+    packages = ["addons.motion_match.nodes", "python"]
+    start(get_proc_address, library, initialization, packages, ["addons.motion_match.editor.classes"])

@@ -45,3 +45,12 @@ def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> Non
         raise MotionMatchError(
             f"{path}: cannot write it: {error.strerror}. Check the folder and the free space."
         ) from None
+
+
+def stamp(path: StrPath) -> str:
+    """Changes whenever the file or folder does. Empty if there is none."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_mtime_ns}:{status.st_size}"

@@ -19,7 +19,7 @@ SIZE_LIMIT = 32 << 20
 DEPTH_LIMIT = 100
 _LINE = 110
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""(?:[\s\ufeff\u200b\x1a]++ | (?://|\#)[^\n]*+ | /\*.*?\*/)*+
         ( "(?:[^"\\\n]++|\\[^\n])*+" | [-+.\w]++ | . | \Z )""",
     re.VERBOSE | re.DOTALL,
@@ -117,7 +117,7 @@ class _Parser:
 
     def __init__(self, text: str, source: str) -> None:
         self._text, self._source = text, source
-        self._matches: Iterator[re.Match[str]] = _TOKEN.finditer(text)
+        self._matches: Iterator[re.Match[str]] = TOKEN.finditer(text)
         self._token, self._offset = "", 0
         self._advance()
 

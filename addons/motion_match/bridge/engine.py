@@ -16,6 +16,7 @@ class _Link:
     def __init__(self) -> None:
         self.running = False
         self.library: Any = ffi.NULL
+        self.get_proc_address: Any = ffi.NULL
         self.held: dict[int, Any] = {}
         self.names: dict[str, Any] = {}
         self.reported: set[str] = set()

@@ -9,6 +9,7 @@ from find_libpython import find_libpython
 
 import motion_match
 from motion_match.bundled import bundled
+from motion_match.engine.project_settings import enable_plugin
 from motion_match.errors import MotionMatchError
 from motion_match.files import StrPath, write_atomically
 
@@ -39,6 +40,7 @@ def install(project: StrPath) -> Path:
     for name, data in files.items():
         _update(target / name, data)
     _announce_extension(folder)
+    enable_plugin(folder, f"res://{_ADDON}/plugin.cfg")
     return target
 
 

@@ -1,0 +1,1 @@
+"""The editor plugin. No game loads any of it."""

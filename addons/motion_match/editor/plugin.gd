@@ -1,0 +1,67 @@
+@tool
+extends EditorPlugin
+## Adds every `*_plugin.gd` in the folders beside this file, each as its base class asks.
+
+var _parts: Array[Object] = []
+
+
+func _enter_tree() -> void:
+	var folder: String = get_script().resource_path.get_base_dir()
+	for inner in DirAccess.get_directories_at(folder):
+		for file in DirAccess.get_files_at(folder.path_join(inner)):
+			if file.ends_with("_plugin.gd"):
+				_add(load(folder.path_join(inner).path_join(file)).new())
+
+
+func _exit_tree() -> void:
+	_parts.reverse()
+	for part in _parts:
+		if part is EditorDebuggerPlugin:
+			remove_debugger_plugin(part)
+		elif part is EditorExportPlugin:
+			remove_export_plugin(part)
+		elif part is EditorInspectorPlugin:
+			remove_inspector_plugin(part)
+		elif part is Node:
+			part.queue_free()
+	_parts.clear()
+
+
+func _add(part: Object) -> void:
+	_parts.append(part)
+	if part is EditorDebuggerPlugin:
+		add_debugger_plugin(part)
+	elif part is EditorExportPlugin:
+		add_export_plugin(part)
+	elif part is EditorInspectorPlugin:
+		add_inspector_plugin(part)
+	elif part is Node:
+		add_child(part)
+
+
+# Godot calls the next four only on the plugin that plugin.cfg names.
+
+
+func _get_unsaved_status(for_scene: String) -> String:
+	var names := PackedStringArray()
+	for part in _with("unsaved_files") if for_scene.is_empty() else []:
+		names.append_array(part.unsaved_files())
+	return "Save changes to these files?\n" + "\n".join(names) if names else ""
+
+
+func _save_external_data() -> void:
+	for part in _with("save_files"):
+		part.save_files()
+
+
+func _disable_plugin() -> void:
+	_save_external_data()
+
+
+func _build() -> bool:
+	_save_external_data()
+	return true
+
+
+func _with(method: StringName) -> Array[Object]:
+	return _parts.filter(func(part: Object) -> bool: return part.has_method(method))

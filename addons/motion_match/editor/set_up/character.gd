@@ -1,0 +1,140 @@
+@tool
+extends RefCounted
+## The nodes of one character in the edited scene.
+
+const Character := preload("character.gd")
+
+var skeleton: Skeleton3D
+## What turns to face the way of travel: the imported scene, as a rule.
+var model: Node3D
+## Null if the character has none yet.
+var body: CharacterBody3D
+var player: AnimationPlayer
+
+
+## The character that `node` is, or is a part of. Null if it holds none, or several.
+static func around(node: Node) -> Character:
+	var root := EditorInterface.get_edited_scene_root()
+	if not root or not (node == root or root.is_ancestor_of(node)):
+		return null
+	var found := _skeletons_in(node)
+	while found.is_empty() and node != root and _is_a_part(node):
+		node = node.get_parent()
+		found = _skeletons_in(node)
+	if found.is_empty():
+		return null
+	var character := _of_skeleton(found[0])
+	var top := character.top()
+	var alone := found.all(func(other: Skeleton3D) -> bool: return top.is_ancestor_of(other))
+	return character if alone or found.size() == 1 else null
+
+
+static func of_matcher(matcher: Node) -> Character:
+	var root := EditorInterface.get_edited_scene_root()
+	if not matcher.is_class("MotionMatcherNode") or matcher.owner != root:
+		return null
+	var found := _skeletons_in(matcher.skeleton if matcher.skeleton else matcher.get_parent())
+	if found.is_empty():
+		return null
+	var character := _of_skeleton(found[0])
+	if matcher.animation_player:
+		character.player = matcher.animation_player
+	return character
+
+
+## The edited scene's nodes that play a database.
+static func database_users() -> Array[Node]:
+	var users: Array[Node] = []
+	var root := EditorInterface.get_edited_scene_root()
+	for kind: String in ["MotionMatcherNode", "MotionCrowd3D"] if root else []:
+		users.append_array(root.find_children("*", kind, true, false))
+		if root.is_class(kind):
+			users.append(root)
+	return users
+
+
+static func databases_of(user: Node) -> Array[String]:
+	var paths: Array[String] = []
+	var contexts: Variant = user.get("context_databases")
+	for database: Variant in [user.get("database")] + (contexts.values() if contexts else []):
+		if database is Resource and database.resource_path.ends_with(".mmdb"):
+			paths.append(database.resource_path)
+	return paths
+
+
+static func _is_a_part(node: Node) -> bool:
+	var parent := node.get_parent()
+	var root := EditorInterface.get_edited_scene_root()
+	return parent != root or parent is CharacterBody3D or node is AnimationPlayer
+
+
+## Shallowest first, so that a character's own comes before that of something that it holds.
+static func _skeletons_in(node: Node) -> Array[Node]:
+	if node is Skeleton3D:
+		return [node]
+	var found := node.find_children("*", "Skeleton3D", true, false)
+	found.sort_custom(
+		func(a: Node, b: Node) -> bool:
+			return a.get_path().get_name_count() < b.get_path().get_name_count()
+	)
+	return found
+
+
+static func _of_skeleton(found: Skeleton3D) -> Character:
+	var character := Character.new()
+	var root := EditorInterface.get_edited_scene_root()
+	character.skeleton = found
+	var above: Array[Node] = [found]
+	while above[-1] != root:
+		above.append(above[-1].get_parent())
+	var model_found := false
+	for index in above.size():
+		var node := above[index]
+		if node is CharacterBody3D and node != found:
+			character.body = node
+			character.model = above[index - 1] as Node3D
+		if not character.player:
+			character.player = character._player_under(node)
+		if character.body:
+			break
+		if not model_found and node is Node3D:
+			character.model = node
+			model_found = node == root or (node.scene_file_path and node.owner == root)
+			model_found = model_found or (character.player and node.owner == root)
+	if not character.model:
+		character.model = found
+	return character
+
+
+func top() -> Node3D:
+	return body if body else model
+
+
+func matcher() -> Node:
+	var found := top().find_children("*", "MotionMatcherNode", true, false)
+	return found[0] if found else null
+
+
+## Why it cannot be set up, or nothing.
+func obstacle() -> String:
+	if not player:
+		return (
+			"No AnimationPlayer animates the skeleton of %s. " % model.name
+			+ "Add one with an idle and a walk, or import a model that has them."
+		)
+	if top() != EditorInterface.get_edited_scene_root():
+		if top().owner != EditorInterface.get_edited_scene_root():
+			return "%s is a part of another scene. Open that scene, and set it up there." % top().name
+	return ""
+
+
+func _player_under(node: Node) -> AnimationPlayer:
+	for candidate: AnimationPlayer in node.find_children("*", "AnimationPlayer", true, false):
+		var start := candidate.get_node_or_null(candidate.root_node)
+		for clip in candidate.get_animation_list() if start else PackedStringArray():
+			var animation := candidate.get_animation(clip)
+			for track in animation.get_track_count():
+				var path := animation.track_get_path(track)
+				if path.get_subname_count() and start.get_node_or_null(path) == skeleton:
+					return candidate
+	return null

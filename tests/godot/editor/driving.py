@@ -1,0 +1,27 @@
+"""Runs one of this folder's scripts in the real editor, under Xvfb.
+
+Set MOTION_MATCH_SHOTS to a folder, and the scripts' screenshots are left there.
+"""
+
+import os
+from pathlib import Path
+
+from motion_match.engine.project_settings import enable_plugin
+
+HERE = Path(__file__).parent
+
+
+def drive(project, script, **options):
+    project.copy(HERE / "driver.gd", "addons/driver/driver.gd")
+    project.copy(HERE / script, "addons/driver/test.gd")
+    fields = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
+    project.write("addons/driver/plugin.cfg", f'[plugin]\n{fields}script="test.gd"\n')
+    enable_plugin(project.folder, "res://addons/driver/plugin.cfg")
+    if (shots := os.environ.get("MOTION_MATCH_SHOTS")) and not (project.folder / "shots").exists():
+        Path(shots).mkdir(parents=True, exist_ok=True)
+        Path(shots, ".gdignore").touch()
+        (project.folder / "shots").symlink_to(Path(shots).resolve())
+    arguments = "--editor", "--single-window", "--disable-render-loop"
+    run = project.launch(*arguments, display=True, timeout=400, **options)
+    assert "@finished" in run.log, run.log[-4000:]
+    return run
