@@ -23,7 +23,8 @@ def test_values_come_back_as_they_went(probes):
         """
         var probe := Probe.new()
         for value in [
-            null, true, -(1 << 62), 0.1, "", "naïve 🎞", &"name", ^"a/b:c", Vector2(1, 2), Vector2i(3, -4),
+            null, true, -(1 << 62), 0.1, "", "naïve 🎞", "é".repeat(500),
+            &"name", ^"a/b:c", Vector2(1, 2), Vector2i(3, -4),
             Vector3(1, 2, 3), Rect2(1, 2, 3, 4), Quaternion(0, 1, 0, 0), Color.RED, Basis.FLIP_X, RID(),
             Transform3D(Basis(Vector3.UP, 1), Vector3.ONE), [1, ["a"]], {"a": {2: null}}, PackedByteArray(),
             PackedByteArray([0, 255]), PackedInt32Array([-1]), PackedFloat32Array([0.5, 2]), probe,

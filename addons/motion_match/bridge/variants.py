@@ -124,13 +124,11 @@ def _unpack(variant: Any, layout: struct.Struct) -> tuple[Any, ...]:
     return layout.unpack(ffi.buffer(lib.gd_contents(variant), layout.size))
 
 
-def _read_text(variant: Any) -> str:
-    held = _converted(variant, STRING)
-    string = lib.gd_contents(held.variant)
-    size = gd.string_to_utf8_chars(string, ffi.NULL, 0)
-    text = ffi.new("char[]", size)
-    gd.string_to_utf8_chars(string, text, size)
-    return bytes(ffi.buffer(text, size)).decode(errors="replace")
+def _read_text(variant: Any, room: int = 128) -> str:
+    text = ffi.new("char[]", room)
+    if (size := lib.gd_unwrap_text(variant, text, room)) > room:
+        return _read_text(variant, size)
+    return str(ffi.unpack(text, size).decode(errors="replace"))
 
 
 def _read_list(variant: Any) -> list[Any]:

@@ -82,6 +82,8 @@ void *gd_contents(const gd_variant *variant); /* the value inside, laid out as i
 void gd_wrap(gd_variant *variant, GDExtensionVariantType type, const void *value);
 void gd_wrap_text(gd_variant *variant, GDExtensionVariantType type, const char *utf8, int64_t size);
 bool gd_convert(gd_variant *variant, GDExtensionVariantType type, const gd_variant *from);
+int64_t gd_unwrap_text(const gd_variant *variant, char *utf8,
+                       int64_t size); /* returns the size that it needs */
 void gd_destroy_all(gd_variant *variants, int32_t count);
 
 /* Calls the method that the first argument names. It takes no reference, so it is safe on a RefCounted

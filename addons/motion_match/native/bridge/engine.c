@@ -120,6 +120,14 @@ void gd_wrap_text(gd_variant *variant, GDExtensionVariantType type, const char *
     destroy_string(&string);
 }
 
+int64_t gd_unwrap_text(const gd_variant *variant, char *utf8, int64_t size) {
+    gd_variant text;
+    gd_convert(&text, GDEXTENSION_VARIANT_TYPE_STRING, variant);
+    int64_t needed = gd.string_to_utf8_chars(gd_contents(&text), utf8, size);
+    gd.variant_destroy(&text);
+    return needed;
+}
+
 bool gd_convert(gd_variant *variant, GDExtensionVariantType type, const gd_variant *from) {
     GDExtensionCallError error = {0};
     *variant = (gd_variant){0};

@@ -39,7 +39,8 @@ def _check_databases(databases: Mapping[str, Any]) -> None:
     for context, database in databases.items():
         if not isinstance(database, MotionDatabase):
             raise MotionMatchError(f'`context_databases` needs a MotionDatabase for "{context}". Set one.')
-        if not database.data.skeleton.matches(databases[""].data.skeleton):
+        ours, first = database.data.skeleton, databases[""].data.skeleton
+        if ours is not first and not ours.matches(first):
             raise MotionMatchError(
                 f"{database.file}: its skeleton is not that of {databases[''].file}. Use one model for both."
             )

@@ -66,7 +66,10 @@ def signature(skeleton: Object) -> tuple[str, bytes]:
     count = skeleton.get_bone_count()
     records = ffi.new("float[]", 13 * count)
     lib.link_read_rests(skeleton.get_instance_id(), count, records)
-    return "\n".join(skeleton.get_bone_name(bone) for bone in range(count)), bytes(ffi.buffer(records))
+    names = skeleton.get_concatenated_bone_names().split(",")
+    if len(names) != count:
+        names = [skeleton.get_bone_name(bone) for bone in range(count)]
+    return "\n".join(names), bytes(ffi.buffer(records))
 
 
 def of_godot(names: str, records: bytes) -> RestPose:
