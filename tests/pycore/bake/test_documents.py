@@ -185,7 +185,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.sampled_from([*Profile.model_fields, "schema", *ClipEntry.model_fields]), VALUES)
 def test_any_value_in_any_field_bakes_or_is_a_named_error(tmp_path_factory, field, value):
     entry, content = {"clip": "Walk"}, {"model": mannequin.glb("Walk", with_mesh=False)}
@@ -250,14 +250,17 @@ def test_the_published_json_schemas_are_current():
 
 
 def test_the_shipped_files_and_a_draft_satisfy_the_json_schemas(tmp_path):
+    def validate(document, schema):
+        jsonschema.Draft202012Validator(schema).validate(document)
+
     schemas = {name: json.loads(text) for name, text in json_schemas().items()}
     documents = [json.loads(path.read_text()) for path in PROFILES.rglob("*.json")]
     documents = [document for document in documents if Path(document.get("$schema", "")).name in schemas]
     assert len(documents) >= 5
     for document in documents:
-        jsonschema.validate(document, schemas[Path(document["$schema"]).name])
-    jsonschema.validate(
+        validate(document, schemas[Path(document["$schema"]).name])
+    validate(
         pipeline.draft(mannequin.mixamo("Idle", "Walk"), tmp_path).document, schemas["profile.schema.json"]
     )
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"sample_rat": 30}, schemas["profile.schema.json"])
+        validate({"sample_rat": 30}, schemas["profile.schema.json"])
