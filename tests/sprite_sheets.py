@@ -63,19 +63,24 @@ def texture_packer(folder):
 
 
 def phaser(folder):
-    return write_json(folder, {"textures": [{"image": "sheet.png", "frames": as_array(json_frames(folder, True))}]})
+    return write_json(
+        folder, {"textures": [{"image": "sheet.png", "frames": as_array(json_frames(folder, True))}]}
+    )
 
 
 def write_xml(folder, rows):
-    text = '<?xml version="1.0" encoding="UTF-8"?>\n<TextureAtlas imagePath="renamed.png">\n{}\n</TextureAtlas>\n'
+    text = '<?xml version="1.0" encoding="UTF-8"?>\n'
+    text += '<TextureAtlas imagePath="renamed.png">\n{}\n</TextureAtlas>\n'
     (folder / "sheet.xml").write_text(text.format("\n".join(rows)))
     return folder / "sheet.xml"
 
 
 def starling(folder):
     rows = [
-        f'<SubTexture name="{name}" x="{x}" y="{y}" width="{h if rotated else w}" height="{w if rotated else h}" '
-        f'frameX="{-left}" frameY="{-top}" frameWidth="16" frameHeight="20" rotated="{str(rotated).lower()}"/>'
+        f'<SubTexture name="{name}" x="{x}" y="{y}" '
+        f'width="{h if rotated else w}" height="{w if rotated else h}" '
+        f'frameX="{-left}" frameY="{-top}" frameWidth="16" frameHeight="20" '
+        f'rotated="{str(rotated).lower()}"/>'
         for name, x, y, w, h, left, top, rotated in pack(folder, True)
     ]
     return write_xml(folder, rows)
