@@ -1,25 +1,37 @@
-"""Builds all C, in place. `scons werror=1` turns warnings into errors."""
+"""Builds all C, in place. `scons werror=1` turns warnings into errors.
 
+`scons target=aarch64-linux-gnu python=FOLDER` builds the libraries for another system, with Zig, in build/TARGET.
+FOLDER is a Python for that system. Without it, the libraries lack their bindings, and only show that the C builds.
+"""
+
+import os
 import sys
 
 sys.path.insert(0, Dir(".").abspath)
-from tools.building import cffi_modules  # noqa: E402
+from tools.building import cffi_modules, toolchain  # noqa: E402
 
-env = Environment(ENV=cffi_modules.build_environment(), tools=["default", cffi_modules.tool])
-env["CC"] = env["ENV"].get("CC", env["CC"])
+target = ARGUMENTS.get("target")
+DefaultEnvironment(tools=[])
+env = Environment(ENV=dict(os.environ), tools=[cffi_modules.tool])
+toolchain.set_up(env, target, ARGUMENTS.get("python"))
 env.Append(
     CPPPATH=["#core_c/include"],
     # Fused multiply-adds would make results depend on the processor.
     CCFLAGS=["-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"],
-    WARNINGS=["-Wall", "-Wextra", "-Wshadow", "-Wdouble-promotion", "-Wstrict-prototypes"],
+    WARNINGS=["-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes"],
     CFLAGS=["$WARNINGS"],
-    LIBS=["m", "pthread"],
 )
+if "gcc" in env["CC"] and env["SYSTEM"] == "linux":
+    env.Append(WARNINGS=["-Wdouble-promotion"])  # Clang's also objects to storing a float in a double.
 if ARGUMENTS.get("werror") == "1":
     env.Append(WARNINGS=["-Werror"])
 Export("env")
 
-core = SConscript("core_c/SConscript", variant_dir="build/core", duplicate=False)
+build = f"build/{target}" if target else "build"
+core = SConscript("core_c/SConscript", variant_dir=f"{build}/core", duplicate=False)
 Export("core")
-for script in Glob("addons/*/native/SConscript") + Glob("tools/*/SConscript") + Glob("benchmarks/SConscript"):
-    SConscript(script, variant_dir=f"build/{script.dir.name}", duplicate=False)
+scripts = Glob("addons/*/native/SConscript")
+if not target:
+    scripts += Glob("tools/*/SConscript") + Glob("benchmarks/SConscript")
+for script in scripts:
+    SConscript(script, variant_dir=f"{build}/{script.dir.name}", duplicate=False)

@@ -1,34 +1,126 @@
-"""The first Python that runs in Godot. The loader executes this file and calls `boot`."""
+"""The first Python that runs in Godot. The loader executes this file and calls `boot`.
 
+A game waits for it, so it imports little.
+"""
+
+import gc
 import os
 import sys
+import threading
 import types
 import zlib
-from pathlib import Path
+from collections.abc import Callable
+from importlib import import_module
+from importlib.machinery import ExtensionFileLoader, FileFinder, ModuleSpec, SourceFileLoader
+
+_SUFFIX = ".pyd" if sys.platform == "win32" else ".abi3.so"
+_NODES = "addons.motion_match.nodes"
+_LIBRARIES = {"motion_match._native._core": "_core", "addons.motion_match.native._addon": "_addon"}
 
 
-def boot(folder: str, get_proc_address: int, library: int, initialization: int) -> None:
-    """Makes the package and the add-on importable, and starts the bridge."""
-    addon = Path(folder)
-    lines = os.fsdecode((addon / "local.cfg").read_bytes()).splitlines()
-    settings = dict(line.split("=", 1) for line in lines if "=" in line)
-    package = Path(settings["package"])
+class _LibraryFinder:
+    """A runtime keeps our compiled modules apart from their packages, which every platform shares."""
 
-    # The two modules share C structs, so they must be the pair that `install` saw.
-    modules = [*package.glob("_native/_core*.so"), *addon.glob("native/_addon*.so")]
-    if "-".join(f"{zlib.crc32(module.read_bytes()):08x}" for module in modules) != settings["build"]:
-        raise ImportError(f"{addon} was not installed from what is now in {package}")
-    if str(package.parent) not in sys.path:
-        sys.path.insert(0, str(package.parent))
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in _LIBRARIES:
+            return None
+        path = os.path.join(self._folder, _LIBRARIES[name] + _SUFFIX)
+        return ModuleSpec(name, ExtensionFileLoader(name, path), origin=path)
+
+
+class _UncachedLoader(SourceFileLoader):
+    def set_data(self, *_: object, **__: object) -> None:
+        """Writes no __pycache__, which would name this machine's paths in a folder under version control."""
+
+
+def boot(
+    folder: str, settings_file: str, get_proc_address: int, library: int, initialization: int
+) -> Callable[[], None]:
+    """Makes the package and the add-on importable. `folder` is this file's.
+
+    They are imported while Godot starts its servers. Then the loader calls the result, which starts the
+    bridge.
+    """
+    folder, home = os.path.normpath(folder), os.path.normpath(os.path.dirname(settings_file))
+    settings = dict(
+        line.split("=", 1) for line in os.fsdecode(_read(settings_file)).splitlines() if "=" in line
+    )
+    if "package" in settings:
+        _use_installed_package(folder, settings)
+    else:
+        sys.meta_path.insert(0, _LibraryFinder(os.path.join(home, "native")))
+    if not os.path.exists(root := os.path.join(folder, "game.zip")):
+        root = os.path.dirname(os.path.dirname(folder))
+        if _read(os.path.join(folder, "build.txt")).decode().strip() != settings["build"]:
+            raise ImportError(f"{folder} is of another version than the libraries that {settings_file} names")
+        _let_run(sys.executable)
+        _keep_uncached(os.path.join(root, "python"))
 
     # With the project itself on sys.path, a user's file could hide a standard module.
-    sys.modules["addons"] = types.ModuleType("addons")
-    sys.modules["addons"].__path__ = [str(addon.parent)]
     # The project's own nodes are the modules of res://python/.
-    sys.modules["python"] = types.ModuleType("python")
-    sys.modules["python"].__path__ = [str(addon.parents[1] / "python")]
+    for name in "addons", "python":
+        sys.modules[name] = types.ModuleType(name)
+        sys.modules[name].__path__ = [os.path.join(root, name)]
 
-    from addons.motion_match.bridge.lifecycle import start
+    gc.disable()  # Importing makes many objects and no garbage.
+    importer = threading.Thread(target=_import_ahead)
+    importer.start()
 
-    packages = ["addons.motion_match.nodes", "python"]
-    start(get_proc_address, library, initialization, packages, ["addons.motion_match.editor.classes"])
+    def finish() -> None:
+        importer.join()
+        gc.enable()
+        from addons.motion_match.bridge.lifecycle import start
+
+        start(
+            get_proc_address,
+            library,
+            initialization,
+            [_NODES, "python"],
+            ["addons.motion_match.editor.classes"],
+        )
+
+    return finish
+
+
+def _import_ahead() -> None:
+    try:
+        import pkgutil
+
+        import_module("addons.motion_match.bridge.lifecycle")
+        for module in pkgutil.iter_modules(import_module(_NODES).__path__, f"{_NODES}."):
+            import_module(module.name)
+    except Exception:
+        return  # The bridge will meet the same fault, and can report it.
+
+
+def _use_installed_package(addon: str, settings: dict[str, str]) -> None:
+    package = settings["package"]
+    # The two modules share C structs, so they must be the pair that `install` saw.
+    pair = os.path.join(package, "_native", "_core"), os.path.join(addon, "native", "_addon")
+    if "-".join(f"{zlib.crc32(_read(path + _SUFFIX)):08x}" for path in pair) != settings["modules"]:
+        raise ImportError(f"{addon} was not installed from what is now in {package}")
+    if os.path.dirname(package) not in sys.path:
+        sys.path.insert(0, os.path.dirname(package))
+
+
+def _keep_uncached(folder: str) -> None:
+    def finder_for(path: str) -> FileFinder:
+        if not os.path.join(path, "").startswith(os.path.join(folder, "")):
+            raise ImportError
+        return FileFinder(path, (_UncachedLoader, [".py"]))
+
+    sys.path_hooks.insert(0, finder_for)
+
+
+def _let_run(program: str) -> None:
+    """Many ways of unzipping lose the permission, and the editor bakes and exports with this program."""
+    if not os.access(program, os.X_OK):
+        os.chmod(program, 0o755)
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()

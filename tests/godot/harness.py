@@ -9,7 +9,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from motion_match.engine.install import install
+from motion_match.engine.install import ADDON, install
 
 _SETTINGS = """config_version=5
 
@@ -87,10 +87,10 @@ class Run:
 class Project:
     """A Godot project on disk. `settings` is added to its project.godot."""
 
-    def __init__(self, godot, folder, settings=""):
+    def __init__(self, godot, folder, settings="", installed=True):
         self.godot, self.folder = godot, Path(folder)
         self.write("project.godot", _SETTINGS + settings)
-        self.addon = install(self.folder)
+        self.addon = install(self.folder) if installed else self.folder / ADDON
 
     def write(self, name, contents):
         """Adds a file. Text is dedented."""

@@ -120,7 +120,7 @@ def test_a_project_still_runs_after_it_is_moved_and_only_an_ignored_file_names_t
     project.folder = project.folder.rename(tmp_path / "déjà vu")
     project.run("MotionMatcherNode.new().free()")
     addon = project.folder / "addons/motion_match"
-    texts = [path for path in addon.rglob("*.*") if path.suffix not in (".so", ".pyc")]
+    texts = [path for path in addon.rglob("*.*") if path.suffix not in (".so", ".pyc") and path.is_file()]
     assert [path.name for path in texts if sys.prefix.encode() in path.read_bytes()] == ["local.cfg"]
     assert "/local.cfg" in (addon / ".gitignore").read_text().split()
 

@@ -5,10 +5,7 @@ apart from integer `#define`s. So a header given here holds no inline function a
 """
 
 import graphlib
-import os
 import re
-import sys
-import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -17,11 +14,6 @@ import cffi
 
 _INCLUDE = re.compile(r'^#include "(?:\w+/)*(\w+\.h)"', re.MULTILINE)
 _NOT_FOR_CFFI = re.compile(r"^#(?!define \w+ \d+u?\b).*$", re.MULTILINE)
-
-
-def build_environment() -> dict[str, str]:
-    """The caller's environment, so that the compiler is found as it is in their shell."""
-    return dict(os.environ)
 
 
 def declarations(headers: Sequence[Path]) -> str:
@@ -36,7 +28,8 @@ def _emit(target: Sequence[Any], source: Sequence[Any], env: Any) -> None:
     headers = [Path(node.srcnode().abspath) for node in source]
     ffi = cffi.FFI()
     ffi.cdef(declarations(headers) + env["CFFI_EXTRA"])
-    includes = "".join(f'#include "{header.as_posix()}"\n' for header in headers)
+    top = env.Dir("#").abspath
+    includes = "".join(f'#include "{header.relative_to(top).as_posix()}"\n' for header in headers)
     ffi.set_source(env["CFFI_NAME"], includes, compiler_verbose=False)
     ffi.emit_c_code(target[0].abspath)
 
@@ -45,6 +38,8 @@ def _cffi_module(
     env: Any, target: str, name: str, headers: Sequence[Any], objects: Sequence[Any], extra: str = ""
 ) -> Any:
     """Builds `target` plus the platform's suffix. `extra` is appended to the declarations."""
+    if not env["PYTHON_HEADERS"]:
+        return env.LoadableModule(env.Product(target), objects)
     source = env.Command(
         name.rpartition(".")[2] + "_module.c",
         headers,
@@ -53,10 +48,13 @@ def _cffi_module(
         CFFI_EXTRA=extra,
     )
     generated = env.Clone(WARNINGS=[])
-    generated.Append(CPPPATH=[sysconfig.get_path("include")], CCFLAGS=["-O1"])
-    if sys.platform == "darwin":
+    generated.Append(CPPPATH=["#", env["PYTHON_HEADERS"]], CCFLAGS=["-O1"])
+    generated["LDMODULESUFFIX"] = ".pyd" if env["SYSTEM"] == "windows" else ".abi3.so"
+    if env["SYSTEM"] == "macos":
         generated.Append(LINKFLAGS=["-undefined", "dynamic_lookup"])
-    return generated.LoadableModule(target, [source, *objects], LDMODULEPREFIX="", LDMODULESUFFIX=".abi3.so")
+    elif env["SYSTEM"] == "windows":
+        generated.Append(LIBPATH=[env["PYTHON_LIBRARIES"]], LIBS=["python3"])
+    return generated.LoadableModule(env.Product(target), [source, *objects])
 
 
 def tool(env: Any) -> None:

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import platform
 import subprocess
 import sys
 import sysconfig
@@ -11,21 +12,28 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BUNDLED = ("addons/motion_match", "demo_project", "profiles")
-GENERATED = ("demo_project/characters/mannequin.glb",)
+# The C and its build come along, so that `motion-match package` can compile them for another system.
+BUNDLED = ("addons/motion_match", "core_c", "demo_project", "profiles", "tools/building")
+SINGLE_FILES = ("LICENSE", "SConstruct", "demo_project/characters/mannequin.glb")
 LEFT_OUT = (
-    *("*/.godot/*", "*/__pycache__/*", "*.c", "*.h", "*/SConscript", "*.mmdb"),
+    *("*/.godot/*", "*/__pycache__/*", "*.lib", "*.mmdb", "*/wheel_hook.py"),
     *("demo_project/addons/*", "demo_project/characters/*"),  # what `motion-match demo` puts there
 )
 
 
 def bundled_files(root: Path) -> Iterator[str]:
-    yield from GENERATED
+    yield from SINGLE_FILES
     for folder in BUNDLED:
         for path in sorted((root / folder).rglob("*")):
             name = path.relative_to(root).as_posix()
             if path.is_file() and not any(fnmatch.fnmatchcase(name, pattern) for pattern in LEFT_OUT):
                 yield name
+
+
+def platform_tag() -> str:
+    if sys.platform == "darwin":  # Python itself may be universal, and the build is not.
+        return f"macosx_11_0_{platform.machine()}"
+    return sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
 
 class SConsHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -35,8 +43,7 @@ class SConsHook(BuildHookInterface):  # type: ignore[type-arg]
         if subprocess.run(command, cwd=root).returncode:
             raise SystemExit("The build failed. `python3 tools/dev.py setup` names what this machine lacks.")
         # cffi's modules keep to the stable ABI, so one wheel serves every later Python.
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data |= {"pure_python": False, "tag": f"cp311-abi3-{platform}"}
+        build_data |= {"pure_python": False, "tag": f"cp311-abi3-{platform_tag()}"}
         if version != "editable":
             build_data["artifacts"].append("/pycore/motion_match/_native/_core.*")
             for name in bundled_files(root):

@@ -5,46 +5,55 @@ import sys
 import zlib
 from pathlib import Path
 
-from find_libpython import find_libpython
-
 import motion_match
 from motion_match.bundled import bundled
+from motion_match.engine.c_sources import build_id
+from motion_match.engine.interpreter import shared_library
+from motion_match.engine.platforms import Platform, this_platform
 from motion_match.engine.project_settings import enable_plugin
 from motion_match.errors import MotionMatchError
 from motion_match.files import StrPath, write_atomically
 
-_ADDON = "addons/motion_match"
+ADDON = "addons/motion_match"
+PLUGIN = f"res://{ADDON}/plugin.cfg"
+LOCAL_SETTINGS = "local.cfg"
 _BIN = "bin/if it fails, run motion-match install"  # motion_match.gdextension says why.
-_MOVED = {
-    "motion_match.gdextension": f"{_BIN}/motion_match.gdextension",
-    "native/loader.so": f"{_BIN}/motion_match_loader.pc.so",
-}
-_EXTENSION = f"res://{_ADDON}/{_BIN}/motion_match.gdextension"
-_COPIED = {".py", ".gd", ".uid", ".gdextension", ".so", ".svg", ".cfg", ".gdshader", ".tscn"}
+_MOVED = {"motion_match.gdextension": f"{_BIN}/motion_match.gdextension"}
+_EXTENSION = f"res://{ADDON}/{_BIN}/motion_match.gdextension"
+_COPIED = {".py", ".gd", ".uid", ".gdextension", ".svg", ".cfg", ".gdshader", ".tscn"}
 _FILE_LIST = "installed.txt"
+_IGNORED = f"""\
+# `motion-match install` writes these for each machine.
+/{LOCAL_SETTINGS}
+/native/_addon.*
+/bin/*/*motion_match_loader.*
+__pycache__/
+"""
 
 
 def install(project: StrPath) -> Path:
     """Adds or updates the add-on, and returns its folder. `project` may also name its project.godot."""
-    folder = _project_folder(Path(project).expanduser())
-    source, target = bundled(_ADDON), folder / _ADDON
-    if target.resolve() == source.resolve():
+    folder = project_folder(project)
+    target = folder / ADDON
+    if target.resolve() == bundled(ADDON).resolve():
         raise MotionMatchError(
             f"{target}: this is the add-on's own source. Remove the link, and install again."
         )
-    files = _addon_files(source)
-    files["local.cfg"] = _local_settings(source)
-    files[".gitignore"] = b"/local.cfg\n__pycache__/\n"
-    _remove_outdated(target, set(files))
+    files = shared_files()
+    if not (target / "platforms").is_dir():  # A self-contained add-on's libraries belong in version control.
+        files[".gitignore"] = _IGNORED.encode()
+    own = machine_files()
+    _remove_outdated(target, {*files, *own})
     files[_FILE_LIST] = "".join(f"{name}\n" for name in sorted(files)).encode()
-    for name, data in files.items():
+    for name, data in (files | own).items():
         _update(target / name, data)
-    _announce_extension(folder)
-    enable_plugin(folder, f"res://{_ADDON}/plugin.cfg")
+    announce_extension(folder)
+    enable_plugin(folder, PLUGIN)
     return target
 
 
-def _project_folder(path: Path) -> Path:
+def project_folder(project: StrPath) -> Path:
+    path = Path(project).expanduser()
     folder = (path.parent if path.name == "project.godot" else path).absolute()
     if not (folder / "project.godot").is_file():
         raise MotionMatchError(
@@ -54,34 +63,45 @@ def _project_folder(path: Path) -> Path:
     return folder
 
 
-def _addon_files(source: Path) -> dict[str, bytes]:
+def shared_files() -> dict[str, bytes]:
+    """The add-on's files that are the same on every machine, by their names in its folder."""
+    source = bundled(ADDON)
     files = {
-        path.relative_to(source).as_posix(): path.read_bytes()
+        path.relative_to(source).as_posix(): path.read_bytes().replace(b"\r\n", b"\n")
         for path in source.rglob("*")
         if path.suffix in _COPIED
     }
-    if "native/loader.so" not in files:
-        raise MotionMatchError(
-            f"{source}: the add-on is not built. Run `python3 tools/dev.py demo`, or `scons`."
-        )
+    files |= {"build.txt": build_id().encode(), ".gitignore": f"/{LOCAL_SETTINGS}\n__pycache__/\n".encode()}
     return {_MOVED.get(name, name): data for name, data in files.items()}
 
 
-def _local_settings(source: Path) -> bytes:
-    library = find_libpython()
-    if not library or library.endswith(".a"):
-        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+def machine_files() -> dict[str, bytes]:
+    """The rest: this machine's libraries, and the file that names its Python."""
+    platform, source, package = this_platform(), bundled(ADDON), Path(motion_match.__file__).parent
+    module = f"native/_addon{platform.module_suffix}"
+    built = {
+        module: source / module,
+        loader_name(platform): source / f"native/loader{platform.library_suffix}",
+    }
+    if not all(path.is_file() for path in built.values()):
         raise MotionMatchError(
-            f"{sys.executable}: this Python has no shared library, which Godot needs. Install it (on Debian "
-            f"or Ubuntu, the package libpython{version}), or use a Python built with --enable-shared."
+            f"{source}: the add-on is not built. Run `python3 tools/dev.py demo`, or `scons`."
         )
-    package = Path(motion_match.__file__).parent
-    modules = [*package.glob("_native/_core*.so"), *source.glob("native/_addon*.so")]
-    build = "-".join(f"{zlib.crc32(module.read_bytes()):08x}" for module in modules)
-    return os.fsencode(
-        "; Written by `motion-match install` for this machine. Keep it out of version control.\n"
-        f"python={sys.executable}\nlibpython={library}\npackage={package}\nbuild={build}\n"
-    )
+    pair = package / f"_native/_core{platform.module_suffix}", source / module
+    settings = {
+        "python": sys.executable,
+        "libpython": shared_library(),
+        "package": package,
+        "build": build_id(),
+        "modules": "-".join(f"{zlib.crc32(path.read_bytes()):08x}" for path in pair),
+    }
+    text = "; Written by `motion-match install` for this machine. Keep it out of version control.\n"
+    text += "".join(f"{key}={value}\n" for key, value in settings.items())
+    return {name: path.read_bytes() for name, path in built.items()} | {LOCAL_SETTINGS: os.fsencode(text)}
+
+
+def loader_name(platform: Platform) -> str:
+    return f"{_BIN}/{platform.library_name('motion_match_loader')}"
 
 
 def _remove_outdated(target: Path, current: set[str]) -> None:
@@ -103,10 +123,10 @@ def _update(path: Path, data: bytes) -> None:
         write_atomically(path, [data])
 
 
-def _announce_extension(project: Path) -> None:
+def announce_extension(project: Path) -> None:
     """Lets the project run before the editor has scanned it, and avoids a crash after the first import."""
     listing = project / ".godot" / "extension_list.cfg"
     lines = listing.read_bytes().splitlines() if listing.is_file() else []
-    others = [line for line in lines if not line.startswith(f"res://{_ADDON}/".encode())]
+    others = [line for line in lines if not line.startswith(f"res://{ADDON}/".encode())]
     if _EXTENSION.encode() not in lines:
         write_atomically(listing, [line + b"\n" for line in [*others, _EXTENSION.encode()]])

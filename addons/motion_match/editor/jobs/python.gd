@@ -1,16 +1,20 @@
 @tool
-## The Python that `motion-match install` set this project up with.
+## The Python that `motion-match install` set this project up with, or that came in the add-on.
 
 const SETTINGS := "res://addons/motion_match/local.cfg"
 
 
 static func executable() -> String:
-	return _setting("python")
+	if FileAccess.file_exists(SETTINGS):
+		return _setting("python")
+	return _bundled("python.exe" if OS.has_feature("windows") else "python")
 
 
 ## The folder that holds the `motion_match` package.
 static func import_path() -> String:
-	return _setting("package").get_base_dir()
+	if FileAccess.file_exists(SETTINGS):
+		return _setting("package").get_base_dir()
+	return _bundled("packages")
 
 
 ## False if the add-on could not start. The log then says what to run.
@@ -21,6 +25,12 @@ static func is_running() -> bool:
 ## The editor's helpers for files, from classes/files.py.
 static func files() -> RefCounted:
 	return ClassDB.instantiate("MotionMatchFiles")
+
+
+static func _bundled(name: String) -> String:
+	var platform := "%s-%s" % [OS.get_name().to_lower(), Engine.get_architecture_name()]
+	var addon := ProjectSettings.globalize_path(SETTINGS.get_base_dir())
+	return "%s/platforms/%s/%s" % [addon, platform, name]
 
 
 static func _setting(key: String) -> String:

@@ -77,7 +77,10 @@ class Accessors:
         return np.ndarray(shape, dtype, data, offset, (stride, dtype.itemsize))
 
     def _decompress(self, packed: Json, data: memoryview) -> memoryview:
-        import meshoptimizer  # Loads a library that few files need.
+        try:
+            import meshoptimizer  # Loads a library that few files need.
+        except ImportError:
+            raise ValueError("it is compressed, and meshoptimizer is not installed to read it") from None
 
         count, stride = _size(packed, "count"), _size(packed, "byteStride")
         mode, filter_name = packed["mode"], packed.get("filter", "NONE")

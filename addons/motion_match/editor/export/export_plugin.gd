@@ -1,0 +1,128 @@
+@tool
+extends EditorExportPlugin
+## Gives an exported game its Python, and leaves out what only the editor uses.
+
+const Python := preload("../jobs/python.gd")
+const Choice := preload("choice.gd")
+const ADDON := "res://addons/motion_match/"
+const START := (
+	"import sys; sys.path.insert(0, sys.argv[1]); "
+	+ "from motion_match.shipping.game import main; main(*sys.argv[2:])"
+)
+const EXTENSION_LIST := "res://.godot/extension_list.cfg"
+const TITLE := "Motion Match"
+
+var _added_files: Dictionary[String, bool] = {}
+
+
+## Plugins see a file in the order of their names, and this one must be before GDExtension's and
+## GDScript's.
+func _get_name() -> String:
+	return "Add Motion Match"
+
+
+func _export_begin(features: PackedStringArray, _debug: bool, _path: String, _flags: int) -> void:
+	_added_files.clear()
+	var report := _stage(features)
+	var platform := get_export_platform()
+	report.errors.append_array(_add_unchosen_files())
+	for text: String in report.get("warnings", []):
+		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_WARNING, TITLE, text)
+	for text: String in report.errors:
+		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, TITLE, text)
+	if report.errors:
+		# A plugin cannot fail an export, but a missing library does.
+		add_shared_object("res://no Motion Match runtime, for the reason above", [], "")
+		return
+	for text: String in report.notes:
+		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_INFO, TITLE, text)
+	for library: String in report.libraries:
+		add_shared_object(library, [], "")
+	for folder: String in report.folders:
+		if "macos" in features:
+			_add_to_bundle(folder, "Contents/Resources")
+		else:
+			add_shared_object(folder, [], "")
+
+
+func _export_file(path: String, type: String, _features: PackedStringArray) -> void:
+	if path.begins_with(ADDON + "editor/") or path in _added_files:
+		skip()
+	elif type == "CelGraphResource":
+		# Godot packs only resources, and an atlas in XML is none.
+		for used in ResourceLoader.get_dependencies(path):
+			if FileAccess.file_exists(used) and not ResourceLoader.exists(used):
+				_add(used)
+
+
+## The add-on goes along whichever files the preset chooses. Returns errors.
+func _add_unchosen_files() -> Array[String]:
+	var preset := get_export_preset()
+	for path in _scripts_under(ADDON):
+		if not Choice.has(preset, path):
+			_add(path)
+	var extensions := Array(GDExtensionManager.get_loaded_extensions())
+	var ours := extensions.filter(func(path: String) -> bool: return path.begins_with(ADDON))
+	var chosen := extensions.filter(func(path: String) -> bool: return Choice.has(preset, path))
+	for path: String in ours:
+		# Left to Godot, this would also add a library from the project, where only the editor's is.
+		_add(path)
+		if chosen.is_empty():
+			add_file(EXTENSION_LIST, (path + "\n").to_utf8_buffer(), false)
+		elif path not in chosen:
+			return ["The preset leaves out %s. Add it under Resources." % path]
+	return []
+
+
+func _scripts_under(folder: String) -> Array[String]:
+	var paths: Array[String] = []
+	for file in DirAccess.get_files_at(folder):
+		if file.get_extension() in ["gd", "gdshader", "tscn"]:
+			paths.append(folder.path_join(file))
+	for inner in DirAccess.get_directories_at(folder):
+		if inner not in ["editor", "platforms"]:
+			paths.append_array(_scripts_under(folder.path_join(inner)))
+	return paths
+
+
+func _add(path: String) -> void:
+	if path not in _added_files:
+		_added_files[path] = true
+		add_file(path, FileAccess.get_file_as_bytes(path), false)
+
+
+## File by file, because Godot takes a folder for a framework.
+func _add_to_bundle(folder: String, parent: String) -> void:
+	var target := parent.path_join(folder.get_file())
+	for file in DirAccess.get_files_at(folder):
+		add_shared_object(folder.path_join(file), [], target)
+	for inner in DirAccess.get_directories_at(folder):
+		_add_to_bundle(folder.path_join(inner), target)
+
+
+## Returns the Report of motion_match.shipping.game.
+func _stage(features: PackedStringArray) -> Dictionary:
+	if not Python.is_running():
+		return {"errors": ["The add-on did not start. The first error in the log says what to do."]}
+	var project := ProjectSettings.globalize_path("res://").trim_suffix("/")
+	var arguments := PackedStringArray(["-I", "-c", START, Python.import_path(), project])
+	var child := OS.execute_with_pipe(Python.executable(), arguments + features, false)
+	if child.is_empty():
+		return {"errors": ["Python did not start. Run `motion-match doctor`."]}
+	var output := PackedByteArray()
+	var errors := PackedByteArray()
+	var is_running := true
+	while is_running:
+		OS.delay_msec(20)
+		is_running = OS.is_process_running(child.pid)
+		output.append_array(_drain(child.stdio))
+		errors.append_array(_drain(child.stderr))
+	var json := JSON.new()
+	if json.parse(output.get_string_from_utf8()) != OK or json.data is not Dictionary:
+		return {"errors": ["Python stopped unexpectedly.\n" + errors.get_string_from_utf8()]}
+	return json.data
+
+
+func _drain(pipe: FileAccess) -> PackedByteArray:
+	var waiting := pipe.get_length()
+	return pipe.get_buffer(waiting) if waiting > 0 else PackedByteArray()

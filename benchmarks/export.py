@@ -1,0 +1,79 @@
+"""An exported game: what the add-on adds to its size and its start-up.
+
+The peer is the same empty scene, exported from a project without the add-on.
+"""
+
+import os
+import resource
+import subprocess
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+from benchmarks import Report, interleaved
+from motion_match.cli.demo_project import run_headless
+from motion_match.engine import find_godot
+from motion_match.engine.install import install
+from motion_match.engine.platforms import this_platform
+from motion_match.errors import MotionMatchError
+
+_PRESET = """[preset.0]
+name="Game"
+platform="Linux"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+[preset.0.options]
+custom_template/release="{template}"
+binary_format/architecture="{processor}"
+"""
+
+
+def run(report: Report) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        games = {name: _export(Path(folder, name), name == "with") for name in ("without", "with")}
+        sizes = {
+            name: sum(path.stat().st_size for path in game.parent.rglob("*") if path.is_file()) / 1e6
+            for name, game in games.items()
+        }
+        work = {name: partial(_start, game) for name, game in games.items()}
+        rounds = 1 if report.quick else 21
+        wall, cpu = (interleaved(work, rounds, clock=clock) for clock in (time.perf_counter, _children_time))
+    rows = [(f"{name} the add-on", sizes[name], wall[name] * 1e3, cpu[name] * 1e3) for name in games]
+    report.table(["one frame, then quit", "MB", "ms", "CPU ms"], rows)
+    report.target("MB added", sizes["with"] - sizes["without"], at_most=20)
+    report.target("ms added", (wall["with"] - wall["without"]) * 1e3, at_most=150)
+
+
+def _export(folder: Path, with_addon: bool) -> Path:
+    godot, project, game = find_godot(), folder / "project", folder / "game/game.bin"
+    template = Path(os.environ.get("GODOT_RELEASE_TEMPLATE") or godot.with_name("godot-template-release"))
+    if not template.is_file():
+        raise MotionMatchError(
+            "needs Godot's release template for Linux. Name it with GODOT_RELEASE_TEMPLATE."
+        )
+    project.mkdir(parents=True)
+    game.parent.mkdir()
+    (project / "project.godot").write_text(
+        'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
+    )
+    (project / "main.tscn").write_text('[gd_scene format=3]\n[node name="Main" type="Node"]\n')
+    preset = _PRESET.format(template=template, processor=this_platform().processor)
+    (project / "export_presets.cfg").write_text(preset)
+    if with_addon:
+        install(project)
+    run_headless(godot, project, "--export-release", "Game", str(game))
+    return game
+
+
+def _start(game: Path) -> None:
+    done = subprocess.run([game, "--headless", "--quit"], capture_output=True, text=True, timeout=60)
+    if done.returncode or "ERROR" in done.stderr:
+        raise MotionMatchError(f"the exported game failed:\n{done.stderr}")
+
+
+def _children_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -1,0 +1,58 @@
+"""`motion-match package`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from motion_match.cli.terminal import say
+from motion_match.engine.platforms import PLATFORMS
+from motion_match.errors import MotionMatchError
+from motion_match.shipping import libraries
+from motion_match.shipping.addon_zip import write_addon_zip
+from motion_match.shipping.assembling import assemble
+from motion_match.shipping.runtimes import read_runtime, this_runtime
+
+
+@click.command()
+@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="ZIP", help="The zip to write.")
+@click.option(
+    "--platform",
+    "names",
+    type=click.Choice(list(PLATFORMS), case_sensitive=False),
+    multiple=True,
+    help="Assemble this platform's runtime. May be repeated.",
+)
+@click.option(
+    "--python",
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    help="The folder of a Python for that platform, to use in place of the pinned download.",
+)
+def command(output: Path | None, names: tuple[str, ...], python: Path | None) -> None:
+    """Make a self-contained add-on zip, or the runtime for exporting to another system.
+
+    With no --platform, the zip holds this machine's Python and the baker, and nothing is downloaded.
+
+    With --platform, that system's runtime is put in the cache, where Godot's Export finds it. Add -o to get a
+    zip for that system too.
+    """
+    tell = partial(click.echo, err=True)
+    platforms = [PLATFORMS[name] for name in dict.fromkeys(names)]
+    if python and len(platforms) != 1:
+        raise MotionMatchError("--python: it is for one platform. Give --platform once.")
+    if output and output.suffix.lower() != ".zip":
+        raise MotionMatchError(f"{output}: name a file that ends in .zip.")
+    runtimes = []
+    for platform in platforms:
+        folder = assemble(platform, python, tell)
+        runtimes.append(read_runtime(platform, folder))
+        say(f"Godot can now export for {platform.name}. The runtime is in {folder}.")
+    if not platforms:
+        runtimes.append(this_runtime())
+        output = output or Path(f"motion_match-{libraries.our_version()}-{runtimes[0].platform.name}.zip")
+    if output:
+        write_addon_zip(runtimes, output, borrow=not platforms, tell=tell)
+        say(
+            f"Wrote {output} ({output.stat().st_size / 1e6:.0f} MB). Unzip it in a Godot project, and "
+            "enable Motion Match in Project Settings > Plugins."
+        )

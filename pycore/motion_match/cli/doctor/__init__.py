@@ -1,0 +1,1 @@
+"""The checks of `motion-match doctor`. They change nothing."""

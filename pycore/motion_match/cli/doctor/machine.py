@@ -1,0 +1,53 @@
+"""Checks of this machine: Python, the libraries and Godot."""
+
+import importlib
+import platform
+import sys
+from collections.abc import Iterator
+
+from motion_match.cli.doctor.findings import Finding, attempt
+from motion_match.engine import find_godot
+
+# By module: the name to install it under, and what needs it.
+_LIBRARIES = {
+    "numpy": ("numpy", "baking"),
+    "scipy.signal": ("scipy", "baking"),
+    "pydantic": ("pydantic", "baking"),
+    "charset_normalizer": ("charset-normalizer", "baking"),
+    "platformdirs": ("platformdirs", "the cache"),
+    "rich": ("rich", "downloading"),
+    "PIL.Image": ("pillow", "drafting a cel graph"),
+    "matplotlib": ("matplotlib", "plotting"),
+    "packaging": ("packaging", "packaging"),
+    "find_libpython": ("find_libpython", "installing the add-on"),
+}
+_SELDOM_NEEDED = {"meshoptimizer": ("meshoptimizer", "reading a glTF with meshopt compression")}
+
+
+def check_machine() -> Iterator[Finding]:
+    yield Finding("ok", "Python", f"{platform.python_version()}, {sys.executable}")
+    faults = list(_library_faults())
+    yield from faults or [Finding("ok", "libraries", "all load")]
+    if all(fault.status != "error" for fault in faults):
+        yield attempt("add-on build", _build)
+    yield attempt("Godot", find_godot)
+
+
+def _library_faults() -> Iterator[Finding]:
+    for module, (name, use) in (_LIBRARIES | _SELDOM_NEEDED).items():
+        try:
+            importlib.import_module(module)
+        except Exception as error:  # A library that is there and broken can raise anything.
+            yield Finding(
+                "warning" if module in _SELDOM_NEEDED else "error",
+                "libraries",
+                f"{name}, which {use} needs, does not load: {error}. "
+                f"Run `pip install --force-reinstall {name}`.",
+            )
+
+
+def _build() -> str:
+    from motion_match.engine import install, interpreter, platforms
+
+    install.machine_files()
+    return f"for {platforms.this_platform().name}, with {interpreter.shared_library()}"

@@ -1,0 +1,1 @@
+"""What leaves this machine: the runtime of an exported game, and the self-contained add-on."""
