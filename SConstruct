@@ -2,6 +2,8 @@
 
 `scons target=aarch64-linux-gnu python=FOLDER` builds the libraries for another system, with Zig, in build/TARGET.
 FOLDER is a Python for that system. Without it, the libraries lack their bindings, and only show that the C builds.
+
+`scons sanitize=address` (with UBSan) or `sanitize=thread` builds only the core, in build/address or build/thread.
 """
 
 import os
@@ -10,7 +12,7 @@ import sys
 sys.path.insert(0, Dir(".").abspath)
 from tools.building import cffi_modules, toolchain  # noqa: E402
 
-target = ARGUMENTS.get("target")
+target, sanitizer = ARGUMENTS.get("target"), ARGUMENTS.get("sanitize")
 DefaultEnvironment(tools=[])
 env = Environment(ENV=dict(os.environ), tools=[cffi_modules.tool])
 toolchain.set_up(env, target, ARGUMENTS.get("python"))
@@ -25,13 +27,15 @@ if "gcc" in env["CC"] and env["SYSTEM"] == "linux":
     env.Append(WARNINGS=["-Wdouble-promotion"])  # Clang's also objects to storing a float in a double.
 if ARGUMENTS.get("werror") == "1":
     env.Append(WARNINGS=["-Werror"])
+if sanitizer:
+    toolchain.sanitize(env, sanitizer)
 Export("env")
 
-build = f"build/{target}" if target else "build"
+build = f"build/{env['VARIANT']}" if env["VARIANT"] else "build"
 core = SConscript("core_c/SConscript", variant_dir=f"{build}/core", duplicate=False)
 Export("core")
-scripts = Glob("addons/*/native/SConscript")
-if not target:
+scripts = [] if sanitizer else Glob("addons/*/native/SConscript")
+if not env["VARIANT"]:
     scripts += Glob("tools/*/SConscript") + Glob("benchmarks/SConscript")
 for script in scripts:
     SConscript(script, variant_dir=f"{build}/{script.dir.name}", duplicate=False)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _LIBRARY_SUFFIXES = {"linux": ".so", "macos": ".dylib", "windows": ".dll"}
+_SANITIZERS = {"address": "address,undefined,float-cast-overflow", "thread": "thread"}
 
 
 def set_up(env: Any, target: str | None, python: str | None) -> None:
@@ -30,7 +31,7 @@ def set_up(env: Any, target: str | None, python: str | None) -> None:
             env["ENV"].setdefault("MACOSX_DEPLOYMENT_TARGET", "11.0")
     env.Replace(
         SYSTEM=system,
-        CROSS=target,
+        VARIANT=target,
         PYTHON_HEADERS=headers and env.Dir(str(headers)),
         PYTHON_LIBRARIES=python and env.Dir(str(Path(python, "libs"))),
         LDMODULEPREFIX="",
@@ -40,9 +41,19 @@ def set_up(env: Any, target: str | None, python: str | None) -> None:
     env.AddMethod(_product, "Product")
 
 
+def sanitize(env: Any, name: str) -> None:
+    """The first fault that the sanitizer sees ends the program."""
+    if name not in _SANITIZERS:
+        raise SystemExit(f"There is no sanitizer {name!r}. Choose from {', '.join(_SANITIZERS)}.")
+    flags = [f"-fsanitize={_SANITIZERS[name]}", "-fno-sanitize-recover=all"]
+    env.Append(CCFLAGS=["-Og", "-g1", *flags], LINKFLAGS=flags)
+    env["VARIANT"] = name
+    env.SConsignFile(env.File(f"#build/{name}/signatures").abspath)  # It may be built beside another build.
+
+
 def _product(env: Any, path: str) -> str:
-    """Where a library goes: at `path`, unless it is for another system."""
-    return f"#build/{env['CROSS']}/{path.rpartition('/')[2]}" if env["CROSS"] else path
+    """Where a library goes: at `path`, unless it is for another system or is sanitized."""
+    return f"#build/{env['VARIANT']}/{path.rpartition('/')[2]}" if env["VARIANT"] else path
 
 
 def _use_zig(env: Any, target: str) -> None:
