@@ -68,6 +68,7 @@ _FAULT = re.compile(
 )
 # What a machine with no graphics card says, whatever the project.
 _HARMLESS = re.compile(r"V-Sync|XDG_RUNTIME_DIR|input method|as `?root`?")
+_NO_VULKAN = re.compile(r"ERROR: .*\n +at: .*rendering_context_driver_vulkan.*\n")
 
 
 @dataclass
@@ -77,7 +78,9 @@ class Run:
     log: str
 
     def __post_init__(self):
-        self.faults = [line for line in _FAULT.findall(self.log) if not _HARMLESS.search(line)]
+        self.faults = [
+            line for line in _FAULT.findall(_NO_VULKAN.sub("", self.log)) if not _HARMLESS.search(line)
+        ]
         self.reports = dict(json.loads(line) for line in re.findall(r"^@report (.*)", self.log, re.MULTILINE))
 
     def __getitem__(self, key):

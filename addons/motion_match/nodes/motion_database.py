@@ -83,6 +83,11 @@ class MotionDatabase(Resource):
         """Every tag that some pose carries."""
         return list(self._database.tags) if self._database else []
 
+    def get_weights(self) -> dict[str, float]:
+        """The weight that each channel was baked with, by its name."""
+        channels = self._database.schema.channels if self._database else ()
+        return {channel.name: float(channel.weight) for channel in channels}
+
     def create_skeleton(self) -> Skeleton3D:
         """A new skeleton with the database's bones, for motion capture that came with no model."""
         bones, yaw = self.data.skeleton.bones, self.data.skeleton.model_yaw

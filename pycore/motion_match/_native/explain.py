@@ -18,7 +18,7 @@ class Account:
 
     def candidates(self) -> Iterator[Any]:
         """Cheapest first."""
-        return iter(self._candidates[0 : self.c.candidate_count])
+        yield from self._candidates[0 : self.c.candidate_count]
 
     def channel_costs(self, candidate: Any) -> list[float]:
         costs = ffi.new("float[]", self._database.channel_count)

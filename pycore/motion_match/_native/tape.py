@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.character import STRUCT_SIZE, CharacterHandle
@@ -129,6 +129,10 @@ class RecorderHandle:
             self._reels[turn % 2][since[1] if turn == since[0] else 0 : self.c.used[turn % 2]]
             for turn in turns
         )
+
+    def oldest_call(self) -> Call | None:
+        oldest = max(self.c.turns - 1, 0) % 2
+        return next(calls(cast(bytes, self._reels[oldest][: self.c.used[oldest]])), None)
 
     def database_addresses(self) -> list[int]:
         return [int(ffi.cast("uintptr_t", each)) for each in self.c.databases[0 : self.c.database_count]]

@@ -5,6 +5,7 @@ from typing import ClassVar
 from addons.motion_match.bridge import Node, Object, defer, exposed
 from addons.motion_match.bridge.classes import Engine
 from addons.motion_match.native._addon import lib
+from addons.motion_match.nodes.debugging import remote
 
 # After the game's scripts, so that it sees this frame's input and movement.
 _PRIORITY = 1_000_000
@@ -29,6 +30,7 @@ def _start() -> None:
     if tree and tree.get_root() and not MotionMatchTicker._current:
         MotionMatchTicker._current = ticker = MotionMatchTicker()
         tree.get_root().add_child(ticker, False, Node.INTERNAL_MODE_BACK)
+        remote.listen(ticker)
 
 
 def join(kind: int, node: Object) -> None:

@@ -1,7 +1,5 @@
 """Records a character as it plays, and explains its latest frame."""
 
-from collections.abc import Iterator
-
 from motion_match._native import tape
 from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
@@ -65,9 +63,6 @@ class Recorder:
         if not recording:
             raise MotionMatchError("nothing has been recorded yet. Let the character play a frame first.")
         return recording
-
-    def _calls_since(self, mark: tuple[int, int]) -> Iterator[tape.Call]:
-        return tape.calls(self._handle.read(mark))
 
     def _learn_databases(self) -> None:
         for database in self._character._databases.values():
