@@ -1,19 +1,24 @@
 extends Node
-## Opens the 3D lab or the 2D platformer or, before set-up, shows the command to run.
+## The menu of scenes or, before set-up, the command to run. After `--` it takes `--scene=NAME`.
 
 const Cast := preload("res://lab/cast.gd")
-const SCENES: Array[String] = ["res://lab/lab.tscn", "res://platformer/platformer.tscn"]
+## Each is res://NAME/NAME.tscn.
+const SCENES: Dictionary[String, String] = {
+	"lab": "Locomotion", "combat": "Combat", "crowd": "Crowd", "platformer": "2D platformer"
+}
 
-var _index := 0
+var _names: Array[String] = []
+var _index := -1
 var _scene: Node
 
-@onready var _set_up: Control = $SetUp
+@onready var _buttons: HBoxContainer = %Scenes
+@onready var _menu: CanvasLayer = $Menu
 
 
 func _ready() -> void:
 	if ClassDB.class_exists("MotionMatcherNode") and not Cast.baked().is_empty():
-		_set_up.hide()
-		_open(0)
+		($SetUp as Control).hide()
+		_fill_menu()
 		return
 	set_process_unhandled_input(false)
 	print("%s\n%s" % [(%Reason as Label).text, (%Command as LineEdit).text])
@@ -23,7 +28,33 @@ func _ready() -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed("next_scene"):
-		_open((_index + 1) % SCENES.size())
+		_open((_index + 1) % _names.size())
+	elif event.is_action_pressed("hide_panels"):
+		_menu.visible = not _menu.visible
+
+
+func _fill_menu() -> void:
+	_names.assign(
+		SCENES.keys().filter(func(key: String) -> bool: return ResourceLoader.exists(_path(key)))
+	)
+	var group := ButtonGroup.new()
+	var first := 0
+	for index in _names.size():
+		var button := Button.new()
+		button.text = SCENES[_names[index]]
+		button.tooltip_text = "P opens the next scene"
+		button.toggle_mode = true
+		button.button_group = group
+		button.focus_mode = Control.FOCUS_NONE
+		button.pressed.connect(_open.bind(index))
+		_buttons.add_child(button)
+		if "--scene=" + _names[index] in OS.get_cmdline_user_args():
+			first = index
+	_open(first)
+
+
+func _path(scene: String) -> String:
+	return "res://%s/%s.tscn" % [scene, scene]
 
 
 func _open(index: int) -> void:
@@ -31,5 +62,10 @@ func _open(index: int) -> void:
 		remove_child(_scene)
 		_scene.queue_free()
 	_index = index
-	_scene = (load(SCENES[index]) as PackedScene).instantiate()
+	_menu.show()
+	(_buttons.get_child(index) as Button).button_pressed = true
+	_scene = (load(_path(_names[index])) as PackedScene).instantiate()
+	# The menu works while the debugger has paused the game, and a scene must not inherit that.
+	if _scene.process_mode == PROCESS_MODE_INHERIT:
+		_scene.process_mode = PROCESS_MODE_PAUSABLE
 	add_child(_scene)

@@ -38,8 +38,10 @@ func become(character: String) -> void:
 	model = Cast.model(character)
 	model.rotation.y = yaw
 	add_child(model)
-	walk_speed = Cast.WALK_SPEEDS.get(character, 1.4)
-	bulk = Cast.BULKS.get(character, 1.0)
+	var traits := Cast.traits(character)
+	walk_speed = traits.walk_speed
+	run_speed = traits.run_speed
+	bulk = traits.bulk
 	(_collider.shape as CapsuleShape3D).radius = 0.3 * bulk
 
 	matcher = ClassDB.instantiate("MotionMatcherNode")

@@ -1,5 +1,5 @@
-extends VBoxContainer
-## Shows what the matcher plays, and its last three switches.
+extends HBoxContainer
+## Shows what the matcher plays, and what the body does.
 
 signal switched(clip: String, time: float, cost: float)
 
@@ -9,10 +9,8 @@ const Player := preload("res://lab/player.gd")
 
 var _matcher_id := 0
 var _switch_count := -1
-var _switches: Array[String] = []
 
 @onready var _values: Label = %Values
-@onready var _history: Label = %History
 
 
 func _process(_delta: float) -> void:
@@ -20,14 +18,10 @@ func _process(_delta: float) -> void:
 	if matcher.get_instance_id() != _matcher_id:
 		_matcher_id = matcher.get_instance_id()
 		_switch_count = -1
-		_switches.clear()
 	var clip: String = matcher.get_clip()
 	var time: float = matcher.get_time()
 	if matcher.get_switch_count() != _switch_count:
 		_switch_count = matcher.get_switch_count()
-		_switches.push_front("%s at %.2f s" % [clip, time])
-		_switches.resize(3)
-		_history.text = "\n".join(_switches)
 		switched.emit(clip, time, matcher.get_cost())
 
 	var moved := player.get_real_velocity() - player.get_platform_velocity()

@@ -15,8 +15,6 @@ func _ready() -> void:
 	_cels.driver_written.connect(_count_hits)
 	get_viewport().size_changed.connect(_fit)
 	_fit()
-	if get_parent() != get_tree().root:
-		$Overlay/Keys.text += "      P: 3D demo"
 
 
 func _fit() -> void:

@@ -183,9 +183,11 @@ def test_each_number_key_steps_its_feature_while_it_walks_and_p_swaps_scenes(dem
                 await frames(10)
             report(properties[index], values)
         report("walked", player.position.length())
-        for swap in ["away", "back"]:
+        var scenes := []
+        while scenes.size() < 6 and "Lab" not in scenes:
             await press(KEY_P)
-            report(swap, root.get_node("Main").has_node("Lab"))
+            scenes.append(root.get_node("Main").get_child(-1).name)
+        report("scenes", scenes)
         """,
     )
     assert run["playback"] == [0, 1, 0, 1]
@@ -193,7 +195,7 @@ def test_each_number_key_steps_its_feature_while_it_walks_and_p_swaps_scenes(dem
     for switch in ("foot_lock", "ground_placement", "rate_warping", "stride_warping", "orientation_warping"):
         assert run[switch] == [1, 0, 1, 0]
     assert run["walked"] > 9
-    assert (run["away"], run["back"]) == (False, True)
+    assert (run["scenes"][0], *run["scenes"][-2:]) == ("Combat", "Platformer", "Lab")
 
 
 def test_a_combo_closes_in_on_the_dummy_and_the_dummy_hits_back(demo):
@@ -223,3 +225,86 @@ def test_a_combo_closes_in_on_the_dummy_and_the_dummy_hits_back(demo):
     assert run["gaps"] == pytest.approx([1, 1, 1], abs=0.05)
     assert run["hits"] == 3
     assert run["clips"][-1] == "Idle"
+
+
+def test_the_cycles_play_with_no_hands_and_let_go_afterwards(demo):
+    run = play(
+        demo,
+        """
+        await open(Vector3.ZERO)
+        var cycle: OptionButton = root.find_child("Cycle", true, false)
+        for index in range(1, cycle.item_count):
+            await press(KEY_G)
+            report(root.find_child("Cycles", true, false).playing, await hold([], 9.5))
+        await press(KEY_G)
+        report("after", await hold([], 4))
+        """,
+    )
+    places = np.array(run["Each direction"]["places"])
+    steps = places[[235, 430]] - places[[45, 240]]
+    assert np.degrees(np.arctan2(steps[:, 0], steps[:, 2])) == pytest.approx([0, 45], abs=3)
+    wanted = {
+        "Strafes": "WalkForwardLeft",
+        "Starts and stops": "WalkStop",
+        "Turns": "WalkTurn",
+        "Running turns": "Run",
+        "Fight": "Attack3",
+    }
+    for cycle, clip in wanted.items():
+        assert any(each.startswith(clip) for each in run[cycle]["clips"]), cycle
+    assert run["Stairs and slope"]["places"][-1][1] == pytest.approx(1.2, abs=0.01)
+    assert np.ptp(run["after"]["places"][-20:], axis=0).max() < 0.3
+
+
+def test_sliders_tune_the_matcher_and_the_debugger_pauses_and_steps(demo):
+    run = play(
+        demo,
+        """
+        await open(Vector3.ZERO)
+        root.find_child("turn_rate", true, false).value = 2
+        root.find_child("trajectory_facing weight", true, false).value = 7
+        await press(KEY_N)
+        report("tuned", [player.matcher.turn_rate, player.matcher.weights])
+        report("code", root.find_child("Tuning", true, false).as_code())
+        await press(KEY_F3)
+        await hold(["move_back"], 1)
+        var debugger: Node = root.get_node("Main/Lab").debugger
+        await press(KEY_V)
+        var paused_at: float = debugger.get_report().seconds
+        await press(KEY_COMMA)
+        report("stepped", paused_at - debugger.get_report().seconds)
+        report("still", (await hold(["move_back"], 0.2)).places)
+        await press(KEY_P)
+        report("paused", paused)
+        """,
+    )
+    assert run["tuned"] == [2, {"trajectory_facing": 7}]
+    assert run["code"].startswith("matcher.turn_rate = 2")
+    assert run["stepped"] == pytest.approx(1 / 60)
+    assert run["still"][0] == run["still"][-1]
+    assert not run["paused"]
+
+
+def test_a_file_dropped_on_the_window_is_baked_and_played_or_its_fault_is_shown(demo, tmp_path):
+    shutil.copy(files.glb(*files.BASIC), tmp_path / "my hero.glb")
+    (tmp_path / "broken.json").write_text('{"model": "nobody.glb"}')
+    run = play(
+        demo,
+        f"""
+        await open(Vector3.ZERO)
+        var selector: OptionButton = root.find_child("Character", true, false)
+        for file in ["broken.json", "my hero.glb"]:
+            root.files_dropped.emit(PackedStringArray(["{tmp_path}/" + file]))
+            while selector.is_processing():
+                OS.delay_msec(50)
+                await process_frame
+            report(file, [selector.text, root.find_child("Notice", true, false).text])
+        report("walk", (await hold(["move_back"], 2)).clips[-1])
+        report("speeds", [player.walk_speed, player.run_speed])
+        """,
+    )
+    shutil.rmtree(demo.folder / "characters/guests")
+    assert run["broken.json"][0] == "Mannequin" and "nobody.glb" in run["broken.json"][1]
+    assert run["my hero.glb"] == ["My Hero (yours)", ""]
+    assert run["walk"] == "Walk"
+    assert run["speeds"] == pytest.approx([1.4, 4], abs=0.05)

@@ -42,9 +42,13 @@ def find_models(assets: Path | None, required: bool) -> dict[str, Path]:
     return models
 
 
+def folder() -> Path:
+    return bundled("demo_project") if is_checkout() else _working_copy()
+
+
 def prepare(godot: Path, models: dict[str, Path], tell: Callable[[str], object]) -> Path:
     """Returns the project's folder."""
-    project = bundled("demo_project") if is_checkout() else _working_copy()
+    project = folder()
     install(project)
     for name, model in models.items():
         tell(f"Baking {name}")

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from motion_match.cli import demo_project, options
+from motion_match.cli.demo_guests import add_guest
 from motion_match.engine.fetching import get_godot
 from motion_match.errors import MotionMatchError, suggestion
 
@@ -23,8 +24,20 @@ def _has_display() -> bool:
 @click.option("--editor", is_flag=True, help="Open it in Godot's editor.")
 @click.option("--headless", is_flag=True, help="Run with no window, as happens when there is no display.")
 @click.option("--character", default=_CHARACTERS[0], metavar="NAME", help=f"{', '.join(_CHARACTERS)}.")
+@click.option("--profile", type=options.PATH, help="Play this profile, animation file or folder.")
+@click.option(
+    "--add-to", type=options.PATH, hidden=True, help="Only bake --profile into this copy of the demo."
+)
 @options.assets
-def command(editor: bool, headless: bool, character: str, assets: Path | None, download: bool) -> None:
+def command(
+    editor: bool,
+    headless: bool,
+    character: str,
+    profile: Path | None,
+    add_to: Path | None,
+    assets: Path | None,
+    download: bool,
+) -> None:
     """Bake the demo's characters, and open it in Godot.
 
     Godot is fetched if there is none. With no display, the character follows a scripted stick for a few
@@ -37,13 +50,20 @@ def command(editor: bool, headless: bool, character: str, assets: Path | None, d
         )
     if editor and headless:
         raise MotionMatchError("--editor needs a window. Leave out --headless.")
-    models = demo_project.find_models(options.assets_folder(assets, download), required=bool(assets))
+    folder = options.assets_folder(assets, download)
+    if profile and add_to:
+        click.echo(add_guest(profile, add_to, folder))
+        return
+    models = demo_project.find_models(folder, required=bool(assets and not profile))
     if character not in models:
         raise MotionMatchError(
             f"--character: {character} needs KayKit's {demo_project.KAYKIT_CHARACTERS[character]}. "
             "Give --download, or name its folder with --assets."
         )
     godot = get_godot(tell)
+    if profile:
+        tell(f"Baking {profile}")
+        character = add_guest(profile, demo_project.folder(), folder)
     project = demo_project.prepare(godot, models, tell)
     choice = ("--", f"--character={character}")
     if _has_display() and not headless:
