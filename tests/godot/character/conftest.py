@@ -9,8 +9,14 @@ from tests import mannequin
 from tests.godot.character.acting import Stage
 
 _TAGS = {
-    "Idle": ["idle"], "Walk": ["walk"], "Run": ["run"], "Jump": ["jump"], "Fall": ["fall"], "Land": ["land"],
-    "CrouchIdle": ["crouch", "idle"], "CrouchWalk": ["crouch", "walk"],
+    "Idle": ["idle"],
+    "Walk": ["walk"],
+    "Run": ["run"],
+    "Jump": ["jump"],
+    "Fall": ["fall"],
+    "Land": ["land"],
+    "CrouchIdle": ["crouch", "idle"],
+    "CrouchWalk": ["crouch", "walk"],
 }
 
 
@@ -19,7 +25,9 @@ def stage(godot, tmp_path_factory):
     """Has man.glb, whose clips travel, and in_place.glb, each with its database."""
     stage = Stage(godot, tmp_path_factory.mktemp("stage") / "project")
     stage.copy(mannequin.glb(*_TAGS, with_mesh=False), "man.glb")
-    stage.write("man_clips.json", json.dumps({"clips": [{"clip": c, "tags": tags} for c, tags in _TAGS.items()]}))
+    stage.write(
+        "man_clips.json", json.dumps({"clips": [{"clip": c, "tags": tags} for c, tags in _TAGS.items()]})
+    )
     profile = stage.write("man.json", json.dumps({"model": "man.glb", "animations": "man_clips.json"}))
     mm.bake(profile).save(stage.folder / "man.mmdb")
     in_place = stage.copy(mannequin.glb(*mannequin.BASIC, in_place=True, with_mesh=False), "in_place.glb")
@@ -29,7 +37,7 @@ def stage(godot, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def knight(data, tmp_path_factory, pytestconfig):
-    """Knight.glb and its database. The clips that are not baked are left out, since they take long to load."""
+    """Knight.glb and its database. Clips that are not baked are left out, to load sooner."""
     folder = tmp_path_factory.mktemp("knight")
     database = mm.bake(pytestconfig.rootpath / "profiles/knight.json", assets=data)
     database.save(folder / "knight.mmdb")

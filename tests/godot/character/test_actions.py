@@ -18,17 +18,25 @@ func fighter(key: String, source: String, database: String, properties: Dictiona
     matcher.span_began.connect(note.bind("begin"))
     matcher.span_ended.connect(note.bind("end"))
     matcher.action_started.connect(note.bind("action_started"))
-    matcher.action_ended.connect(func(name, was_cut): note.call(name, "action_cut" if was_cut else "action_ended"))
+    matcher.action_ended.connect(func(name, cut): note.call(name, "action_cut" if cut else "action_ended"))
     return matcher
 
 func stick_figure(key: String, mode := 0) -> MotionMatcherNode:
-    return fighter(key, "", "res://fighter.mmdb", {"playback": mode, "bones": ["Left_Toe", "Right_Toe", "Hips", "Head"]})
+    var bones := ["Left_Toe", "Right_Toe", "Hips", "Head"]
+    return fighter(key, "", "res://fighter.mmdb", {"playback": mode, "bones": bones})
 """
 
 # Sixths of a second are whole frames at 30, 60 and 144 Hz.
 FIGHT = [
-    (3, "attack", 0), (3, "attack", 0), (3, "attack", 0), (1, "dodge", 1), (9, "dodge", -1), (6, "block", 0),
-    (6, "hit", 1), (9, "attack_upper", 0), (1, "flinch", 0),
+    (3, "attack", 0),
+    (3, "attack", 0),
+    (3, "attack", 0),
+    (1, "dodge", 1),
+    (9, "dodge", -1),
+    (6, "block", 0),
+    (6, "hit", 1),
+    (9, "attack_upper", 0),
+    (1, "flinch", 0),
 ]
 
 
@@ -55,7 +63,8 @@ def test_the_knights_fight_has_the_same_events_at_any_rate_and_with_no_engine(st
     run = stage.play(
         f"""
         for mode in 2:
-            fighter(str(mode), "res://Knight.glb", "res://knight.mmdb", {{"playback": mode, "bones": ["toes.l", "toes.r", "hips", "hand.r"]}})
+            var settings := {{"playback": mode, "bones": ["toes.l", "toes.r", "hips", "hand.r"]}}
+            fighter(str(mode), "res://Knight.glb", "res://knight.mmdb", settings)
         var answers := []
         for request in {[list(request) for request in FIGHT]}:
             await frames(request[0] * {fps // 6})
@@ -118,8 +127,13 @@ def test_spans_close_when_the_skeleton_is_handed_over_and_handlers_may_do_anythi
         members=LISTEN,
         errors=['Did you mean "attack"'],
     )
-    heard = {key: [row for row in rows if row[0] not in ("breath", "sigh")] for key, rows in run["heard"].items()}
-    start, cut = [["attack", "action_started"], ["trail", "begin"]], [["trail", "end"], ["attack", "action_cut"]]
+    heard = {
+        key: [row for row in rows if row[0] not in ("breath", "sigh")] for key, rows in run["heard"].items()
+    }
+    start, cut = (
+        [["attack", "action_started"], ["trail", "begin"]],
+        [["trail", "end"], ["attack", "action_cut"]],
+    )
     assert heard["handed"] == start + cut
     assert heard["swapped"] == [*start, ["hit", "instant"], *cut]
     assert heard["chained"] == [*start, ["hit", "instant"], *cut, ["hit", "action_started"]]

@@ -1,9 +1,11 @@
+import itertools
+
 import numpy as np
 import pytest
 
 import motion_match as mm
-from tools import mannequin
 from tests.godot.character.acting import Take
+from tools import mannequin
 
 # Gives each clip a method key at its start and another halfway, and a sound.
 KEYS = """
@@ -70,11 +72,13 @@ def test_method_keys_fire_once_each_time_that_they_are_passed(stage, name):
         members=KEYS,
     )
     frames, expected = run["hero"], []
-    for before, frame in zip(frames, frames[1:], strict=False):
+    for before, frame in itertools.pairwise(frames):
         duration = mannequin.take(frame["clip"]).duration
         step = (frame["time"] - before["time"]) % duration
         if frame["switches"] == before["switches"]:
-            passed = [key for key in (0, duration / 2) if 1e-4 < (frame["time"] - key) % duration < step - 1e-4]
+            passed = [
+                key for key in (0, duration / 2) if 1e-4 < (frame["time"] - key) % duration < step - 1e-4
+            ]
             expected += [(frame["clip"], pytest.approx(key, abs=1e-3), frame["number"]) for key in passed]
     calls = [(clip, key, number) for clip, key, _, _, number in run["calls"]]
     assert len(expected) > 15
@@ -118,8 +122,8 @@ def test_the_player_crossfades_between_clips_and_within_one(stage, data):
             spawn("clips %s" % blend, "res://in_place.glb", "res://in_place.mmdb", settings)
             settings.bones = ["L_toe_JNT", "R_toe_JNT", "C_pelvis_JNT"]
             spawn("times %s" % blend, "", "res://one_take.mmdb", settings)
-        for stick in [Vector3.ZERO, Vector3(0, 0, 1.4), Vector3(-1.4, 0, 0), Vector3.ZERO, Vector3(0, 0, 1.4)]:
-            await hold(stick, 1.5)
+        for stick in [Vector3.ZERO, Vector3.BACK, Vector3.LEFT, Vector3.ZERO, Vector3.BACK]:
+            await hold(1.4 * stick, 1.5)
     """)
     for kind in "clips", "times":
         faded, cut = Take(run[f"{kind} 0.25"]), Take(run[f"{kind} 0.0"])
@@ -128,7 +132,8 @@ def test_the_player_crossfades_between_clips_and_within_one(stage, data):
 
 
 def test_active_hands_the_skeleton_over_and_blends_back(stage):
-    run = stage.play("""
+    run = stage.play(
+        """
         for mode in 2:
             spawn("cutscene%d" % mode, "res://man.glb", "res://man.mmdb", {"playback": mode})
             spawn("tree%d" % mode, "res://man.glb", "res://man.mmdb", {"playback": mode})
@@ -156,11 +161,13 @@ def test_active_hands_the_skeleton_over_and_blends_back(stage):
         for actor in actors.values():
             actor.matcher.active = true
         await hold(Vector3.ZERO, 1.5)
-    """, members="""
+    """,
+        members="""
         class Slump extends SkeletonModifier3D:
             func _process_modification_with_delta(_delta: float) -> void:
                 get_skeleton().set_bone_pose_position(get_skeleton().find_bone("Hips"), Vector3(0, 0.5, 0))
-    """)
+    """,
+    )
     for key, frames in run.reports.items():
         take = Take(frames)
         standing, taken, back = take.bones[[55, 115, -1], 2, 1]

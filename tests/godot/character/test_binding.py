@@ -25,7 +25,9 @@ def test_bones_are_found_by_shape_whatever_their_order_names_axes_and_size(skele
     order = random.permutation(len(ours.names)).tolist()
     turn = Rotation.random(rng=random)
     theirs = rest_pose.RestPose(
-        tuple(ours.names[b] if ours.names[b] in ("Hips", "LeftFoot", "RightFoot") else f"j{b}" for b in order),
+        tuple(
+            ours.names[b] if ours.names[b] in ("Hips", "LeftFoot", "RightFoot") else f"j{b}" for b in order
+        ),
         tuple(order.index(ours.parents[b]) if ours.parents[b] >= 0 else -1 for b in order),
         tuple(map(tuple, turn.apply(np.array(ours.positions)[order]) * scale + random.normal(size=3))),
         tuple(map(tuple, Rotation.random(len(order), rng=random).as_quat())),

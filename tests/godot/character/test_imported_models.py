@@ -10,17 +10,22 @@ from tests import mannequin as files
 from tests.godot.character.acting import Stage, Take
 from tools import mannequin
 
-_HUMANOID = """Hips Spine Chest UpperChest Neck Head""".split() + [
+_HUMANOID = ["Hips", "Spine", "Chest", "UpperChest", "Neck", "Head"] + [
     side + part
     for side in ("Left", "Right")
-    for part in "Shoulder UpperArm LowerArm Hand UpperLeg LowerLeg Foot Toes".split()
+    for part in ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"]
 ]
 _KNIGHT = {"Root": "root", "Hips": "hips", "Spine": "spine", "Chest": "chest", "Head": "head"} | {
     side + part: f"{name}.{side[0].lower()}"
     for side in ("Left", "Right")
     for part, name in {
-        "UpperArm": "upperarm", "LowerArm": "lowerarm", "Hand": "wrist", "UpperLeg": "upperleg",
-        "LowerLeg": "lowerleg", "Foot": "foot", "Toes": "toes",
+        "UpperArm": "upperarm",
+        "LowerArm": "lowerarm",
+        "Hand": "wrist",
+        "UpperLeg": "upperleg",
+        "LowerLeg": "lowerleg",
+        "Foot": "foot",
+        "Toes": "toes",
     }.items()
 }
 
@@ -70,13 +75,16 @@ def run(imported):
         spawn("mixamo", "", "res://mixamo.mmdb", {"bones": mixamo})
         spawn("knight", "", "res://knight.mmdb", {"bones": knight})
         for mode in 2:
-            for row in [["mixamo", "mixamo", mixamo], ["mapped", "mixamo", humanoid], ["straightened", "mixamo", humanoid],
-                    ["Knight", "knight", knight], ["mapped_knight", "knight", humanoid]]:
+            for row in [["mixamo", "mixamo", mixamo], ["mapped", "mixamo", humanoid],
+                    ["straightened", "mixamo", humanoid], ["Knight", "knight", knight],
+                    ["mapped_knight", "knight", humanoid]]:
                 var settings := {"playback": mode, "bones": row[2]}
-                spawn("%s %s %d" % [row[1], row[0], mode], "res://%s.glb" % row[0], "res://%s.mmdb" % row[1], settings)
+                var key := "%s %s %d" % [row[1], row[0], mode]
+                spawn(key, "res://%s.glb" % row[0], "res://%s.mmdb" % row[1], settings)
         await hold(Vector3.ZERO, 1)
         await hold(Vector3(1, 0, 0.5), 3)
-        report("played", ["knight Knight 0", "knight mapped_knight 0"].map(func(key): return actors[key].player.current_animation))
+        var keys := ["knight Knight 0", "knight mapped_knight 0"]
+        report("played", keys.map(func(key): return actors[key].player.current_animation))
     """)
 
 

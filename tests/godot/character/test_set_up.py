@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -5,8 +7,8 @@ import motion_match as mm
 from motion_match.runtime.settings import SETTINGS
 from tests import mannequin as files
 from tests import walker
-from tools import mannequin
 from tests.godot.character.acting import Take
+from tools import mannequin
 
 
 def test_a_bad_database_gets_a_warning_and_one_error_and_the_game_plays_on(stage):
@@ -77,7 +79,12 @@ def test_tags_contexts_and_databases_change_while_it_walks(stage):
             actors["excluded" + mode].matcher.required_tags = ["run"]
         await frames(90)
         """,
-        errors=['nothing carries the tag "swim"', 'Did you mean "low"', 'no channel "velocty"', "leave nothing to play"],
+        errors=[
+            'nothing carries the tag "swim"',
+            'Did you mean "low"',
+            'no channel "velocty"',
+            "leave nothing to play",
+        ],
     )
     for key, frames in run.reports.items():
         take = Take(frames)
@@ -102,14 +109,15 @@ def test_signals_tell_of_clips_and_footsteps(stage):
     clips, steps = run["heard"]
     assert clips == ["Idle", "Walk"]
     assert len(steps) == round(2 * 3.2 / mannequin.take("Walk").duration)
-    assert {*zip(steps, steps[1:], strict=False)} == {
+    assert {*itertools.pairwise(steps)} == {
         ("footstep_left", "footstep_right"),
         ("footstep_right", "footstep_left"),
     }
 
 
 def test_characters_may_be_moved_copied_swapped_and_freed_at_any_moment(stage):
-    run = stage.play("""
+    run = stage.play(
+        """
         var counts := []
         for lap in 3:
             for key in ["moved", "body", "in_signal", "model", "player", "mode", "late"]:
@@ -148,7 +156,9 @@ def test_characters_may_be_moved_copied_swapped_and_freed_at_any_moment(stage):
             counts.append(Performance.get_monitor(Performance.OBJECT_COUNT))
         report("counts", counts)
         check(not ResourceLoader.has_cached("res://man.mmdb"), "the database is freed with its last user")
-    """, errors=["There is no Skeleton3D"])
+    """,
+        errors=["There is no Skeleton3D"],
+    )
     assert len(set(run["counts"])) == 1
     for frames in run["takes"]:
         assert Take(frames).largest_step(1, 2.6) < 0.09

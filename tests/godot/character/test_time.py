@@ -47,7 +47,9 @@ def test_blends_and_locks_follow_the_time_scale_and_the_pause(stage):
         paused = false
         await frames(30)
     """)
-    normal, slow, slow_player, frozen = (Take(run[key]) for key in ("normal", "slow", "slow_player", "frozen"))
+    normal, slow, slow_player, frozen = (
+        Take(run[key]) for key in ("normal", "slow", "slow_player", "frozen")
+    )
     assert np.ptp(frozen.bones[20:258], axis=0).max() < 1e-5
     assert frozen.largest_step(0, 6) < 0.08
     assert normal.largest_step(0, 6) < 0.08
@@ -103,7 +105,8 @@ def test_a_reset_after_a_teleport_leaves_no_momentum(stage):
 
 
 def test_a_reset_between_interpolated_physics_steps_leaves_no_foot_behind(stage):
-    run = stage.play("""
+    run = stage.play(
+        """
         physics_interpolation = true
         var hero := spawn("hero", "res://man.glb", "res://man.mmdb")
         await hold(Vector3.ZERO, 0.5)
@@ -111,7 +114,9 @@ def test_a_reset_between_interpolated_physics_steps_leaves_no_foot_behind(stage)
         hero.reset_physics_interpolation()
         hero.matcher.reset()
         await frames(40)
-    """, fps=144)
+    """,
+        fps=144,
+    )
     take = Take(run["hero"], 144)
     feet = take.bones[:, :2] - take.positions[:, None]
     assert np.ptp(feet, axis=0).max() < 0.01
@@ -131,7 +136,7 @@ def test_a_steady_frame_runs_no_python(project, stage):
         class Spy(RefCounted):
             def watch(self) -> None:
                 self._called = called = []
-                sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code.co_name))
+                sys.setprofile(lambda at, event, _: event == "call" and called.append(at.f_code.co_name))
 
             def entries(self) -> list[str]:
                 sys.setprofile(None)

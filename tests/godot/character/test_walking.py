@@ -16,13 +16,15 @@ spawn("player", "res://man.glb", "res://man.mmdb")
 spawn("direct", "res://man.glb", "res://man.mmdb", {"playback": MotionMatcherNode.PLAYBACK_DIRECT})
 spawn("in_place", "res://in_place.glb", "res://in_place.mmdb")
 spawn("bare", "", "res://man.mmdb")
-spawn("crossfade", "res://in_place.glb", "res://in_place.mmdb", {"transition": MotionMatcherNode.TRANSITION_CROSSFADE})
+spawn("crossfade", "res://in_place.glb", "res://in_place.mmdb",
+    {"transition": MotionMatcherNode.TRANSITION_CROSSFADE})
 spawn("dead", "res://man.glb", "res://man.mmdb", {"transition": MotionMatcherNode.TRANSITION_DEAD_BLENDING})
 spawn("root_motion", "res://man.glb", "res://man.mmdb", {"movement": MotionMatcherNode.MOVEMENT_ROOT_MOTION})
 spawn("own", "res://man.glb", "res://man.mmdb", {"controller": Actor.Controller.OWN})
 spawn("in_process", "res://man.glb", "res://man.mmdb", {"controller": Actor.Controller.MATCHER_IN_PROCESS})
 spawn("turned", "res://man.glb", "res://man.mmdb").model.rotation.y = PI
-spawn("turned_own", "res://man.glb", "res://man.mmdb", {"controller": Actor.Controller.OWN}).model.rotation.y = PI
+spawn("turned_own", "res://man.glb", "res://man.mmdb", {"controller": Actor.Controller.OWN})
+actors.turned_own.model.rotation.y = PI
 spawn("no_input", "res://man.glb", "res://man.mmdb", {"controller": Actor.Controller.NONE})
 spawn("giant", "res://man.glb", "res://man.mmdb").model.scale = Vector3.ONE * 2.5
 spawn("far", "res://man.glb", "res://man.mmdb").position = Vector3(300, 20, -200)
@@ -33,7 +35,21 @@ spawn("far", "res://man.glb", "res://man.mmdb").position = Vector3(300, 20, -200
 
 
 @pytest.mark.parametrize(
-    "key", "player direct in_place bare crossfade dead root_motion own in_process turned turned_own far".split()
+    "key",
+    [
+        "player",
+        "direct",
+        "in_place",
+        "bare",
+        "crossfade",
+        "dead",
+        "root_motion",
+        "own",
+        "in_process",
+        "turned",
+        "turned_own",
+        "far",
+    ],
 )
 def test_it_follows_the_stick_with_fitting_clips_and_planted_feet(takes, key):
     take = takes[key]
@@ -48,7 +64,7 @@ def test_it_follows_the_stick_with_fitting_clips_and_planted_feet(takes, key):
 def test_both_playback_modes_show_what_the_engine_free_character_does(stage, takes):
     hero, expected = mm.Character(mm.load(stage.folder / "man.mmdb")), []
     # The actors were added after this frame's physics step, so the stick reaches them a frame late.
-    for stick in [(0, 0, 0)] + [stick for stick, seconds in STICK for _ in range(60 * seconds)][:-1]:
+    for stick in [(0, 0, 0), *[stick for stick, seconds in STICK for _ in range(60 * seconds)][:-1]]:
         hero.update(1 / 60, stick)
         expected.append([hero.bone_position(role) for role in ("left_toe", "right_toe", "hips", "left_hand")])
     for key in "direct", "player", "bare":
@@ -78,7 +94,8 @@ def test_the_knight_and_motion_capture_follow_the_stick(stage, data, knight):
     run = stage.play("""
         for mode in 2:
             var knight := ["toes.l", "toes.r", "hips"]
-            spawn("knight%d" % mode, "res://Knight.glb", "res://knight.mmdb", {"playback": mode, "bones": knight})
+            var settings := {"playback": mode, "bones": knight}
+            spawn("knight%d" % mode, "res://Knight.glb", "res://knight.mmdb", settings)
             var o3de := ["L_toe_JNT", "R_toe_JNT", "C_pelvis_JNT"]
             spawn("o3de%d" % mode, "", "res://o3de.mmdb", {"playback": mode, "bones": o3de})
         for stick in [Vector3.ZERO, Vector3(0, 0, 0.8), Vector3(0, 0, 3), Vector3(0.8, 0, 0), Vector3.ZERO]:

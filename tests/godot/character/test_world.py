@@ -6,7 +6,8 @@ from tests.godot.character.acting import Take
 
 @pytest.fixture(scope="module")
 def takes(stage):
-    run = stage.play("""
+    run = stage.play(
+        """
         var lanes := ["wall", "wall_root_motion", "platform", "slope", "stairs", "unplaced", "jump"]
         for i in lanes.size():
             spawn(lanes[i], "res://man.glb", "res://man.mmdb", {"gravity": 9.8}).position.x = 10 * i
@@ -32,11 +33,13 @@ def takes(stage):
             actors[key].stick = Vector3.ZERO if key in ["platform", "jump"] else Vector3(0, 0, 1.2)
         actors.jump.velocity.y = 5
         await frames(300)
-    """, members="""
+    """,
+        members="""
         class Platform extends AnimatableBody3D:
             func _physics_process(delta: float) -> void:
                 position.z += 1.5 * delta
-    """)
+    """,
+    )
     return {key: Take(frames) for key, frames in run.reports.items()}
 
 
