@@ -2,56 +2,88 @@ extends SceneTree
 ## Times whole frames of several crowds of Knights, which take turns. Prints the seconds as JSON.
 
 const SPEEDS: Array[float] = [0.0, 0.8, 0.8, 2.5]
+const MODEL := "res://Knight.glb"
+const DATABASE := "res://knight.mmdb"
 const WARM_UP := 10
 
 
-## Every crowd is steered by the same sticks, which change every 1.5 to 3 seconds.
-class Crowd:
+## Every crowd is steered by such sticks, each of which changes every 1.5 to 3 seconds.
+class Steered:
 	extends Node3D
+
+	var sticks := PackedVector3Array()
+	var _random := RandomNumberGenerator.new()
+	var _due: Dictionary[int, Array] = {}
+	var _step := 0
+
+	func _init(count: int) -> void:
+		_random.seed = 1
+		process_mode = PROCESS_MODE_DISABLED
+		sticks.resize(count)
+		_due[0] = range(count)
+
+	func move_sticks() -> void:
+		for i: int in _due.get(_step, []):
+			var way := Vector3.BACK.rotated(Vector3.UP, _random.randf() * TAU)
+			sticks[i] = way * SPEEDS[_random.randi() % SPEEDS.size()]
+			_due.get_or_add(_step + _random.randi_range(90, 180), []).append(i)
+		_due.erase(_step)
+		_step += 1
+
+
+class Instanced:
+	extends Steered
+
+	var _crowd := MotionCrowd3D.new()
+
+	func _init(count: int) -> void:
+		super(count)
+		_crowd.database = load(DATABASE)
+		_crowd.model = load(MODEL)
+		_crowd.count = count
+		add_child(_crowd)
+
+	func _physics_process(_delta: float) -> void:
+		move_sticks()
+		_crowd.set_velocities(sticks)
+
+
+class Crowd:
+	extends Steered
 
 	var moves := true
 	var models: Array[Node3D] = []
 	var matchers: Array[MotionMatcherNode] = []
-	var _sticks: Array[Vector3] = []
-	var _waits: Array[float] = []
-	var _random := RandomNumberGenerator.new()
 
 	func _init(count: int, playback: int, height: float) -> void:
-		_random.seed = 1
-		process_mode = PROCESS_MODE_DISABLED
+		super(count)
 		for i in count:
-			var model: Node3D = load("res://Knight.glb").instantiate()
+			var model: Node3D = load(MODEL).instantiate()
 			model.position = Vector3(i % 20, height, i / 20.0) * 2
 			add_child(model)
 			models.append(model)
-			_sticks.append(Vector3.ZERO)
-			_waits.append(0.0)
 			if playback < 0:
 				var player: AnimationPlayer = model.get_node("AnimationPlayer")
 				player.get_animation("Walking_B").loop_mode = Animation.LOOP_LINEAR
 				player.autoplay = "Walking_B"
 				continue
 			var matcher := MotionMatcherNode.new()
-			matcher.database = load("res://knight.mmdb")
+			matcher.database = load(DATABASE)
 			matcher.set("playback", playback)
 			matcher.seed = i
 			model.add_child(matcher)
 			matchers.append(matcher)
 
 	func _physics_process(delta: float) -> void:
+		move_sticks()
 		for i in models.size() if moves else 0:
-			_waits[i] -= delta
-			if _waits[i] < 0:
-				_waits[i] = _random.randf_range(1.5, 3.0)
-				_sticks[i] = Vector3.BACK.rotated(Vector3.UP, _random.randf() * TAU)
-				_sticks[i] *= SPEEDS[_random.randi() % SPEEDS.size()]
 			if matchers:
-				matchers[i].desired_velocity = _sticks[i]
+				matchers[i].desired_velocity = sticks[i]
 				models[i].position += matchers[i].get_velocity() * delta
 				models[i].rotation.y = matchers[i].get_yaw()
 			else:
-				models[i].position += _sticks[i] * delta
-				models[i].rotation.y = atan2(_sticks[i].x, _sticks[i].z)
+				models[i].position += sticks[i] * delta
+				models[i].rotation.y = atan2(sticks[i].x, sticks[i].z)
 
 
 func _initialize() -> void:
@@ -63,6 +95,7 @@ func _initialize() -> void:
 		"direct": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 10),
 		"player": Crowd.new(count, MotionMatcherNode.PLAYBACK_ANIMATION_PLAYER, 10),
 		"floor": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 0),
+		"instanced": Instanced.new(int(numbers[3])),
 	}
 	crowds.still.moves = false
 	_add_floor()

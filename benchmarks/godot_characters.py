@@ -32,20 +32,24 @@ _CROWDS = {
     "direct": "`PLAYBACK_DIRECT`",
     "floor": "`PLAYBACK_DIRECT`, with a floor for the ground rays",
     "player": "`PLAYBACK_ANIMATION_PLAYER`",
+    "instanced": "`MotionCrowd3D`, one thread, among 2,000",
 }
 
 
 def run(report: Report) -> None:
-    count, turns, frames = (5, 1, 5) if report.quick else (300, 8, 40)
+    count, turns, frames, instanced = (5, 1, 5, 9) if report.quick else (300, 8, 40, 2000)
     with tempfile.TemporaryDirectory() as folder:
         _make_project(Path(folder), report.data("kaykit_adventurers/Knight.glb"))
-        log = _godot(folder, "--fixed-fps", "60", "-s", "crowds.gd", "--", *map(str, (count, turns, frames)))
+        log = _godot(
+            folder, "--fixed-fps", "60", "-s", "crowds.gd", "--", *map(str, (count, turns, frames, instanced))
+        )
     found = re.search(r"^seconds: (.*)", log, re.MULTILINE)
     if not found or "ERROR" in log:
         raise mm.MotionMatchError(f"the benchmark failed in Godot:\n{log}")
     seconds = json.loads(found[1])
     median = {key: statistics.median(times) for key, times in seconds.items()}
     slow = {key: statistics.quantiles(times, n=100)[-1] / median[key] for key, times in seconds.items()}
+    median["instanced"] *= count / instanced
     report.table(
         [f"{count} Knights", "µs each", "against moved", "against standing", "99th percentile / median"],
         [
@@ -61,6 +65,7 @@ def run(report: Report) -> None:
     )
     report.target("direct, against one clip", median["direct"] / median["peer"], at_most=0.8)
     report.target("through the player, against one clip", median["player"] / median["peer"], at_most=1.5)
+    report.target("in a MotionCrowd3D, against one clip", median["instanced"] / median["peer"], at_most=0.15)
     report.target("direct, the slowest frame in a hundred against the median", slow["direct"], at_most=2)
 
 

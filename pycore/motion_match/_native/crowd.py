@@ -79,6 +79,17 @@ class CrowdHandle:
         lib.mm_character_reset(lib.mm_crowd_character(self.pointer, index), place)
         self.sync(index)
 
+    def place(self, index: int) -> Place:
+        place = self.pointer.members[index].place
+        return place.x, place.y, place.z, place.yaw
+
+    def copy_characters(self, other: "CrowdHandle", count: int) -> None:
+        """Of the same database. What a copy points to stays the other's, until it is restored."""
+        self._memory[: count * self.stride] = other._memory[: count * self.stride]
+        ffi.memmove(self.pointer.members, other.pointer.members, count * ffi.sizeof("mm_member"))
+        for index in range(count):
+            lib.mm_crowd_character(self.pointer, index).log.capacity = 0
+
     def sync(self, index: int) -> None:
         lib.mm_crowd_sync(self.pointer, index)
 

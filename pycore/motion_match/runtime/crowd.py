@@ -11,7 +11,7 @@ from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.controls import Controls
 from motion_match.runtime.database import Database, require_database
-from motion_match.runtime.pose import in_world
+from motion_match.runtime.pose import Pose, in_world
 from motion_match.runtime.search_input import read_numbers
 from motion_match.runtime.skeleton import Vector
 from motion_match.runtime.tunable import Tunable
@@ -19,11 +19,8 @@ from motion_match.runtime.tunable import Tunable
 MAX_COUNT = 1_000_000
 
 
-class Crowd(Tunable):
-    """Each setting is a keyword and an attribute, for all characters; the seed goes up by one for each.
-
-    The arrays that it gives are float32 views, which every update refills and `numpy.asarray` takes.
-    """
+class BareCrowd(Tunable):
+    """The characters alone. Its host advances them in C, and has them write to memory of its own."""
 
     def __init__(
         self,
@@ -34,19 +31,13 @@ class Crowd(Tunable):
         search_budget: int = 0,
         **values: settings.Value,
     ) -> None:
-        """`search_budget` is the most searches in a frame, apart from those that cannot wait; 0 picks one."""
         self.database = require_database(database)
         self._count = arguments.integer("count", count, 1, MAX_COUNT)
         threads = arguments.integer("threads", threads, 1, MAX_THREADS)
         self._handle = CrowdHandle(database._view, settings.to_c(values), self._count, threads)
         self._handle.pointer.search_budget = arguments.integer("search_budget", search_budget, 0, MAX_COUNT)
         self._members: dict[int, Member] = {}
-        self._updating = threading.Lock()
-        self._start_writing()
         super().__init__(None, values)
-
-    def _start_writing(self) -> None:
-        self._bones, self._positions, self._yaws = (each.toreadonly() for each in self._handle.write_arrays())
 
     def _apply_setting(self, name: str, value: object) -> None:
         self._handle.set_setting(name, value)
@@ -62,6 +53,41 @@ class Crowd(Tunable):
         if index not in self._members:
             self._members[index] = Member(self, index)
         return self._members[index]
+
+    def take_over(self, other: "BareCrowd") -> int:
+        """Carries on with as many of another crowd's characters as both have. Returns how many that is."""
+        count = min(len(self), len(other))
+        if other.database is not self.database:
+            for index in range(count):
+                self._handle.reset(index, other._handle.place(index))
+            return count
+        self._handle.copy_characters(other._handle, count)
+        for index, member in other._members.items():
+            if index < count:
+                self[index].restore(member.save())
+                self[index]._values = member._values
+        return count
+
+
+class Crowd(BareCrowd):
+    """Each setting is a keyword and an attribute, for all characters; the seed goes up by one for each.
+
+    The arrays that it gives are float32 views, which every update refills and `numpy.asarray` takes.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        count: int,
+        *,
+        threads: int = 1,
+        search_budget: int = 0,
+        **values: settings.Value,
+    ) -> None:
+        """`search_budget` is the most searches in a frame, apart from those that cannot wait; 0 picks one."""
+        super().__init__(database, count, threads=threads, search_budget=search_budget, **values)
+        self._updating = threading.Lock()
+        self._bones, self._positions, self._yaws = (each.toreadonly() for each in self._handle.write_arrays())
 
     @property
     def positions(self) -> "memoryview[float]":
@@ -150,25 +176,28 @@ class Crowd(Tunable):
 class Member(Controls):
     """One character of a crowd. The crowd moves it; all else is as on a Character."""
 
-    def __init__(self, crowd: Crowd, index: int) -> None:
-        self._crowd, self._index = crowd, index
+    def __init__(self, crowd: BareCrowd, index: int) -> None:
+        # It keeps only the crowd's parts. A cycle would keep the threads running after the crowd is dropped.
+        self._crowd_handle, self._crowd_values, self._index = crowd._handle, crowd._values, index
         super().__init__(crowd.database)
 
     def _make_handle(self, values: Mapping[str, settings.Value]) -> CharacterHandle:
-        return self._crowd._handle.member(self._index)
+        return self._crowd_handle.member(self._index)
 
     def __getattr__(self, name: str) -> Any:
-        if name in settings.SETTINGS and name not in self._values:
-            return self._handle.settings.seed if name == "seed" else getattr(self._crowd, name)
+        if name == "seed":
+            return self._handle.settings.seed
+        if name in settings.SETTINGS and name not in self._values and name in self._crowd_values:
+            return self._crowd_values[name]
         return super().__getattr__(name)
 
     @property
     def position(self) -> Vector:
-        return vector(self._crowd._handle.pointer.members[self._index].place)
+        return vector(self._crowd_handle.pointer.members[self._index].place)
 
     @property
     def yaw(self) -> float:
-        return float(self._crowd._handle.pointer.members[self._index].place.yaw)
+        return float(self._crowd_handle.pointer.members[self._index].place.yaw)
 
     @property
     def velocity(self) -> Vector:
@@ -176,17 +205,17 @@ class Member(Controls):
 
     def bone_position(self, bone: str) -> Vector:
         """As shown, in the world. `bone` is a role or a name."""
-        bones, index = self._crowd.bones, self.database.skeleton.find(bone)
-        return in_world(self.position, self.yaw, [bones[self._index, index, part] for part in (4, 5, 6)])
+        pose = Pose(self.database.skeleton, self.database._view, self._handle.shown_pose())
+        return in_world(self.position, self.yaw, pose.bone_position(bone))
 
     def reset(self, position: Sequence[float] | None = None, yaw: float | None = None) -> None:
         """Stands with no momentum, blend or lock: where it is, or teleported to `position` and `yaw`."""
         where = self.position if position is None else arguments.vector("position", position)
-        self._crowd._handle.reset(
+        self._crowd_handle.reset(
             self._index, (*where, self.yaw if yaw is None else arguments.number("yaw", yaw))
         )
         self._changed()
 
     def restore(self, data: bytes) -> None:
         super().restore(data)
-        self._crowd._handle.sync(self._index)
+        self._crowd_handle.sync(self._index)

@@ -227,6 +227,7 @@ typedef struct gd_interface {
     GDExtensionVariantFromTypeConstructorFunc (*get_variant_from_type_constructor)(GDExtensionVariantType);
     GDExtensionTypeFromVariantConstructorFunc (*get_variant_to_type_constructor)(GDExtensionVariantType);
     GDExtensionObjectPtr (*global_get_singleton)(GDExtensionConstStringNamePtr);
+    uint8_t* (*image_ptrw)(GDExtensionObjectPtr);
     GDExtensionObjectPtr (*object_get_instance_from_id)(GDObjectInstanceID);
     GDObjectInstanceID (*object_get_instance_id)(GDExtensionConstObjectPtr);
     void (*object_method_bind_call)(GDExtensionMethodBindPtr, GDExtensionObjectPtr, const GDExtensionConstVariantPtr*, GDExtensionInt, GDExtensionUninitializedVariantPtr, GDExtensionCallError*);
@@ -234,6 +235,9 @@ typedef struct gd_interface {
     void (*object_set_instance)(GDExtensionObjectPtr, GDExtensionConstStringNamePtr, GDExtensionClassInstancePtr);
     uint8_t* (*packed_byte_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
     const uint8_t* (*packed_byte_array_operator_index_const)(GDExtensionConstTypePtr, GDExtensionInt);
+    float* (*packed_float32_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
+    GDExtensionTypePtr (*packed_vector3_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
+    GDExtensionTypePtr (*packed_vector3_array_operator_index_const)(GDExtensionConstTypePtr, GDExtensionInt);
     void (*print_error)(const char*, const char*, const char*, int32_t, GDExtensionBool);
     void (*print_warning)(const char*, const char*, const char*, int32_t, GDExtensionBool);
     void (*ref_set_object)(GDExtensionRefPtr, GDExtensionObjectPtr);

@@ -15,12 +15,15 @@
 #define GD_HASH_AnimationPlayer_play_section 284774635
 #define GD_HASH_AnimationPlayer_reset_section 3218959716
 #define GD_HASH_AnimationPlayer_seek 1807872683
+#define GD_HASH_Camera3D_get_camera_projection 2910717950
 #define GD_HASH_CanvasItem_set_visible 2586408642
 #define GD_HASH_CharacterBody3D_get_platform_angular_velocity 3360562783
 #define GD_HASH_CharacterBody3D_get_platform_velocity 3360562783
 #define GD_HASH_CharacterBody3D_get_velocity 3360562783
 #define GD_HASH_CharacterBody3D_is_on_floor 36873697
 #define GD_HASH_Engine_is_in_physics_frame 36873697
+#define GD_HASH_GeometryInstance3D_set_custom_aabb 259215842
+#define GD_HASH_ImageTexture_update 532598488
 #define GD_HASH_NavigationAgent3D_get_next_path_position 3783033775
 #define GD_HASH_Node_can_process 36873697
 #define GD_HASH_Node_get_physics_process_delta_time 1740695150
@@ -57,6 +60,7 @@
 #define GD_HASH_Sprite3D_set_frame 1286410249
 #define GD_HASH_Sprite3D_set_texture 4051416890
 #define GD_HASH_SpriteBase3D_set_flip_h 2586408642
+#define GD_HASH_Time_get_ticks_usec 3905245786
 #define GD_HASH_Viewport_get_camera_3d 2285090890
 
 #define GD_EACH_FUNCTION(X) \
@@ -75,6 +79,7 @@
     X(get_variant_from_type_constructor) \
     X(get_variant_to_type_constructor) \
     X(global_get_singleton) \
+    X(image_ptrw) \
     X(object_get_instance_from_id) \
     X(object_get_instance_id) \
     X(object_method_bind_call) \
@@ -82,6 +87,9 @@
     X(object_set_instance) \
     X(packed_byte_array_operator_index) \
     X(packed_byte_array_operator_index_const) \
+    X(packed_float32_array_operator_index) \
+    X(packed_vector3_array_operator_index) \
+    X(packed_vector3_array_operator_index_const) \
     X(print_error) \
     X(print_warning) \
     X(ref_set_object) \

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/monitors.h"
 #include "character/node.h"
 
 GD_METHOD(Node, get_tree);
@@ -90,8 +91,13 @@ static void tick_frame(void *ticker, float dt) {
 }
 
 void ticker_notify(gd_instance *self, int32_t what) {
-    if (what == INTERNAL_PHYSICS_PROCESS)
-        tick_physics(scene_delta(self->object, true));
-    else if (what == INTERNAL_PROCESS)
+    if (what != INTERNAL_PROCESS && what != INTERNAL_PHYSICS_PROCESS)
+        return;
+    uint64_t started = monitors_now();
+    if (what == INTERNAL_PROCESS)
         tick_frame(self->object, scene_delta(self->object, false));
+    else
+        tick_physics(scene_delta(self->object, true));
+    monitors_add(MONITORS_MATCHERS, started,
+                 what == INTERNAL_PROCESS ? (int32_t)rosters[TICKER_MATCHERS].count : 0);
 }

@@ -26,7 +26,7 @@ def find_cast(
         )
     if player and not root_of(player):
         raise MotionMatchError(f"The root node of {player.get_name()} does not exist. Set its `root_node`.")
-    found, link = _first_that_fits(databases[""], candidates)
+    found, link = first_that_fits(databases[""], candidates)
     return Cast(databases, found, link, player or scene.player_of(node, found))
 
 
@@ -46,7 +46,7 @@ def _check_databases(databases: Mapping[str, Any]) -> None:
             )
 
 
-def _first_that_fits(database: MotionDatabase, skeletons: list[Object]) -> tuple[Object, Link]:
+def first_that_fits(database: MotionDatabase, skeletons: list[Object]) -> tuple[Object, Link]:
     faults = []
     for skeleton in skeletons:
         try:

@@ -46,6 +46,18 @@ class Link:
         """How many units of a bone's position in Godot make a metre."""
         return float(self._memory[bone].scale)
 
+    def carrier_of(self, their_bone: int) -> tuple[int, tuple[tuple[float, ...], ...]]:
+        """The database's bone that carries one of Godot's, or -1 for the character's frame.
+
+        With it come three rows of four, which take a point of Godot's skeleton at rest into that bone.
+        """
+        ours = {theirs: bone for bone, theirs in self.bones.items()}
+        lineage = [their_bone, *self.rest.ancestors(their_bone)] if their_bone >= 0 else []
+        bone = next((ours[each] for each in lineage if each in ours), -1)
+        undo, at = (g.inverse(self._axes[bone]), self._position(bone)) if bone >= 0 else (g.IDENTITY, g.ZERO)
+        origin, *tips = (g.rotate(undo, g.between(at, self._fit(point))) for point in (g.ZERO, *_AXES))
+        return bone, tuple(zip(*(g.between(origin, tip) for tip in tips), origin, strict=True))
+
     def _position(self, bone: int) -> Vector:
         return self._fit(self.rest.positions[self.bones[bone]])
 

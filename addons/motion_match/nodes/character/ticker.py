@@ -5,10 +5,11 @@ from typing import ClassVar
 from addons.motion_match.bridge import Node, Object, defer, exposed
 from addons.motion_match.bridge.classes import Engine
 from addons.motion_match.native._addon import lib
+from addons.motion_match.nodes.character import monitors
 from addons.motion_match.nodes.debugging import remote
 
 # After the game's scripts, so that it sees this frame's input and movement.
-_PRIORITY = 1_000_000
+PRIORITY = 1_000_000
 
 
 @exposed
@@ -17,10 +18,16 @@ class MotionMatchTicker(Node):
     native_notification = lib.ticker_notify
     _current: ClassVar[Object | None] = None
 
+    def _enter_tree(self) -> None:
+        monitors.add()
+
+    def _exit_tree(self) -> None:
+        monitors.remove()
+
     def _ready(self) -> None:
         self.set_process_mode(Node.PROCESS_MODE_ALWAYS)
-        self.set_process_priority(_PRIORITY)
-        self.set_physics_process_priority(_PRIORITY)
+        self.set_process_priority(PRIORITY)
+        self.set_physics_process_priority(PRIORITY)
         self.set_process_internal(True)
         self.set_physics_process_internal(True)
 
@@ -38,7 +45,11 @@ def join(kind: int, node: Object) -> None:
     if Engine.is_editor_hint():
         return
     lib.ticker_add(kind, node.native_instance)
-    if not MotionMatchTicker._current:
+    require()
+
+
+def require() -> None:
+    if not MotionMatchTicker._current and not Engine.is_editor_hint():
         defer(_start)  # The root may be busy adding children.
 
 

@@ -1,0 +1,53 @@
+/* The frame of a MotionCrowd3D. Python builds the crowd and its meshes, and owns all the memory. */
+#ifndef CROWD_NODE_H
+#define CROWD_NODE_H
+
+#include "gd_bridge.h"
+#include "mm/geometry.h"
+
+struct mm_crowd;
+
+/* One matrix that the shader reads: a bone of the database, or -1 for the character's frame, times `bind`. */
+typedef struct crowd_slot {
+    float bind[3][4];
+    int32_t bone;
+} crowd_slot;
+
+typedef struct crowd_node {
+    float time_scale, reduced_distance, far_distance;
+    bool skip_unseen;
+
+    bool needs_binding;
+    struct mm_crowd *crowd; /* NULL while it cannot play */
+    mm_vec3 *velocities, *facings, *positions;
+    bool has_positions; /* for the next frame */
+    uint8_t *visible;
+
+    /* The image holds, for each character in turn, its position and yaw, then three rows for each slot. */
+    const crowd_slot *slots;
+    int32_t slot_count;
+    int64_t image, texture; /* ids: those of resources are negative */
+    float *texels;
+
+    const uint64_t *meshes; /* the MultiMeshInstance3Ds */
+    int32_t mesh_count;
+    float radius; /* around a character's origin, that holds all of it */
+    mm_vec3 bounds[2];
+} crowd_node;
+
+/* Makes the node the crowd's writer, and draws every character as it stands. */
+void crowd_start(crowd_node *node);
+
+/* Call it before and after Python has the crowd write a character. */
+void crowd_open_image(crowd_node *node);
+void crowd_show(crowd_node *node);
+
+void crowd_notify(gd_instance *self, int32_t what);
+
+void crowd_set_velocities(gd_instance *self, const void *const *arguments, void *result);
+void crowd_set_facings(gd_instance *self, const void *const *arguments, void *result);
+void crowd_set_positions(gd_instance *self, const void *const *arguments, void *result);
+void crowd_get_positions(gd_instance *self, const void *const *arguments, void *result);
+void crowd_get_yaws(gd_instance *self, const void *const *arguments, void *result);
+
+#endif

@@ -1,0 +1,109 @@
+/* The packed arrays that steer a MotionCrowd3D, and those that it gives back. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "algebra.h"
+#include "api/crowd_node.h"
+#include "bridge/engine.h"
+#include "mm/crowd.h"
+#include "mm/search_input.h"
+
+static const GDExtensionVariantType VECTORS = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY,
+                                    FLOATS = GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY,
+                                    INT = GDEXTENSION_VARIANT_TYPE_INT;
+static const float FASTEST = 1e3f, FARTHEST = 1e9f;
+
+static crowd_node *playing(gd_instance *self) {
+    crowd_node *node = self->state;
+    if (node->needs_binding)
+        gd_wake(self, "_bind");
+    return node->crowd ? node : NULL;
+}
+
+/* Calls a method of a packed array that takes a whole number, or nothing, and gives one. */
+static int64_t call_array(gd_variant *array, const char *method, const int64_t *argument) {
+    gd_variant value = {0}, result = {0};
+    if (argument)
+        gd_wrap(&value, INT, argument);
+    gd_name name = gd_name_new(method);
+    GDExtensionCallError error;
+    gd.variant_call(array, &name, GD_ARGS(&value), argument != NULL, &result, &error);
+    gd_name_free(&name);
+    return *(const int64_t *)gd_contents(&result);
+}
+
+/* Copies one vector for each character, or says what is wrong and leaves `to` as it was. */
+static bool take(const crowd_node *node, const char *method, const void *array, float limit, mm_vec3 *to) {
+    gd_variant held;
+    gd_wrap(&held, VECTORS, array);
+    int64_t size = call_array(&held, "size", NULL);
+    gd_destroy_all(&held, 1);
+    if (size != node->crowd->count) {
+        gd_error("MotionCrowd3D.%s: the array has %" PRId64
+                 " vectors, and is ignored. Pass one for each of the %d characters.",
+                 method, size, node->crowd->count);
+        return false;
+    }
+    const float *values = gd.packed_vector3_array_operator_index_const(array, 0);
+    size_t fault = mm_first_outside(values, 3 * (size_t)size, -limit, limit) / 3;
+    if (fault < (size_t)size)
+        gd_error("MotionCrowd3D.%s: vector %zu is NaN or beyond %g, so the array is ignored. Check how it is "
+                 "computed.",
+                 method, fault, (double)limit);
+    else
+        memcpy(to, values, (size_t)size * sizeof *to);
+    return fault >= (size_t)size;
+}
+
+void crowd_set_velocities(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    const crowd_node *node = playing(self);
+    if (node)
+        take(node, "set_velocities", arguments[0], FASTEST, node->velocities);
+}
+
+void crowd_set_facings(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    const crowd_node *node = playing(self);
+    if (node)
+        take(node, "set_facings", arguments[0], FARTHEST, node->facings);
+}
+
+void crowd_set_positions(gd_instance *self, const void *const *arguments, void *result) {
+    (void)result;
+    crowd_node *node = playing(self);
+    if (node)
+        node->has_positions |= take(node, "set_positions", arguments[0], FARTHEST, node->positions);
+}
+
+/* Makes `result` an array with an entry for each character. */
+static void size_result(const crowd_node *node, GDExtensionVariantType type, void *result) {
+    gd_variant array;
+    gd_convert(&array, type, NULL);
+    call_array(&array, "resize", &(int64_t){node->crowd->count});
+    gd.variant_get_ptr_destructor(type)(result);
+    gd.get_variant_to_type_constructor(type)(result, &array);
+    gd_destroy_all(&array, 1);
+}
+
+void crowd_get_positions(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    const crowd_node *node = playing(self);
+    if (!node)
+        return;
+    size_result(node, VECTORS, result);
+    mm_vec3 *positions = gd.packed_vector3_array_operator_index(result, 0);
+    for (int32_t i = 0; i < node->crowd->count; i++)
+        positions[i] = place_offset((mm_place){0}, node->crowd->members[i].place);
+}
+
+void crowd_get_yaws(gd_instance *self, const void *const *arguments, void *result) {
+    (void)arguments;
+    const crowd_node *node = playing(self);
+    if (!node)
+        return;
+    size_result(node, FLOATS, result);
+    float *yaws = gd.packed_float32_array_operator_index(result, 0);
+    for (int32_t i = 0; i < node->crowd->count; i++)
+        yaws[i] = node->crowd->members[i].place.yaw;
+}

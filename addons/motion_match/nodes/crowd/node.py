@@ -1,0 +1,215 @@
+"""MotionCrowd3D: thousands of motion-matched characters in one node."""
+
+from addons.motion_match.bridge import (
+    Node3D,
+    Notification,
+    StringName,
+    Vector3,
+    defer,
+    export,
+    exposed,
+    native,
+    notified,
+    push_error,
+)
+from addons.motion_match.bridge.classes import Engine, PackedScene
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import settings, ticker
+from addons.motion_match.nodes.crowd.figure import Figure
+from addons.motion_match.nodes.crowd.stand import Stand, first_place, texture_rows
+from addons.motion_match.nodes.motion_database import MotionDatabase
+from motion_match.errors import MotionMatchError
+from motion_match.runtime import arguments
+from motion_match.runtime.crowd import MAX_COUNT, BareCrowd, Member
+from motion_match.runtime.settings import SETTINGS
+
+_METRES = "0,100,0.1,or_greater"
+
+
+@exposed
+@settings.with_settings
+class MotionCrowd3D(Node3D):
+    """Draws many copies of a character, each motion-matched, with no nodes of their own.
+
+    They are skinned in a shader and steered by packed arrays, in this node's own space. They do not collide.
+    """
+
+    native_state = "crowd_node"
+    native_notification = lib.crowd_notify
+
+    database = export(MotionDatabase)
+    """The baked clips that every character plays."""
+    model = export(PackedScene)
+    """The character's scene. The visible meshes under its skeleton are drawn."""
+    count = export(int, 100, range="0,5000,1,or_greater")
+    """How many characters there are. Those that stay keep their state when it changes."""
+    spacing = export(float, 1.5, range="0,5,0.01,or_greater", unit="m")
+    """How far apart new characters stand, on a disc around the origin."""
+    time_scale = export(float, 1.0, range="0,2,0.01,or_greater", field="time_scale")
+    """Speeds up, slows or stops the whole crowd."""
+
+    threads = export(int, 1, range=(1, 32), group="Performance")
+    """How many threads share the work, the main one included. It never changes the result."""
+    search_budget = export(int, 0, range="0,1000,1,or_greater", group="Performance")
+    """The most searches in a frame, apart from those that cannot wait; 0 picks one."""
+    reduced_distance = export(float, range=_METRES, unit="m", field="reduced_distance", group="Performance")
+    """Further from the camera, a character searches half as often and has no leg IK; 0 for never."""
+    far_distance = export(float, range=_METRES, unit="m", field="far_distance", group="Performance")
+    """Further from the camera, it is also posed in only one frame of three; 0 for never."""
+    skip_unseen = export(bool, field="skip_unseen", group="Performance")
+    """Characters outside the camera's view move on, but are not posed."""
+
+    def __init__(self) -> None:
+        self._figure: Figure | None = None
+        self._stand: Stand | None = None
+        self._watched: MotionDatabase | None = None
+        self._problem = ""
+        self.native.needs_binding = True
+
+    @native(lib.crowd_set_velocities)
+    def set_velocities(self, velocities: list[Vector3]) -> None:
+        """The velocity that each character wants, until it is set again."""
+        raise NotImplementedError
+
+    @native(lib.crowd_set_facings)
+    def set_facings(self, facings: list[Vector3]) -> None:
+        """The way that each wants to face. A zero faces the way of travel."""
+        raise NotImplementedError
+
+    @native(lib.crowd_set_positions)
+    def set_positions(self, positions: list[Vector3]) -> None:
+        """Where the game has moved the bodies for the next frame. The animation follows what they did."""
+        raise NotImplementedError
+
+    @native(lib.crowd_get_positions)
+    def get_positions(self) -> list[Vector3]:
+        """Where each character is."""
+        raise NotImplementedError
+
+    @native(lib.crowd_get_yaws)
+    def get_yaws(self) -> list[float]:
+        """The way that each faces, in radians."""
+        raise NotImplementedError
+
+    def place(self, index: int, position: Vector3, yaw: float = 0.0) -> None:
+        """Stands one character somewhere, with no momentum."""
+        member = self._member(index)
+        lib.crowd_open_image(self.native)
+        member.reset(position, yaw)
+
+    def play_action(self, index: int, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
+        """Asks one character for an action, as on a MotionMatcherNode."""
+        return bool(self._member(index).play_action(action, direction))
+
+    def release_action(self, index: int, action: StringName) -> None:
+        """Lets one character's held action go on to its end."""
+        self._member(index).release_action(action)
+
+    def set_required_tags(self, index: int, tags: list[str]) -> None:
+        """One character plays only poses that carry all of these."""
+        self._member(index).set_tags(required=tags)
+
+    def get_clip(self, index: int) -> str:
+        """The clip that one character plays."""
+        return self._member(index).clip
+
+    def get_time(self, index: int) -> float:
+        """Seconds into that clip."""
+        return self._member(index).time
+
+    def get_bone_position(self, index: int, bone: str) -> Vector3:
+        """Where one character's bone is drawn. `bone` is a role or a name."""
+        return Vector3(*self._member(index).bone_position(bone))
+
+    def get_problems(self) -> list[str]:
+        """What is wrong with the set-up: the editor's configuration warnings."""
+        self._bind()
+        return [self._problem] if self._problem else []
+
+    def _get_configuration_warnings(self) -> list[str]:
+        return [self._problem] if self._problem else []
+
+    def _ready(self) -> None:
+        self.set_process_internal(not Engine.is_editor_hint())
+        if not self.get_process_priority():
+            self.set_process_priority(ticker.PRIORITY)
+        ticker.require()
+        self._bind()
+
+    @notified(Notification.PREDELETE)
+    def _release(self) -> None:
+        self.native.crowd, self.native.needs_binding = ffi.NULL, False
+        self._stand = self._figure = None
+
+    @database.changed
+    def _watch_database(self) -> None:
+        if self._watched:
+            self._watched.disconnect("changed", self._recast)
+        if watched := self.database:
+            watched.connect("changed", self._recast)
+        self._watched = watched
+        self._recast()
+
+    @model.changed
+    def _recast(self) -> None:
+        self._figure = None
+        self._rebind()
+
+    @count.changed
+    @threads.changed
+    @search_budget.changed
+    def _rebind(self) -> None:
+        self.native.needs_binding = True
+        if Engine.is_editor_hint() and self.is_inside_tree():
+            defer(self._bind)
+
+    @spacing.changed
+    def _preview_spacing(self) -> None:
+        if Engine.is_editor_hint():
+            self._rebind()
+
+    def _apply_setting(self, name: str) -> None:
+        if self._stand:
+            setattr(self._stand.crowd, name, settings.value_of(self, name))
+
+    def _member(self, index: int) -> Member:
+        self._bind()
+        count = len(self._stand.crowd) if self._stand else 0
+        if not self._stand or not 0 <= index < count:
+            fix = self._problem or f"It has {count:,}, numbered from 0."
+            raise MotionMatchError(f"{self.get_name()}: there is no character {index}. {fix}")
+        return self._stand.crowd[index]
+
+    def _bind(self) -> None:
+        c, earlier, reported = self.native, self._stand, self._problem
+        if not c.needs_binding:
+            return
+        c.needs_binding, c.crowd, self._stand, self._problem = False, ffi.NULL, None, ""
+        if earlier:
+            earlier.clear()
+        try:
+            self._start(None if Engine.is_editor_hint() else earlier)
+        except MotionMatchError as error:
+            self._problem = str(error)
+            logged = reported, self.database and self.database.get_problem()
+            if self._problem not in logged and not Engine.is_editor_hint():
+                push_error(f"{self.get_name()}: {error}")
+        self.update_configuration_warnings()
+
+    def _start(self, earlier: Stand | None) -> None:
+        if not self.database or not self.model:
+            raise MotionMatchError(
+                "It needs a character. Set `database` to a .mmdb file, and `model` to its scene."
+            )
+        count = arguments.integer("`count`", self.count, 0, MAX_COUNT)
+        self._figure = self._figure or Figure(self.model, self.database)
+        if not texture_rows(self._figure, count):
+            return
+        values = {name: settings.value_of(self, name) for name in SETTINGS}
+        crowd = BareCrowd(
+            self.database.data, count, threads=self.threads, search_budget=self.search_budget, **values
+        )
+        kept = crowd.take_over(earlier.crowd) if earlier else 0
+        for index in range(kept, count):
+            crowd._handle.reset(index, first_place(index, self.spacing))
+        self._stand = Stand(self, self._figure, crowd, earlier)

@@ -1,0 +1,80 @@
+"""A crowd of one size, with the memory, the texture and the MultiMeshes that draw it."""
+
+import math
+from array import array
+from typing import Any
+
+from addons.motion_match.bridge import Node, Object
+from addons.motion_match.bridge.classes import Image, ImageTexture, MultiMesh, MultiMeshInstance3D
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import rest_pose
+from addons.motion_match.nodes.crowd.figure import Figure
+from motion_match.errors import MotionMatchError
+from motion_match.runtime.crowd import BareCrowd
+
+_WIDTH, _TALLEST = 2048, 8192
+_IDENTITY = array("f", [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0])
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+def first_place(index: int, spacing: float) -> tuple[float, float, float, float]:
+    """A spiral fills a disc evenly, whatever the count."""
+    radius, angle = spacing * math.sqrt(index / math.pi), index * _GOLDEN_ANGLE
+    return radius * math.sin(angle), 0.0, radius * math.cos(angle), 0.0
+
+
+def texture_rows(figure: Figure, count: int) -> int:
+    texels = 1 + 3 * len(figure.slots)
+    if count * texels > _WIDTH * _TALLEST:
+        most = _WIDTH * _TALLEST // texels
+        raise MotionMatchError(
+            f"`count` is {count:,}, and this model's bones allow {most:,}. Use several crowds."
+        )
+    return -(-count * texels // _WIDTH)
+
+
+class Stand:
+    def __init__(self, node: Object, figure: Figure, crowd: BareCrowd, earlier: "Stand | None") -> None:
+        self.crowd, count = crowd, len(crowd)
+        self._image = Image.create_empty(_WIDTH, texture_rows(figure, count), False, Image.FORMAT_RGBAF)
+        self._texture = ImageTexture.create_from_image(self._image)
+        figure.materials.read_from(self._texture, 1 + 3 * len(figure.slots))
+        self._instances = [_multimesh(node, count, *mesh) for mesh in figure.meshes]
+        self._arrays: dict[str, Any] = {
+            **{name: ffi.new("mm_vec3[]", count) for name in ("velocities", "facings", "positions")},
+            "visible": ffi.new("uint8_t[]", count),
+            "slots": ffi.new("crowd_slot[]", [[bind, bone] for bone, bind in figure.slots]),
+            "meshes": ffi.new("uint64_t[]", [each.get_instance_id() for each in self._instances]),
+        }
+        for name in ("velocities", "facings") if earlier else ():
+            kept = earlier._arrays[name] if earlier else ()
+            ffi.memmove(self._arrays[name], kept, min(count, len(kept)) * ffi.sizeof("mm_vec3"))
+
+        c = node.native
+        for name, memory in self._arrays.items():
+            setattr(c, name, memory)
+        c.slot_count, c.mesh_count, c.has_positions = len(figure.slots), len(self._instances), False
+        c.image, c.texture = self._image.get_instance_id(), self._texture.get_instance_id()
+        # Twice the furthest joint leaves room for a large head, a raised weapon or a jump.
+        c.radius = 2 * max(math.hypot(*at) for at in rest_pose.of_database(crowd.database.skeleton).positions)
+        c.crowd = ffi.cast("struct mm_crowd *", crowd._handle.address)
+        lib.crowd_start(c)
+
+    def clear(self) -> None:
+        for instance in filter(None, self._instances):
+            instance.free()
+
+
+def _multimesh(node: Object, count: int, mesh: Object, shadows: int, layers: int) -> Object:
+    """Every instance is at the origin: the shader places it."""
+    multimesh = MultiMesh()
+    multimesh.set_transform_format(MultiMesh.TRANSFORM_3D)
+    multimesh.set_mesh(mesh)
+    multimesh.set_instance_count(count)
+    multimesh.set_buffer(_IDENTITY * count)
+    instance = MultiMeshInstance3D()
+    instance.set_multimesh(multimesh)
+    instance.set_cast_shadows_setting(shadows)
+    instance.set_layer_mask(layers)
+    node.add_child(instance, False, Node.INTERNAL_MODE_FRONT)
+    return instance

@@ -1,0 +1,207 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import motion_match as mm
+from tests import mannequin
+from tests.godot.harness import Project
+
+MEMBERS = """
+func model_of(path: String) -> PackedScene:
+    var document := GLTFDocument.new()
+    var state := GLTFState.new()
+    document.append_from_file(path, state)
+    var node := document.generate_scene(state, 60)
+    var scene := PackedScene.new()
+    scene.pack(node)
+    node.free()
+    return scene
+
+func crowd_of(count: int, name := "man") -> MotionCrowd3D:
+    var crowd := MotionCrowd3D.new()
+    crowd.database = load("res://%s.mmdb" % name)
+    crowd.model = model_of("res://%s.glb" % name)
+    crowd.count = count
+    root.add_child(crowd)
+    return crowd
+
+func all(value: Vector3, count: int) -> PackedVector3Array:
+    var values := PackedVector3Array()
+    values.resize(count)
+    values.fill(value)
+    return values
+"""
+
+# The crowd's picture, then that of Godot's own skeleton and player at the same moment and place.
+PICTURES = """
+root.size = Vector2i(240, 240)
+var camera := Camera3D.new()
+var sun := DirectionalLight3D.new()
+sun.rotation = Vector3(-0.6, 0.5, 0)
+root.add_child(camera)
+root.add_child(sun)
+camera.look_at_from_position(Vector3(5, 1.3, 2.7), Vector3(5, 1.1, 0))
+var crowd := crowd_of(3, "NAME")
+crowd.position.x = 2
+for setting in ["foot_lock", "ground_placement", "stride_warping", "orientation_warping"]:
+    crowd.set(setting, false)
+crowd.blend_halflife = 0
+crowd.place(0, Vector3(0, 0, 50))
+crowd.place(1, Vector3(0, 0, 60))
+crowd.place(2, Vector3(3, 0, 0), 0.7)
+check(crowd.play_action(2, "attack"))
+await frames(4)
+crowd.time_scale = 0
+await RenderingServer.frame_post_draw
+root.get_texture().get_image().save_png("res://crowd.png")
+
+crowd.hide()
+var model: Node3D = crowd.model.instantiate()
+root.add_child(model)
+model.position = crowd.position + crowd.get_positions()[2]
+model.rotation.y = crowd.get_yaws()[2]
+var player: AnimationPlayer = model.get_node("AnimationPlayer")
+player.play(crowd.get_clip(2), 0, 0)
+player.seek(crowd.get_time(2), true)
+await frames(2)
+await RenderingServer.frame_post_draw
+root.get_texture().get_image().save_png("res://skeleton.png")
+"""
+
+
+@pytest.fixture(scope="module")
+def plaza(godot, tmp_path_factory):
+    project = Project(godot, tmp_path_factory.mktemp("plaza") / "project")
+    model = project.copy(mannequin.glb("Idle", "Walk", "Wave", in_place=True), "man.glb")
+    clips = '{"model": "man.glb", "animations": {"clips": ["Idle", "Walk"], "actions": {"attack": "Wave"}}}'
+    mm.bake(project.write("man.json", clips)).save(model.with_suffix(".mmdb"))
+    return project
+
+
+def test_it_moves_exactly_as_a_crowd_with_no_engine(plaza):
+    run = plaza.run(
+        """
+        var crowd := crowd_of(70)
+        crowd.threads = 2
+        for index in 70:
+            crowd.place(index, Vector3(index, 0, 0))
+        crowd.set_velocities(all(Vector3(1.4, 0, 0), 70))
+        crowd.set_facings(all(Vector3(1, 0, 1), 70))
+        await frames(90)
+        report("positions", crowd.get_positions())
+        report("yaws", crowd.get_yaws())
+        report("toe", crowd.get_bone_position(69, "left_toe"))
+        report("clip", crowd.get_clip(69))
+        report("counted", Performance.get_custom_monitor("Motion Match/Crowd characters"))
+        report("timed", Performance.get_custom_monitor("Motion Match/Crowds, ms"))
+        """,
+        members=MEMBERS,
+    )
+    crowd = mm.Crowd(mm.load(plaza.folder / "man.mmdb"), 70)
+    crowd.reset([(index, 0, 0) for index in range(70)])
+    for _ in range(90):
+        crowd.update(1 / 60, [(1.4, 0, 0)] * 70, [(1, 0, 1)] * 70)
+    assert np.array_equal(np.float32(run["positions"]), crowd.positions)
+    assert np.array_equal(np.float32(run["yaws"]), crowd.yaws)
+    assert (run["clip"], run["toe"]) == ("Walk", pytest.approx(crowd[69].bone_position("left_toe"), abs=1e-4))
+    assert run["counted"] == pytest.approx(70, abs=1) and run["timed"] > 0
+
+
+def test_characters_keep_their_state_when_the_count_changes_and_follow_the_game(plaza):
+    run = plaza.run(
+        """
+        var crowd := crowd_of(4)
+        crowd.set_velocities(all(Vector3(0, 0, 1.4), 4))
+        await frames(60)
+        crowd.play_action(1, "attack")
+        var before := crowd.get_positions()
+        crowd.count = 500
+        check(crowd.get_positions().slice(0, 4) == before)
+        await frames(10)
+        report("grown", [0, 1, 499].map(crowd.get_clip))
+        crowd.count = 1
+        for frame in 90:
+            crowd.set_positions(before.slice(0, 1))
+            await process_frame
+        report("held", crowd.get_clip(0))
+        crowd.count = 0
+        await frames(2)
+        report("empty", crowd.get_positions())
+        crowd.free()
+        """,
+        members=MEMBERS,
+    )
+    assert (run["grown"], run["held"], run["empty"]) == (["Walk", "Wave", "Idle"], "Idle", [])
+
+
+def test_characters_out_of_sight_or_far_away_are_animated_less_often(plaza):
+    run = plaza.run(
+        """
+        root.add_child(Camera3D.new())
+        var crowd := crowd_of(4)
+        crowd.skip_unseen = true
+        crowd.far_distance = 30
+        var places := [Vector3(0, 0, -5), Vector3(0, 0, -50), Vector3(0, 0, 20), Vector3(25, 0, -1)]
+        for index in 4:
+            crowd.place(index, places[index])
+        var changes := [0, 0, 0, 0]
+        for frame in 48:
+            var times := range(4).map(crowd.get_time)
+            await process_frame
+            for index in 4:
+                changes[index] += int(crowd.get_time(index) != times[index])
+        report("changes", changes)
+        """,
+        members=MEMBERS,
+    )
+    assert run["changes"] == [48, 16, 6, 6]
+
+
+def test_what_does_not_fit_is_named_and_ignored(plaza):
+    run = plaza.run(
+        """
+        var crowd := crowd_of(3)
+        var before := crowd.get_positions()
+        crowd.set_velocities(all(Vector3.ONE, 2))
+        crowd.set_velocities(all(Vector3(NAN, 0, 0), 3))
+        crowd.play_action(3, "attack")
+        await frames(5)
+        check(crowd.get_positions() == before)
+        crowd.count = -1
+        await frames(2)
+        crowd.count = 999999
+        await frames(2)
+        var bare := MotionCrowd3D.new()
+        root.add_child(bare)
+        report("problems", bare.get_problems())
+        """,
+        members=MEMBERS,
+        errors=[
+            "has 2 vectors.*each of the 3 characters",
+            "vector 0 is NaN",
+            "no character 3. It has 3",
+            "`count` is -1",
+            "`count` is 999,999.*Use several crowds",
+            "Set `database`",
+        ],
+    )
+    assert len(run["problems"]) == 1
+
+
+def differing_share(project):
+    """Of the pixels that the character covers."""
+    ours, theirs = (
+        np.asarray(Image.open(project.folder / f"{n}.png").convert("RGB"), int) for n in ("crowd", "skeleton")
+    )
+    covered = (theirs != theirs[0, 0]).any(axis=2).sum()
+    assert covered > 1500
+    return (np.abs(ours - theirs).max(axis=2) > 24).sum() / covered
+
+
+def test_the_shader_draws_what_godot_s_own_skeleton_does(plaza, knight, program):
+    program("xvfb-run")
+    plaza.copy(knight[0], "knight.glb")
+    plaza.copy(knight[1], "knight.mmdb")
+    for name in ("man", "knight"):
+        plaza.run(PICTURES.replace("NAME", name), members=MEMBERS, fps=10, display=True)
+        assert differing_share(plaza) < 0.02
