@@ -25,7 +25,9 @@ void mm_character_reset(mm_character *character, mm_place place) {
     mm_character_interrupt(character);
     mm_matcher matcher = state->matcher;
     mm_matcher_reset(&matcher);
+    int32_t route_point = mm_route_rejoin(&character->input.route, place, state->route_point);
     memset(state, 0, sizeof *state);
+    state->route_point = route_point;
     state->movement = mm_movement_at_rest(place.yaw);
     state->place = place;
     state->place.yaw = state->movement.yaw;
@@ -71,7 +73,7 @@ void mm_character_set_database(mm_character *character, const mm_database *datab
     character->input.user = NULL;
     state->matcher.at = state->switched_to = (mm_playhead){0};
     state->transition.fade_count = 0;
-    state->foreign_pose = state->placed;
+    state->foreign_pose |= state->placed;
     mm_matcher_reset(&state->matcher);
 }
 
@@ -93,7 +95,7 @@ void mm_character_blend_from(mm_character *character, const mm_transform *previo
 
 void mm_character_carry(mm_character *character, mm_frame carried) {
     character->state.place = place_moved(character->state.place, carried.position);
-    character->state.place.yaw += carried.yaw;
+    character->state.place.yaw = wrap_angle(character->state.place.yaw + carried.yaw);
 }
 
 mm_place mm_character_probe(const mm_character *character, int32_t foot, int32_t probe) {

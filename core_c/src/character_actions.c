@@ -92,8 +92,11 @@ static void follow_track(mm_character *character, uint32_t moves_before, bool wa
 
 static void start_move(mm_character *character, int32_t move, float time, mm_vec3 direction) {
     const mm_repertoire *repertoire = &character->database->repertoire;
-    if (repertoire->actions[repertoire->moves[move].action].track == 0)
+    if (repertoire->actions[repertoire->moves[move].action].track == 0) {
         character_close_events(character, character->state.matcher.at);
+        if (body_move(character))
+            character->input.target = (mm_target){0};
+    }
     mm_actions_start(&character->state.actions, character->database, &character->log, move, time, direction);
 }
 

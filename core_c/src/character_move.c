@@ -11,6 +11,9 @@ static mm_frame root_step(const mm_character *character, float dt) {
     float seconds = dt * state->warp.rate;
     /* The next select will leave a clip that ends, and that frame must still travel. */
     float played = clip->loop ? seconds : minf(seconds, clip->duration - state->matcher.at.time);
+    /* After a change of database or a hand-over, the playhead means nothing until the next search. */
+    if (state->foreign_pose)
+        played = 0;
     mm_frame step = mm_playhead_travel(character->database, state->matcher.at, played);
     step = frame_add_scaled(step, mm_transition_root_offset(&state->transition, &character->settings, dt / 2),
                             played);

@@ -52,6 +52,13 @@ void mm_movement_drive(mm_movement *movement, mm_frame step, float dt) {
     movement->awaiting_body = true;
 }
 
+void mm_movement_turn(mm_movement *movement, float angle) {
+    movement->yaw += angle;
+    movement->steering.yaw += angle;
+    movement->steering.aim += angle;
+    movement->steering.goal_yaw += angle;
+}
+
 static mm_vec3 without(mm_vec3 v, mm_vec3 direction, float allowed) {
     return vec3_add_scaled(v, direction, -maxf(vec3_dot(v, direction) - allowed, 0));
 }

@@ -82,3 +82,19 @@ mm_vec3 mm_route_velocity(const mm_route *route, const mm_steering *steering, co
     float speed = *next < last ? route->speed : minf(route->speed, distance / ARRIVAL_SECONDS);
     return distance < ARRIVED ? VEC3_ZERO : vec3_scale(ahead, speed / distance);
 }
+
+int32_t mm_route_rejoin(const mm_route *route, mm_place position, int32_t next) {
+    int32_t nearest = 0;
+    float least = INFINITY;
+    for (int32_t i = 0; i <= next && i < route->count; i++) {
+        mm_vec3 end = route->points[i], leg = vec3_sub(end, route->points[i > 0 ? i - 1 : 0]);
+        mm_vec3 ahead = place_offset(position, (mm_place){end.x, end.y, end.z, 0});
+        float left = clampf(vec3_dot(ahead, leg) / maxf(vec3_dot(leg, leg), 1e-12f), 0, 1);
+        float distance = vec3_length(vec3_add_scaled(ahead, leg, -left));
+        if (distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return nearest;
+}

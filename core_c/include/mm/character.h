@@ -28,7 +28,7 @@ typedef struct mm_input {
     float vertical_speed;
     mm_ground ground[2][2]; /* under each mm_character_probe; heights and normals are in the world */
     mm_vec3 look;           /* a direction to turn the head to, or zero */
-    mm_target target;       /* for motion warping; it is cleared when the body's action ends */
+    mm_target target;       /* for motion warping; it is cleared when the body's action ends or is cut */
     bool has_body;          /* if not, the body is taken to be where it was last shown */
     mm_place body;          /* where the physics has it, before mm_character_move */
     bool coarse;            /* for a character that is far away: half as many searches, and no leg IK */

@@ -34,6 +34,9 @@ void mm_movement_step(mm_movement *movement, const mm_settings *settings, mm_goa
 /* The same, for a step along the world's axes that is not up to the steering, which takes up from it. */
 void mm_movement_drive(mm_movement *movement, mm_frame step, float dt);
 
+/* Something else, such as a platform, has turned the body by `angle`. The steering will not undo it. */
+void mm_movement_turn(mm_movement *movement, float angle);
+
 /* Takes in what the body did in the last dt > 0 seconds. If no step came first, the game has its own
  * controller, and the steering follows the body. */
 void mm_movement_observe(mm_movement *movement, const mm_settings *settings, mm_goal goal, mm_vec3 velocity,

@@ -34,4 +34,7 @@ mm_frame mm_steering_advance(mm_steering *steering, const mm_settings *settings,
 mm_vec3 mm_route_velocity(const mm_route *route, const mm_steering *steering, const mm_settings *settings,
                           mm_place position, int32_t *next);
 
+/* The point to walk to after a teleport: the end of the nearest leg of the route that had been begun. */
+int32_t mm_route_rejoin(const mm_route *route, mm_place position, int32_t next);
+
 #endif

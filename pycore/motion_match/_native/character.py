@@ -88,6 +88,7 @@ class CharacterHandle:
 
     def carry(self, offset: Vector, yaw: float) -> None:
         lib.mm_character_carry(self.pointer, [offset, yaw])
+        lib.mm_movement_turn(ffi.addressof(self.state, "movement"), yaw)
 
     def probe(self, foot: int, probe: int) -> Vector:
         return vector(lib.mm_character_probe(self.pointer, foot, probe))

@@ -21,6 +21,7 @@ class TrajectoryHandle:
 
     def update(self, dt: float) -> None:
         movement, place = self.movement, self.place
+        self.settings.movement = lib.MM_MOVEMENT_CONTROLLER  # There is no animation to move it.
         lib.mm_movement_step(movement, self.settings, self.goal[0], [[0, 0, 0], 0], dt)
         lib.mm_movement_observe(movement, self.settings, self.goal[0], movement.velocity, movement.yaw, dt)
         moved = [

@@ -54,7 +54,7 @@ class Acting(Playing):
         action, toward = self._find_action(name), arguments.direction("direction", direction)
         aim = _target(target, target_facing)
         result = ActionResult(OUTCOMES[self._handle.play(action, toward)])
-        if result and (target is not None or target_facing is not None):
+        if result and (target is not None or target_facing is not None) and self.action == name:
             self._handle.input.target = aim
         self._changed()
         return result

@@ -17,10 +17,14 @@ Collide = Callable[[Vector, Vector], Sequence[float]]
 _ZERO = (0.0, 0.0, 0.0)
 
 
+def _height(ground: Ground, x: float, z: float) -> float:
+    return arguments.number("the ground's height", ground(x, z))
+
+
 def _normal(ground: Ground, x: float, z: float) -> Vector:
     step = 0.005
-    slope_x = (ground(x + step, z) - ground(x - step, z)) / (2 * step)
-    slope_z = (ground(x, z + step) - ground(x, z - step)) / (2 * step)
+    slope_x = (_height(ground, x + step, z) - _height(ground, x - step, z)) / (2 * step)
+    slope_z = (_height(ground, x, z + step) - _height(ground, x, z - step)) / (2 * step)
     length = math.hypot(slope_x, 1, slope_z)
     return -slope_x / length, 1 / length, -slope_z / length
 
@@ -110,6 +114,7 @@ class Character(Controls):
         handle.input.goal, handle.input.airborne = goal, bool(airborne)
         self._reserve_events(dt)
         if position is None and yaw is None and not (self._ground or self._collide):
+            handle.input.vertical_speed = 0
             handle.update(dt)
         else:
             self._update_in_world(dt, position, yaw)
@@ -130,7 +135,7 @@ class Character(Controls):
         handle.select((x, y, z, math.remainder(yaw, math.tau)), dt)
 
     def _height(self, x: float, z: float, otherwise: float) -> float:
-        return arguments.number("the ground's height", self._ground(x, z)) if self._ground else otherwise
+        return _height(self._ground, x, z) if self._ground else otherwise
 
     def _move(self, dt: float) -> Vector:
         self._handle.move(dt)

@@ -20,7 +20,7 @@ class Trajectory(Tunable):
     """A point that is steered as a character's body is, by the half-lives and `turn_rate` of the settings."""
 
     def __init__(self, **values: settings.Value) -> None:
-        self._handle = TrajectoryHandle(settings.to_c(values | {"movement": "controller"}), (0, 0, 0, 0))
+        self._handle = TrajectoryHandle(settings.to_c(values), (0, 0, 0, 0))
         super().__init__(self._handle.settings, values)
 
     @property

@@ -59,13 +59,8 @@ void body_pass_input(matcher_node *node) {
 /* Without this, the next answer would turn a model back that the game has just turned. */
 static void adopt_turn(matcher_node *node, float yaw) {
     float turn = wrap_angle(yaw - node->body.observed.yaw);
-    if (!(fabsf(turn) > 1e-4f))
-        return;
-    mm_movement *movement = &node->character->state.movement;
-    movement->yaw += turn;
-    movement->steering.yaw += turn;
-    movement->steering.aim += turn;
-    movement->steering.goal_yaw += turn;
+    if (fabsf(turn) > 1e-4f)
+        mm_movement_turn(&node->character->state.movement, turn);
 }
 
 void body_step(matcher_node *node, void *skeleton, bool physics, float dt) {
