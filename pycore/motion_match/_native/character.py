@@ -5,6 +5,7 @@ from typing import Any
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.database import DatabaseView
+from motion_match._native.layout import has_sound_flags
 from motion_match._native.search import allocate, lasting_pointer
 
 Vector = tuple[float, float, float]
@@ -149,7 +150,7 @@ class CharacterHandle:
 
         The filter, route and user channels are cleared.
         """
-        if len(memory) != len(self._memory):
+        if len(memory) != len(self._memory) or not has_sound_flags(memory, STRUCT):
             return False
         copy = ffi.new("double[]", len(memory) // 8 + 1)
         ffi.memmove(copy, memory, len(memory))

@@ -43,6 +43,17 @@ def _pairs(old: Any, old_at: int, new: Any, new_at: int) -> Iterator[tuple[str, 
             yield from _pairs(fields[name][1], old_at + fields[name][0], kind, new_at + offset)
 
 
+@cache
+def _spare_flag_bits(name: str) -> int:
+    own = layout_of(name)
+    return sum(0xFE << 8 * at for _, _, code, at in _pairs(own, 0, own, 0) if code == "?")
+
+
+def has_sound_flags(data: bytes, name: str) -> bool:
+    """Whether each bool of the struct that `data` starts with is 0 or 1. C may do anything with another."""
+    return not int.from_bytes(data[: ffi.sizeof(name)], "little") & _spare_flag_bits(name)
+
+
 def migrate(data: bytes, layout: Layout, name: str) -> bytes:
     """`data`, which has `layout`, as the struct `name` is now. A field that it lacks is zero."""
     result = bytearray(ffi.sizeof(name))

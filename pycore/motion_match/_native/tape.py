@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 from motion_match._native._core import ffi, lib
 from motion_match._native.character import STRUCT_SIZE, CharacterHandle
 from motion_match._native.database import DatabaseView
-from motion_match._native.layout import Layout, layout_of, migrate
+from motion_match._native.layout import Layout, has_sound_flags, layout_of, migrate
 from motion_match._native.search import allocate, lasting_pointer
 
 CALLS = ("select", "reset", "set_database", "blend_from", "play", "release", "cancel", "force", "interrupt")
@@ -65,6 +65,8 @@ def calls(tape: bytes, start: int = 0) -> Iterator[Call]:
     parts: dict[str, bytes] = {}
     for kind, data, end in _parts(tape, start):
         if kind == lib.MM_PART_CALL:
+            if not has_sound_flags(data, "mm_call"):
+                raise ValueError("a call is garbled")
             yield Call(_struct("mm_call", data), parts, start)
             parts, start = {}, end
         else:
