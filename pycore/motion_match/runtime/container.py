@@ -12,6 +12,7 @@ from motion_match.errors import MotionMatchError
 MAGIC = b"\x89MMDB\r\n\x1a"
 VERSION = 1
 MAX_BYTES = 2**31
+MAX_MANIFEST_BYTES = 32 << 20
 _HEADER = struct.Struct("<8sIIQQ")  # magic, version, checksum, file size, manifest size
 _CHECKED_FROM = 16
 _ALIGNMENT = 64
@@ -23,6 +24,14 @@ def _padding(size: int) -> bytes:
     return bytes(-size % _ALIGNMENT)
 
 
+def _check_size(what: str, size: int, limit: int, name: str) -> None:
+    if size > limit:
+        raise MotionMatchError(
+            f"{name}: {what} takes {size:,} bytes, and the limit is {limit:,}. "
+            "Lower the sample rate, or split the clips between databases."
+        )
+
+
 def pack(manifest: Manifest, sections: Mapping[str, bytes], name: str) -> bytes:
     table, body, offset = {}, [], 0
     for key, section in sections.items():
@@ -32,11 +41,8 @@ def pack(manifest: Manifest, sections: Mapping[str, bytes], name: str) -> bytes:
     text = json.dumps({**manifest, "sections": table}, sort_keys=True, allow_nan=False).encode()
     body[:0] = [text, _padding(_HEADER.size + len(text))]
     size = _HEADER.size + sum(map(len, body))
-    if size > MAX_BYTES:
-        raise MotionMatchError(
-            f"{name}: the database would hold {size:,} bytes, and the limit is {MAX_BYTES:,}. "
-            "Lower the sample rate, or split the clips between databases."
-        )
+    _check_size("the database", size, MAX_BYTES, name)
+    _check_size("its manifest", len(text), MAX_MANIFEST_BYTES, name)
     crc = zlib.crc32(_HEADER.pack(MAGIC, VERSION, 0, size, len(text))[_CHECKED_FROM:])
     for chunk in body:
         crc = zlib.crc32(chunk, crc)
@@ -67,6 +73,7 @@ def _check_header(data: memoryview, name: str) -> int:
         raise damaged(name, f"it holds {len(data):,} bytes and should hold {size:,}")
     if version < 1 or zlib.crc32(data[_CHECKED_FROM:]) != crc:
         raise damaged(name, "its checksum does not match")
+    _check_size("its manifest", manifest_size, MAX_MANIFEST_BYTES, name)
     return int(manifest_size)
 
 
