@@ -1,13 +1,17 @@
 """Reading and writing users' files, with errors that say which file and why."""
 
+import contextlib
 import os
 import tempfile
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
 from motion_match.errors import MotionMatchError, suggestion
 
 StrPath = str | os.PathLike[str]
+_DRAFTS = ".writing-"
+_ABANDONED_SECONDS = 3600
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
@@ -29,12 +33,22 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
         raise MotionMatchError(f"{path}: cannot read it: {getattr(error, 'strerror', error)}.") from None
 
 
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that was killed. A recent one may still be in use."""
+    for draft in folder.glob(f"{_DRAFTS}*/draft"):
+        with contextlib.suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
+                draft.parent.rmdir()
+
+
 def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> None:
     """Writes the file whole, or leaves what was there as it was. Missing folders are made."""
     path = Path(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        _remove_abandoned_drafts(path.parent)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=_DRAFTS) as folder:
             draft = Path(folder, "draft")
             with draft.open("wb") as file:
                 file.writelines(chunks)
