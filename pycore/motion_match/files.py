@@ -14,9 +14,16 @@ _DRAFTS = ".writing-"
 _ABANDONED_SECONDS = 3600
 
 
+def as_path(path: StrPath) -> Path:
+    try:
+        return Path(os.fsdecode(path))
+    except TypeError:
+        raise MotionMatchError(f"{path!r} is not a path. Name a file with a string or a Path.") from None
+
+
 def read_bytes(path: StrPath, limit: int) -> bytes:
     """The whole file. One of more than `limit` bytes is refused before it is read."""
-    path = Path(path)
+    path = as_path(path)
     try:
         if path.exists() and not path.is_file():
             raise MotionMatchError(f"{path}: this is a folder or a device. Name a file.")
@@ -44,7 +51,7 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> None:
     """Writes the file whole, or leaves what was there as it was. Missing folders are made."""
-    path = Path(path)
+    path = as_path(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_drafts(path.parent)

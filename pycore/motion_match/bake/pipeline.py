@@ -19,7 +19,7 @@ from motion_match.bake.finder import Finder, relative_path
 from motion_match.bake.preparation import Prepared, prepare_recipe
 from motion_match.bake.staleness import Staleness, changed_sources, is_document
 from motion_match.errors import MotionMatchError
-from motion_match.files import StrPath, read_bytes
+from motion_match.files import StrPath, as_path, read_bytes
 from motion_match.runtime.database import Database
 
 Source = StrPath | Iterable[StrPath]
@@ -44,7 +44,7 @@ def bake(source: Source, *, assets: StrPath | None = None, progress: Progress | 
 
 def prepare(source: Source, *, assets: StrPath | None = None, progress: Progress | None = None) -> Prepared:
     """The rig and takes, with what was guessed and what was left out."""
-    return prepare_recipe(_recipe(source), Path(assets) if assets else None, progress or _silent)
+    return prepare_recipe(_recipe(source), as_path(assets) if assets else None, progress or _silent)
 
 
 def draft(files: Source, folder: StrPath, *, progress: Progress | None = None) -> Draft:

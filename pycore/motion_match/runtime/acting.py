@@ -23,7 +23,7 @@ class Acting(Playing):
 
     def on_event(self, listener: Callable[[Event], object]) -> None:
         """Calls `listener` with each Event, in order, at the end of the call in which it happened."""
-        self._listeners.append(listener)
+        self._listeners.append(arguments.function("the listener", listener))
         self._reserve_events(0)
 
     @property
@@ -105,7 +105,7 @@ class Acting(Playing):
     def _changed(self) -> None:
         """Ends any call that may have changed the pose or logged events. Listeners may make such calls."""
         self._collect()
-        if self._delivering:
+        if self._delivering or not self._undelivered:
             return
         self._delivering = True
         try:

@@ -1,8 +1,8 @@
-"""Checks on the numbers that a game passes in, so that C never sees a NaN."""
+"""Checks on what a game passes in, so that C never sees a NaN and every mistake has a message."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeGuard, TypeVar
 
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.skeleton import Vector
@@ -10,6 +10,7 @@ from motion_match.runtime.skeleton import Vector
 LARGEST = 1e9
 FASTEST = 1000.0
 LONGEST_STEP = 3600.0
+F = TypeVar("F", bound=Callable[..., object])
 
 
 def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
@@ -50,7 +51,7 @@ def direction(name: str, value: Any) -> Vector:
     """A vector, a yaw, or None for no direction."""
     if value is None:
         return 0.0, 0.0, 0.0
-    if isinstance(value, Iterable):
+    if is_several(value):
         return vector(name, value)
     yaw = number(name, value)
     return math.sin(yaw), 0.0, math.cos(yaw)
@@ -60,6 +61,24 @@ def goal(velocity: Any, facing: Any) -> tuple[Vector, Vector]:
     return vector("velocity", velocity, FASTEST), direction("facing", facing)
 
 
-def names(value: str | Iterable[str]) -> tuple[str, ...]:
-    """One name or several."""
-    return (value,) if isinstance(value, str) else tuple(value)
+def is_several(value: Any) -> TypeGuard[Iterable[Any]]:
+    """Text is one thing, and so is a numpy array with no axes."""
+    return isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1) > 0
+
+
+def several(value: Any) -> list[Any]:
+    """None, one thing or several, as a list."""
+    return list(value) if is_several(value) else [] if value is None else [value]
+
+
+def names(name: str, value: Any) -> tuple[str, ...]:
+    found = tuple(several(value))
+    if not all(isinstance(each, str) for each in found):
+        raise MotionMatchError(f"{name} is {value!r}. Pass a name, or a list of names.")
+    return found
+
+
+def function(name: str, value: F) -> F:
+    if not callable(value):
+        raise MotionMatchError(f"{name} is {value!r}. Pass a function.")
+    return value

@@ -44,7 +44,8 @@ class Character(Controls):
         **values: settings.Value,
     ) -> None:
         super().__init__(database, **values)
-        self._ground, self._collide = ground, collide
+        self._ground = None if ground is None else arguments.function("ground", ground)
+        self._collide = None if collide is None else arguments.function("collide", collide)
         self._pose: Pose | None = None
         self.reset()
 

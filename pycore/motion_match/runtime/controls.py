@@ -22,6 +22,8 @@ class Controls(Acting):
     def add_database(self, context: str, database: Database) -> None:
         """Another database for the same skeleton, to play while `context` is set to that name."""
         first = self._databases[""]
+        if not isinstance(context, str):
+            raise MotionMatchError(f"the context is {context!r}. Pass its name first, then the database.")
         if not context or context == self._context:
             raise MotionMatchError(f'the context "{context}" is in use. Choose another name.')
         if not first.skeleton.matches(require_database(database).skeleton):
@@ -37,7 +39,7 @@ class Controls(Acting):
 
     @context.setter
     def context(self, context: str) -> None:
-        if context not in self._databases:
+        if not isinstance(context, str) or context not in self._databases:
             hint = suggestion(str(context), [name for name in self._databases if name])
             raise MotionMatchError(f'no database was added for the context "{context}". {hint}')
         if context != self._context:
@@ -49,7 +51,7 @@ class Controls(Acting):
             self._reserve_events(0)
             self._changed()
 
-    def follow_path(self, points: Iterable[Sequence[float]], speed: float = 1.4) -> None:
+    def follow_path(self, points: Iterable[Sequence[float]] | None, speed: float = 1.4) -> None:
         """Walks through points in the world and stops at the last, in place of the wanted velocity.
 
         No points end it.
@@ -97,8 +99,8 @@ class Controls(Acting):
         self._changed()
 
 
-def _route(points: Iterable[Sequence[float]], speed: float) -> tuple[list[Vector], float]:
-    checked = [arguments.vector("a point of the path", point) for point in points]
+def _route(points: Iterable[Sequence[float]] | None, speed: float) -> tuple[list[Vector], float]:
+    checked = [arguments.vector("a point of the path", point) for point in arguments.several(points)]
     return checked, arguments.number("speed", speed, 0, arguments.FASTEST)
 
 

@@ -44,6 +44,8 @@ class Database:
 
     def __init__(self, data: bytes | memoryview, name: str = "database", schema: str | None = None) -> None:
         """Opens the bytes of a `.mmdb` file. Errors call it `name`. With `schema`, any other is refused."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise MotionMatchError(f"{data!r} is not the bytes of a database. To open a file, use `load`.")
         self.name = name
         self._data = container.aligned_copy(data)
         manifest, self._sections = container.unpack(self._data, name)
@@ -85,6 +87,10 @@ class Database:
     def __repr__(self) -> str:
         return f"<Database {self.name!r}: {len(self)} poses in {len(self.clips)} clips>"
 
+    def __reduce__(self) -> tuple[type["Database"], tuple[bytes, str]]:
+        """So that it can be sent to another process."""
+        return Database, (bytes(self._data), self.name)
+
     @property
     def checksum(self) -> int:
         """Tells one bake from another."""
@@ -111,18 +117,21 @@ class Database:
 
     def find_clip(self, name: str) -> int:
         """Its index in `clips`."""
-        if name not in self._clip_indices:
+        if not isinstance(name, str) or name not in self._clip_indices:
             hint = suggestion(str(name), self._clip_indices)
             raise MotionMatchError(f'{self.name}: there is no clip "{name}". {hint}')
         return self._clip_indices[name]
 
     def contacts(self, row: int) -> tuple[bool, bool]:
         """Whether the left and the right foot is planted."""
-        bits = self._sections["contacts"][row]
+        bits = self._sections["contacts"][self._row(row)]
         return bool(bits & 1), bool(bits & 2)
 
     def row_tags(self, row: int) -> tuple[str, ...]:
-        return self._groups[self._sections["groups"].cast("H")[row]]
+        return self._groups[self._sections["groups"].cast("H")[self._row(row)]]
+
+    def _row(self, row: int) -> int:
+        return arguments.integer("row", row, 0, len(self) - 1)
 
     def sample(self, clip: str, time: float) -> Pose:
         """The pose at a time, in place. A loop wraps; any other clip holds its ends."""

@@ -15,6 +15,8 @@ class Matcher(Playing):
 
     def query(self, trajectory: Trajectory, pose: Pose, previous_pose: Pose, dt: float) -> list[float]:
         """What to search for, given the pose now, the pose `dt` seconds ago, and where to go."""
+        if not isinstance(trajectory, Trajectory):
+            raise MotionMatchError(f"trajectory is {trajectory!r}. Pass a Trajectory, then the two poses.")
         poses = [pose_bytes(each, self.database.skeleton) for each in (previous_pose, pose)]
         return parts.build_query(
             self._handle, trajectory._handle, poses[0], poses[1], arguments.time_step(dt)
@@ -23,7 +25,9 @@ class Matcher(Playing):
     def step(self, dt: float, query: Iterable[float]) -> tuple[str, float]:
         """Searches if that is due, plays `dt` seconds, and returns the clip and the time to show."""
         dt, schema = arguments.time_step(dt), self.database.schema
-        features = [arguments.number(f"query[{index}]", value) for index, value in enumerate(query)]
+        features = [
+            arguments.number(f"query[{index}]", value) for index, value in enumerate(arguments.several(query))
+        ]
         if len(features) != schema.dimensions:
             raise MotionMatchError(
                 f"{self.database.name}: the query has {len(features)} values, but the schema "

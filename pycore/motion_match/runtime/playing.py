@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from motion_match._native.character import CharacterHandle
+from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.database import Database, require_database
 from motion_match.runtime.selection import Selection
@@ -52,22 +53,28 @@ class Playing(Tunable):
 
     def set_tags(
         self,
-        required: str | Iterable[str] = (),
-        excluded: str | Iterable[str] = (),
-        favoured: str | Iterable[str] = (),
+        required: str | Iterable[str] | None = (),
+        excluded: str | Iterable[str] | None = (),
+        favoured: str | Iterable[str] | None = (),
     ) -> None:
         """A pose must carry every required tag and no excluded one. A favoured tag makes it cheaper."""
-        required, excluded, favoured = map(arguments.names, (required, excluded, favoured))
         self._select(
-            replace(self._selection, required_tags=required, excluded_tags=excluded, favoured_tags=favoured)
+            replace(
+                self._selection,
+                required_tags=arguments.names("required", required),
+                excluded_tags=arguments.names("excluded", excluded),
+                favoured_tags=arguments.names("favoured", favoured),
+            )
         )
 
-    def exclude_clips(self, clips: str | Iterable[str]) -> None:
+    def exclude_clips(self, clips: str | Iterable[str] | None) -> None:
         """In place of those that were excluded before."""
-        self._select(replace(self._selection, excluded_clips=arguments.names(clips)))
+        self._select(replace(self._selection, excluded_clips=arguments.names("clips", clips)))
 
     def set_weights(self, weights: Mapping[str, float]) -> None:
         """By channel name. Channels that are not named go back to the schema's weight."""
+        if not isinstance(weights, Mapping):
+            raise MotionMatchError(f"weights is {weights!r}. Pass a dict of channels and their weights.")
         self._select(
             replace(
                 self._selection,
@@ -79,9 +86,7 @@ class Playing(Tunable):
         )
 
     def set_user_channel(self, name: str, values: float | Iterable[float]) -> None:
-        numbers = tuple(
-            arguments.number(name, v) for v in (values if isinstance(values, Iterable) else [values])
-        )
+        numbers = tuple(arguments.number(name, value) for value in arguments.several(values))
         self._select(replace(self._selection, user_channels={**self._selection.user_channels, name: numbers}))
 
     def _select(self, selection: Selection) -> None:

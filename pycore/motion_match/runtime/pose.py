@@ -52,8 +52,11 @@ def pose_bytes(pose: Pose, skeleton: Skeleton) -> bytes:
 
 def pack_transforms(transforms: Iterable[tuple[Sequence[float], Sequence[float]]]) -> bytes:
     bones = []
-    for bone, (rotation, translation) in enumerate(transforms):
-        parts = [arguments.number(f"the rotation of bone {bone}", part) for part in rotation]
+    for bone, pair in enumerate(map(arguments.several, arguments.several(transforms))):
+        if len(pair) != 2:
+            raise MotionMatchError(f"bone {bone} is {pair!r}. Pass a rotation and a translation for each.")
+        rotation, translation = pair
+        parts = [arguments.number(f"the rotation of bone {bone}", p) for p in arguments.several(rotation)]
         if len(parts) != 4 or abs(sum(part * part for part in parts) - 1) > 0.01:
             raise MotionMatchError(
                 f"the rotation of bone {bone} is {rotation!r}. Pass a unit quaternion, XYZW."

@@ -50,7 +50,6 @@ class SearchIndex:
 
         `bounds` is one number, or one for each query. Where no row costs less, the row is -1 and the cost is
         the bound. `weights` replaces the index's own for this call. To keep them, see `refitted`.
-        faster.
         """
         table = read_numbers(queries, "queries")
         if table.shape != (0,) and (len(table.shape) > 2 or table.shape[-1:] != (self._dimensions,)):

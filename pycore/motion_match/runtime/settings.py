@@ -1,7 +1,7 @@
 """Every setting of a character: its default, its range and what it does.
 
-The Godot node's properties and the
-keywords of `Character` both come from this table, and C has a field for each in `mm_settings`.
+The Godot node's properties and the keywords of `Character` both come from this table, and C has a field for
+each in `mm_settings`.
 """
 
 import math
@@ -29,15 +29,16 @@ class Setting:
     def to_c(self, value: object) -> bool | int | float:
         """Checks a value, and gives what C stores."""
         if self.choices:
-            if value not in self.choices:
+            if not isinstance(value, str) or value not in self.choices:
                 raise MotionMatchError(f"{self.name} is {value!r}. {suggestion(str(value), self.choices)}")
-            return self.choices.index(str(value))
+            return self.choices.index(value)
         if isinstance(self.default, bool):
-            if value not in (True, False):
+            if arguments.is_several(value) or value not in (True, False):
                 raise MotionMatchError(f"{self.name} is {value!r}. Pass True or False.")
             return bool(value)
-        number = arguments.number(self.name, value, self.low, self.high)
-        return int(number) if isinstance(self.default, int) else number
+        if isinstance(self.default, int):
+            return arguments.integer(self.name, value, int(self.low), int(self.high))
+        return arguments.number(self.name, value, self.low, self.high)
 
 
 _TABLE = [

@@ -42,7 +42,7 @@ class Skeleton:
 
     def find(self, bone: str) -> int:
         """The index of a bone, given its role or its name."""
-        if bone in self.roles:
+        if isinstance(bone, str) and bone in self.roles:
             return self.roles[bone]
         names = [each.name for each in self.bones]
         if bone not in names:

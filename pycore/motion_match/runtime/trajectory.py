@@ -45,5 +45,8 @@ class Trajectory(Tunable):
 
     def predict(self, horizons: Iterable[float]) -> list[TrajectoryPoint]:
         """Where it will be after each of these numbers of seconds, if what is wanted stays as it is."""
-        seconds = [arguments.number("a horizon", horizon, 0, arguments.LONGEST_STEP) for horizon in horizons]
+        seconds = [
+            arguments.number("a horizon", horizon, 0, arguments.LONGEST_STEP)
+            for horizon in arguments.several(horizons)
+        ]
         return [TrajectoryPoint(*self._handle.predict(each)) for each in seconds]
