@@ -67,6 +67,9 @@ void mm_character_set_database(mm_character *character, const mm_database *datab
         return;
     mm_character_state *state = &character->state;
     mm_character_interrupt(character);
+    /* A layer cannot fade out of clips that are gone, so it becomes part of the pose to blend from. */
+    mm_layers_apply(&state->actions, character->database, pose_of(character));
+    mm_layers_apply(&state->actions, character->database, previous_of(character));
     state->actions = (mm_actions){0};
     character->database = database;
     character->input.filter = (mm_filter){0};

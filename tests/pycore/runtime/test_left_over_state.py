@@ -77,3 +77,16 @@ def test_a_trajectory_moves_whatever_the_movement_setting():
     for trajectory in (plain, other):
         trajectory.update(1, (0, 0, 1))
     assert other.position == plain.position != (0, 0, 0)
+
+
+def test_a_layer_blends_out_across_a_change_of_context():
+    hero = mm.Character(DB)
+    hero.add_database("other", walker.database(*walker.gaits()))
+    upright = hero.bone_position("head")
+    hero.play_action("wave")
+    heads = [drive(hero, 0.5).bones[-1, -1]]
+    hero.context = "other"
+    heads += [*drive(hero, 1).bones[:, -1]]
+    assert math.dist(heads[0], upright) > 0.05
+    assert np.linalg.norm(np.diff(heads, axis=0), axis=1).max() < 0.015
+    assert heads[-1] == pytest.approx(upright, abs=1e-3)
