@@ -9,6 +9,7 @@ import platform
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 from motion_match.errors import MotionMatchError
@@ -27,13 +28,19 @@ def is_usable() -> bool:
 
 def unpack(folder: Path) -> Path:
     """Returns the editor's executable, which works only while the folder stays where it is."""
-    root, apt = folder / "root", folder / "apt"
-    root.mkdir(parents=True)
-    for archive in _download(apt):
-        _run("dpkg-deb", "--extract", archive, root)
-    shutil.rmtree(apt)
+    root = folder / "root"
+    extract(root, _PACKAGES)
     _use_private_libraries(root)
     return root / "usr/bin/godot"
+
+
+def extract(root: Path, packages: Iterable[str], architecture: str | None = None) -> None:
+    """The packages and all that they depend on, for this machine unless `architecture` names another."""
+    apt = root.with_name(f"{root.name}-apt")
+    root.mkdir(parents=True)
+    for archive in _download(apt, packages, architecture):
+        _run("dpkg-deb", "--extract", archive, root)
+    shutil.rmtree(apt)
 
 
 def _mirror() -> str | None:
@@ -44,7 +51,7 @@ def _mirror() -> str | None:
     return found[0] if found else None
 
 
-def _download(apt: Path) -> list[Path]:
+def _download(apt: Path, packages: Iterable[str], architecture: str | None) -> list[Path]:
     for name in ("lists/partial", "cache/archives/partial", "empty"):
         (apt / name).mkdir(parents=True)
     (apt / "status").touch()  # Nothing counts as installed, so every dependency comes along, libc included.
@@ -61,9 +68,11 @@ def _download(apt: Path) -> list[Path]:
         "APT::Sandbox::User": getpass.getuser(),
         "Acquire::Retries": 3,
     }
+    if architecture:
+        settings |= {"APT::Architecture": architecture, "APT::Architectures": architecture}
     apt_get = ["apt-get", "-qq", *(f"-o{key}={value}" for key, value in settings.items())]
     _run(*apt_get, "update", "--error-on=any")
-    _run(*apt_get, "install", "--yes", "--download-only", "--no-install-recommends", *_PACKAGES)
+    _run(*apt_get, "install", "--yes", "--download-only", "--no-install-recommends", *packages)
     return sorted(apt.glob("cache/archives/*.deb"))
 
 

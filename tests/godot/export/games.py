@@ -124,6 +124,12 @@ def export(project, target, *, prefix=(), **variables):
     return _run(command, {"PATH": os.defpath, "HOME": home, **variables})
 
 
+def added_bytes(executable):
+    return sum(
+        p.stat().st_size for p in executable.parent.rglob("*") if p.is_file() and p.stem != executable.stem
+    )
+
+
 def python_places():
     """Where this machine keeps Python's modules and libraries, and ours."""
     libraries = [Path(sys.base_prefix, "lib"), *Path("/usr/lib").glob("*-linux-gnu"), Path("/usr/lib")]

@@ -1,0 +1,138 @@
+"""Other systems' runtimes, under wine and qemu. conda-forge's Pythons stand in for the pinned ones."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import motion_match as mm
+from motion_match.bundled import cache_folder
+from motion_match.engine import debian
+from motion_match.engine.interpreter import VERSION
+from motion_match.engine.platforms import PLATFORMS
+from motion_match.shipping import game
+from motion_match.shipping.addon_zip import write_addon_zip
+from motion_match.shipping.assembling import assemble
+from motion_match.shipping.runtimes import assembled_folder, find_runtime
+from tests import mannequin
+from tests.godot.export import games
+
+CONDA_NAMES = {"windows-x86_64": "win-64", "linux-arm64": "linux-aarch64", "macos-arm64": "osx-arm64"}
+
+CROWD = """
+import json, sys
+import motion_match as mm
+crowd = mm.Crowd(mm.load(sys.argv[1]), 64, threads=3)
+for frame in range(120):
+    crowd.update(1 / 60, [(0, 0, index / 16) for index in range(64)])
+print(json.dumps([[crowd[index].clip, crowd[index].position[2]] for index in range(64)]))
+"""
+
+
+@pytest.fixture(scope="module")
+def runtime(conda_python):
+    def get(name):
+        if not assembled_folder(PLATFORMS[name]).is_dir():
+            assemble(PLATFORMS[name], conda_python(VERSION, CONDA_NAMES[name]), print)
+        return find_runtime(PLATFORMS[name])
+
+    return get
+
+
+@pytest.fixture(scope="module")
+def wine(program):
+    def run(*command, folder):
+        settings = {"WINEPREFIX": str(cache_folder() / "checks/wine"), "WINEDEBUG": "-all", "LANG": "C.UTF-8"}
+        with (folder / "log.txt").open("w+", encoding="utf-8", errors="replace") as log:
+            streams = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log}
+            done = subprocess.run(
+                [program("wine"), *command], cwd=folder, env=os.environ | settings, **streams
+            )
+            log.seek(0)
+            text = log.read()
+        assert done.returncode == 0, text
+        return text
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def arm_system():
+    """Debian's release template for Arm, with the libraries that it needs."""
+    root = cache_folder() / "checks/arm64"
+    if not (root / "usr/bin/godot-template-release").is_file():
+        debian.extract(root, ["godot-template-release", "libexpat1"], "arm64")
+        (root / "lib").symlink_to("usr/lib")
+    return root
+
+
+def test_a_game_exported_for_linux_on_arm_plays(project, runtime, arm_system, program, tmp_path):
+    runtime("linux-arm64")
+    games.add_game(project)
+    games.write_preset(project, arm_system / "usr/bin/godot-template-release", processor="arm64")
+    status, run = games.export(project, out := tmp_path / "jeu é/game.bin", MOTION_MATCH_CACHE=cache_folder())
+    assert (status, run.faults) == (0, []), run.log
+    assert games.added_bytes(out) <= 20e6
+    games.assert_plays(games.play(out, [program("qemu-aarch64"), "-L", arm_system]))
+
+
+def test_the_loader_of_a_windows_game_starts_its_python_and_imports_the_add_on(
+    project, runtime, wine, tmp_path
+):
+    runtime("windows-x86_64")
+    report = game.stage(project.folder, {"windows", "x86_64"})
+    folder = tmp_path / "Mes Jeux déjà vus 日本"
+    shutil.copytree(report.folders[0], folder / Path(report.folders[0]).name)
+    loader = Path(shutil.copy(report.libraries[0], folder))
+    assert games.added_bytes(folder / "game.exe") <= 20e6
+    compiler = [
+        sys.executable,
+        "-m",
+        "ziglang",
+        "cc",
+        "-target",
+        "x86_64-windows-gnu",
+        "-O2",
+        "-s",
+        "-municode",
+    ]
+    source, headers = Path(__file__).with_name("open_loader.c"), games.ROOT / "addons/motion_match/native"
+    subprocess.run([*compiler, f"-I{headers}", source, "-o", folder / "game.exe"], check=True)
+    assert "ImportError: this Godot has no" in wine("game.exe", loader.name, folder=folder)
+
+
+def test_the_windows_add_on_bakes_and_moves_a_crowd_as_this_machine_does(runtime, wine, tmp_path):
+    write_addon_zip([runtime("windows-x86_64")], tmp_path / "addon.zip", borrow=False, tell=print)
+    zipfile.ZipFile(tmp_path / "addon.zip").extractall(folder := tmp_path / "mon jeu é")
+    python = "addons/motion_match/platforms/windows-x86_64/python.exe"
+    model = shutil.copy(mannequin.glb(*mannequin.BASIC, with_mesh=False), folder / "man.glb")
+    mm.bake([model]).save(folder / "here.mmdb")
+    (folder / "crowd.py").write_text(CROWD)
+    here = json.loads(subprocess.check_output([sys.executable, "crowd.py", "here.mmdb"], cwd=folder))
+
+    def assert_as_here(database):
+        there = json.loads(wine(python, "crowd.py", database, folder=folder).splitlines()[-1])
+        assert [clip for clip, _ in there] == [clip for clip, _ in here]
+        assert [z for _, z in there] == pytest.approx([z for _, z in here], abs=1e-2)
+
+    assert_as_here("here.mmdb")
+    wine(python, "-m", "motion_match", "bake", "man.glb", "-o", "there.mmdb", folder=folder)
+    assert_as_here("there.mmdb")
+    (folder / "other").mkdir()
+    (folder / "other/project.godot").touch()
+    wine(python, "-m", "motion_match", "install", "other", folder=folder)
+    assert next(folder.glob("other/addons/motion_match/bin/*/*.dll")).read_bytes().startswith(b"MZ")
+
+
+def test_a_macos_export_gets_its_libraries_and_warns_of_the_missing_half(project, runtime):
+    runtime("macos-arm64")
+    report = game.stage(project.folder, {"macos", "universal"})
+    assert (report.errors, "--platform macos-x86_64" in report.warnings[0]) == ([], True)
+    folder = Path(report.folders[0])
+    for library in Path(report.libraries[0]), *folder.rglob("*.so"), *folder.glob("*.dylib"):
+        assert library.read_bytes().startswith(b"\xcf\xfa\xed\xfe\x0c\0\0\x01")

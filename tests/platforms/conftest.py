@@ -1,0 +1,29 @@
+"""Slow checks that need the package indexes, `micromamba`, `wine` and `qemu-aarch64`.
+
+`python3 tools/dev.py platforms` runs them. Their files are not named test_*, so `pytest` alone does not.
+"""
+
+import os
+import subprocess
+
+import pytest
+
+from motion_match.bundled import cache_folder
+from tests.godot.export.conftest import template  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def conda_python(program):
+    """Gives the folder of conda-forge's Python of a version, for a platform by conda's name or for this one."""
+
+    def get(version, platform=None):
+        folder = cache_folder() / "checks" / f"python-{version}-{platform or 'native'}"
+        if not (folder / "conda-meta").is_dir():
+            command = [program("micromamba"), "create", "--quiet", "--yes", "--prefix", folder]
+            command += ["--channel", "conda-forge", f"python={version}"]
+            command += ["--platform", platform] if platform else ["pip"]
+            systems = {"CONDA_OVERRIDE_OSX": "13", "CONDA_OVERRIDE_WIN": "10"}
+            subprocess.run(command, env=os.environ | systems, check=True)
+        return folder
+
+    return get
