@@ -5,6 +5,7 @@ demo [--editor] [...]   bake and open the demo; other options go to `motion-matc
 test [...]              run every test; options and paths go to pytest
 lint                    check formatting, types and imports
 benchmarks [...]        run the benchmarks
+platforms [...]         the slow checks: every way to install, and other systems under wine and qemu
 setup                   only set up
 """
 
@@ -24,7 +25,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
-PYTHON = VENV / "bin" / "python"
+IS_WINDOWS = sys.platform == "win32"
+PYTHON = VENV / ("Scripts/python.exe" if IS_WINDOWS else "bin/python")
 OLDEST_PYTHON = (3, 11)
 VERSION = "{}.{}".format(*sys.version_info)
 
@@ -53,7 +55,7 @@ PACKAGES = {
 
 def has_shared_library() -> bool:
     """Godot loads Python from it."""
-    if sysconfig.get_config_var("PYTHONFRAMEWORK"):
+    if IS_WINDOWS or sysconfig.get_config_var("PYTHONFRAMEWORK"):
         return True
     folders = [sysconfig.get_config_var("LIBDIR") or "", Path(sys.base_prefix, "lib")]
     patterns = [f"libpython{VERSION}*.so*", f"libpython{VERSION}*.dylib"]
@@ -65,7 +67,7 @@ def has_shared_library() -> bool:
 def missing_parts() -> list[str]:
     compilers = shlex.split(os.environ.get("CC", ""))[:1] or ["gcc", "cc", "clang"]
     present = {
-        COMPILER: any(map(shutil.which, compilers)),
+        COMPILER: IS_WINDOWS or any(map(shutil.which, compilers)),  # There, pip brings Zig.
         HEADERS: Path(sysconfig.get_path("include"), "Python.h").is_file(),
         VENV_MODULE: all(map(importlib.util.find_spec, ("venv", "ensurepip"))),
         LIBRARY: has_shared_library(),
@@ -95,8 +97,6 @@ def advice(missing: list[str]) -> str:
 def check_machine() -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("This is Python {}. Run it with Python {}.{} or later.".format(VERSION, *OLDEST_PYTHON))
-    if os.name == "nt":
-        sys.exit("Motion Match does not build on Windows yet. Use WSL.")
     missing = missing_parts()
     if missing:
         sys.exit(advice(missing))
@@ -110,7 +110,9 @@ def environment() -> dict[str, str]:
 
 
 def run(*command: str | Path, folder: Path = ROOT) -> int:
-    return subprocess.run(command, cwd=folder, env=environment()).returncode
+    # Windows would search this process's PATH, not the one that is passed.
+    program = shutil.which(command[0], path=environment()["PATH"]) or command[0]
+    return subprocess.run([program, *command[1:]], cwd=folder, env=environment()).returncode
 
 
 def step(title: str, *command: str | Path) -> None:
@@ -151,10 +153,10 @@ def set_up(extras: list[str]) -> None:
 
 def get_godot() -> None:
     command = [str(PYTHON), "-m", "motion_match", "godot", "--fetch"]
-    found = subprocess.run(command, env=environment(), stdout=subprocess.PIPE)
+    found = subprocess.run(command, env=environment() | {"PYTHONUTF8": "1"}, stdout=subprocess.PIPE)
     if found.returncode:
         sys.exit(found.returncode)
-    os.environ["GODOT"] = os.fsdecode(found.stdout).rstrip("\n")
+    os.environ["GODOT"] = os.fsdecode(found.stdout).rstrip("\r\n")
 
 
 def sources(pattern: str, *folders: str) -> list[Path]:
@@ -180,7 +182,7 @@ def lint() -> int:
 
 def main(arguments: list[str]) -> int:
     task, options = arguments[0] if arguments else "", arguments[1:]
-    if task not in ("demo", "test", "lint", "benchmarks", "setup"):
+    if task not in ("demo", "test", "lint", "benchmarks", "platforms", "setup"):
         print(__doc__)
         return 0 if task in ("-h", "--help") else 2
     set_up([] if task in ("demo", "setup") else ["dev", "benchmarks"])
@@ -195,7 +197,12 @@ def main(arguments: list[str]) -> int:
         )
     if task == "benchmarks":
         return run(PYTHON, "-m", "benchmarks", *options)
-    print(f"Ready. Run `source {shlex.quote(str(VENV / 'bin' / 'activate'))}` to use `motion-match`.")
+    if task == "platforms":
+        return run(PYTHON, "-m", "pytest", "-o", "python_files=check_*.py", "tests/platforms", *options)
+    activate = str(PYTHON.with_name("activate"))
+    print(
+        f"Ready. Run `{activate if IS_WINDOWS else 'source ' + shlex.quote(activate)}` to use `motion-match`."
+    )
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Each way of installing, in a new environment outside the checkout, with libraries from the package index."""
+"""Each way of installing, in a new environment outside the checkout, with libraries that pip fetches."""
 
 import os
 import shutil

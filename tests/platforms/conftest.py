@@ -14,7 +14,7 @@ from tests.godot.export.conftest import template  # noqa: F401
 
 @pytest.fixture(scope="session")
 def conda_python(program):
-    """Gives the folder of conda-forge's Python of a version, for a platform by conda's name or for this one."""
+    """Gives the folder of conda-forge's Python of a version, for this platform or one by conda's name."""
 
     def get(version, platform=None):
         folder = cache_folder() / "checks" / f"python-{version}-{platform or 'native'}"

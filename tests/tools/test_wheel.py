@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from motion_match.engine.c_sources import build_id
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -48,7 +50,14 @@ def test_the_wheel_holds_what_is_built_and_nothing_of_this_machine(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     for wanted in ("_native/_core.abi3.so", "py.typed", "_bundled/profiles/knight.json"):
         assert f"motion_match/{wanted}" in names
-    assert not [name for name in names if name.endswith((".c", ".mmdb", "local.cfg", ".pyc", "Knight.glb"))]
+    assert not [
+        name for name in names if name.endswith((".o", ".os", ".mmdb", "local.cfg", ".pyc", "Knight.glb"))
+    ]
+
+
+def test_the_wheel_holds_the_c_that_other_platforms_are_built_from(command, tmp_path):
+    script = "from motion_match.engine.c_sources import build_id; print(build_id())"
+    assert succeed(command.with_name("python"), "-c", script, folder=tmp_path).strip() == build_id()
 
 
 def test_the_installed_command_bakes_a_shipped_profile_with_no_godot(command, tmp_path):

@@ -16,6 +16,8 @@ _MACOS = "macos.universal"
 _BUILDS = {
     ("Linux", "x86_64"): "linux.x86_64",
     ("Linux", "aarch64"): "linux.arm64",
+    ("Windows", "AMD64"): "win64.exe",
+    ("Windows", "ARM64"): "win64.exe",  # Emulated, as our libraries are.
     ("Darwin", "x86_64"): _MACOS,
     ("Darwin", "arm64"): _MACOS,
 }
@@ -44,6 +46,7 @@ def unpack(folder: Path) -> Path:
     except (zipfile.BadZipFile, zlib.error) as error:
         raise MotionMatchError(f"{archive.name} cannot be unpacked: {error}.") from None
     archive.unlink()
+    name = name.replace(".exe", "_console.exe")  # The other one cannot print to a terminal.
     executable = folder / ("Godot.app/Contents/MacOS/Godot" if name.endswith(_MACOS) else name)
     executable.chmod(0o755)
     return executable

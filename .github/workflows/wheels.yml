@@ -1,0 +1,91 @@
+name: Wheels
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  # One wheel for each system. It keeps to Python's stable ABI, so it serves every later version.
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install build
+      - run: python -m build
+        env:
+          SCONSFLAGS: werror=1
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.system }}
+          path: dist/*
+
+  test:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-22.04, windows-latest, macos-latest]
+        python: ["3.11", "3.12", "3.13"]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: actions/download-artifact@v4
+        with:
+          name: wheel-${{ matrix.system }}
+          path: dist
+      - run: python -m pip install dist/*.whl pytest hypothesis jsonschema
+      - name: Test the installed wheel
+        run: python -m pytest -o pythonpath=. tests/pycore/runtime tests/pycore/cels
+      - name: Fetch Godot and run the demo in it
+        working-directory: ${{ runner.temp }}
+        run: |
+          motion-match demo --headless
+          motion-match doctor
+
+  # Fetches every pinned Python, and makes the self-contained add-on of each.
+  add-on:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        platform: [linux-x86_64, linux-arm64, windows-x86_64, macos-arm64, macos-x86_64]
+    runs-on: ubuntu-22.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v4
+        with:
+          name: wheel-ubuntu-22.04
+          path: dist
+      - run: python -m pip install "$(echo dist/*.whl)[package]"
+      - run: motion-match package --platform "$PLATFORM" -o "motion_match-$PLATFORM.zip"
+        env:
+          PLATFORM: ${{ matrix.platform }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: add-on-${{ matrix.platform }}
+          path: motion_match-*.zip
