@@ -48,13 +48,10 @@ def runtime(conda_python):
 def wine(program):
     def run(*command, folder):
         settings = {"WINEPREFIX": str(cache_folder() / "checks/wine"), "WINEDEBUG": "-all", "LANG": "C.UTF-8"}
-        with (folder / "log.txt").open("w+", encoding="utf-8", errors="replace") as log:
-            streams = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log}
-            done = subprocess.run(
-                [program("wine"), *command], cwd=folder, env=os.environ | settings, **streams
-            )
-            log.seek(0)
-            text = log.read()
+        done = subprocess.run(
+            [program("wine"), *command], cwd=folder, env=os.environ | settings, input=b"", capture_output=True
+        )
+        text = (done.stderr + done.stdout).decode(errors="replace")
         assert done.returncode == 0, text
         return text
 

@@ -151,6 +151,10 @@ static void start_python(const place *at, void *godot_library) {
     set_flag(python, "Py_IgnoreEnvironmentFlag");
     set_flag(python, "Py_UTF8Mode");
     /* Python finds its modules from this: by a pyvenv.cfg, a python._pth or its own layout. */
+#ifdef _WIN32
+    for (char *slash = executable; (slash = strchr(slash, '/'));)
+        *slash = '\\'; /* With none of these, Python takes the name for a command to search for. */
+#endif
     Py_SetProgramName(Py_DecodeLocale(executable, NULL));
     Py_InitializeEx(0); /* Signals stay Godot's. */
     PyEval_SaveThread();
