@@ -48,6 +48,7 @@ def runtime(conda_python):
 def wine(program):
     def run(*command, folder):
         settings = {"WINEPREFIX": str(cache_folder() / "checks/wine"), "WINEDEBUG": "-all", "LANG": "C.UTF-8"}
+        settings["WINEDLLOVERRIDES"] = "ucrtbase=n,b;winedbg.exe="
         done = subprocess.run(
             [program("wine"), *command], cwd=folder, env=os.environ | settings, input=b"", capture_output=True
         )
@@ -66,6 +67,11 @@ def arm_system():
         debian.extract(root, ["godot-template-release", "libexpat1"], "arm64")
         (root / "lib").symlink_to("usr/lib")
     return root
+
+
+def compile_for_windows(source, target, *flags):
+    zig = [sys.executable, "-m", "ziglang", "cc", "-target", "x86_64-windows-gnu", "-O2", "-s"]
+    subprocess.run([*zig, *flags, Path(__file__).with_name(source), "-o", target], check=True)
 
 
 def test_a_game_exported_for_linux_on_arm_plays(project, runtime, arm_system, program, tmp_path):
@@ -87,26 +93,21 @@ def test_the_loader_of_a_windows_game_starts_its_python_and_imports_the_add_on(
     shutil.copytree(report.folders[0], folder / Path(report.folders[0]).name)
     loader = Path(shutil.copy(report.libraries[0], folder))
     assert games.added_bytes(folder / "game.exe") <= 20e6
-    compiler = [
-        sys.executable,
-        "-m",
-        "ziglang",
-        "cc",
-        "-target",
-        "x86_64-windows-gnu",
-        "-O2",
-        "-s",
-        "-municode",
-    ]
-    source, headers = Path(__file__).with_name("open_loader.c"), games.ROOT / "addons/motion_match/native"
-    subprocess.run([*compiler, f"-I{headers}", source, "-o", folder / "game.exe"], check=True)
+    headers = games.ROOT / "addons/motion_match/native"
+    compile_for_windows("open_loader.c", folder / "game.exe", "-municode", f"-I{headers}")
     assert "ImportError: this Godot has no" in wine("game.exe", loader.name, folder=folder)
 
 
-def test_the_windows_add_on_bakes_and_moves_a_crowd_as_this_machine_does(runtime, wine, tmp_path):
+def test_the_windows_add_on_bakes_and_moves_a_crowd_as_this_machine_does(
+    runtime, conda_python, wine, tmp_path
+):
     write_addon_zip([runtime("windows-x86_64")], tmp_path / "addon.zip", borrow=False, tell=print)
     zipfile.ZipFile(tmp_path / "addon.zip").extractall(folder := tmp_path / "mon jeu é")
     python = "addons/motion_match/platforms/windows-x86_64/python.exe"
+    # Wine 8 lacks parts of Windows that numpy and pydantic use.
+    shutil.copy(conda_python(VERSION, "win-64") / "ucrtbase.dll", (folder / python).parent)
+    compile_for_windows("process_prng.c", (folder / python).with_name("bcryptprimitives.dll"), "-shared")
+    wine("winecfg", "-v", "win10", folder=folder)
     model = shutil.copy(mannequin.glb(*mannequin.BASIC, with_mesh=False), folder / "man.glb")
     mm.bake([model]).save(folder / "here.mmdb")
     (folder / "crowd.py").write_text(CROWD)
@@ -126,10 +127,25 @@ def test_the_windows_add_on_bakes_and_moves_a_crowd_as_this_machine_does(runtime
     assert next(folder.glob("other/addons/motion_match/bin/*/*.dll")).read_bytes().startswith(b"MZ")
 
 
-def test_a_macos_export_gets_its_libraries_and_warns_of_the_missing_half(project, runtime):
+def test_a_macos_app_gets_its_libraries_in_place_and_a_warning_of_the_missing_half(
+    project, runtime, tmp_path
+):
     runtime("macos-arm64")
-    report = game.stage(project.folder, {"macos", "universal"})
-    assert (report.errors, "--platform macos-x86_64" in report.warnings[0]) == ([], True)
-    folder = Path(report.folders[0])
-    for library in Path(report.libraries[0]), *folder.rglob("*.so"), *folder.glob("*.dylib"):
+    with zipfile.ZipFile(
+        template := tmp_path / "macos.zip", "w"
+    ) as empty:  # Nothing here can run a real one.
+        empty.writestr("macos_template.app/Contents/MacOS/godot_macos_release.universal", "none")
+        empty.writestr("macos_template.app/Contents/Resources/none", "none")
+    settings = project.folder / "project.godot"
+    compression = "[rendering]\ntextures/vram_compression/import_etc2_astc=true\n"
+    settings.write_text(settings.read_text().replace("[rendering]\n", compression))
+    options = 'application/bundle_identifier="org.example.game"\ncodesign/codesign=0\n'
+    games.write_preset(project, template, "macOS", "universal", options=options)
+    status, run = games.export(project, app := tmp_path / "out/Game.app", MOTION_MATCH_CACHE=cache_folder())
+    assert (status, "--platform macos-x86_64" in run.faults[0]) == (0, True), run.log
+    folder = app / "Contents/Resources/motion_match.macos-arm64"
+    assert (folder / "stdlib.zip").is_file()
+    assert sum(path.stat().st_size for path in folder.rglob("*")) <= 20e6
+    loader = app / "Contents/Frameworks/motion_match.macos.arm64.dylib"
+    for library in loader, folder / "native/_core.abi3.so", folder / f"libpython{VERSION}.dylib":
         assert library.read_bytes().startswith(b"\xcf\xfa\xed\xfe\x0c\0\0\x01")

@@ -60,6 +60,15 @@ def test_the_wheel_holds_the_c_that_other_platforms_are_built_from(command, tmp_
     assert succeed(command.with_name("python"), "-c", script, folder=tmp_path).strip() == build_id()
 
 
+def test_the_build_needs_none_of_the_libraries_that_pip_withholds_from_it(tmp_path):
+    script = "import sys, tools.mannequin.export; print(*{name.partition('.')[0] for name in sys.modules})"
+    loaded = succeed(
+        sys.executable, "-c", script, folder=tmp_path, PYTHONPATH=f"{ROOT}:{ROOT / 'pycore'}"
+    ).split()
+    others = {name for name in loaded if name not in sys.stdlib_module_names and name[0] != "_"}
+    assert others <= {"cffi", "motion_match", "numpy", "tools", "cython_runtime", "sitecustomize"}
+
+
 def test_the_installed_command_bakes_a_shipped_profile_with_no_godot(command, tmp_path):
     where = "from motion_match.bundled import bundled; print(bundled('profiles/mannequin.json'))"
     profile = Path(succeed(command.with_name("python"), "-c", where, folder=tmp_path).strip())

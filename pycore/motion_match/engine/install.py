@@ -20,7 +20,7 @@ LOCAL_SETTINGS = "local.cfg"
 _BIN = "bin/if it fails, run motion-match install"  # motion_match.gdextension says why.
 _MOVED = {"motion_match.gdextension": f"{_BIN}/motion_match.gdextension"}
 _EXTENSION = f"res://{ADDON}/{_BIN}/motion_match.gdextension"
-_COPIED = {".py", ".gd", ".uid", ".gdextension", ".svg", ".cfg", ".gdshader", ".tscn"}
+_COPIED = {".py", ".gd", ".uid", ".gdextension", ".svg", ".cfg", ".gdshader", ".tscn", ".md"}
 _FILE_LIST = "installed.txt"
 _IGNORED = f"""\
 # `motion-match install` writes these for each machine.
@@ -118,9 +118,15 @@ def _remove_outdated(target: Path, current: set[str]) -> None:
 
 
 def _update(path: Path, data: bytes) -> None:
-    """Replacing a library, rather than writing into it, is safe while Godot has it open."""
-    if not path.is_file() or path.read_bytes() != data:
+    """Replacing a library, rather than writing into it, is safe while Godot has it open. Windows refuses."""
+    if path.is_file() and path.read_bytes() == data:
+        return
+    try:
         write_atomically(path, [data])
+    except MotionMatchError as error:
+        if path.suffix in (".dll", ".pyd"):
+            raise MotionMatchError(f"{error} If Godot has the project open, close it.") from None
+        raise
 
 
 def announce_extension(project: Path) -> None:

@@ -8,8 +8,6 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-import platformdirs
-
 from motion_match.engine import find_godot
 from motion_match.errors import MotionMatchError
 
@@ -87,6 +85,8 @@ def _find_blender(source: Path) -> str:
 
 
 def _blenders_known_to_godot() -> list[str]:
+    import platformdirs  # The build imports this module, and has no platformdirs.
+
     paths = []
     for name in ("godot", "Godot"):
         folder = platformdirs.user_config_path(name, appauthor=False, roaming=True)

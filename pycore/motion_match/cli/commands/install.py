@@ -16,3 +16,4 @@ def command(godot_project: Path) -> None:
     """
     folder = install(godot_project)
     click.echo(f"Installed in {folder}. If the project is open in Godot, reload it.")
+    click.echo(f"Start with {folder / 'README.md'}.")
