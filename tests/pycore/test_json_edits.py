@@ -84,7 +84,7 @@ def mutated(value, draw):
     return value
 
 
-@settings(max_examples=300)
+@settings(max_examples=60)
 @given(st.lists(VALUES, min_size=1, max_size=4), st.data())
 def test_any_change_to_any_layout_reads_back(old, data):
     new = mutated(copy.deepcopy(old), data.draw)

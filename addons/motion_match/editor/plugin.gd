@@ -44,14 +44,14 @@ func _add(part: Object) -> void:
 
 func _get_unsaved_status(for_scene: String) -> String:
 	var names := PackedStringArray()
-	for part in _with("unsaved_files") if for_scene.is_empty() else []:
-		names.append_array(part.unsaved_files())
+	for documents in _open_documents() if for_scene.is_empty() else []:
+		names.append_array(documents.unsaved())
 	return "Save changes to these files?\n" + "\n".join(names) if names else ""
 
 
 func _save_external_data() -> void:
-	for part in _with("save_files"):
-		part.save_files()
+	for documents in _open_documents():
+		documents.save()
 
 
 func _disable_plugin() -> void:
@@ -63,5 +63,9 @@ func _build() -> bool:
 	return true
 
 
-func _with(method: StringName) -> Array[Object]:
-	return _parts.filter(func(part: Object) -> bool: return part.has_method(method))
+func _open_documents() -> Array[Node]:
+	var found: Array[Node] = []
+	for part in _parts:
+		if part.has_method("open_documents") and part.open_documents():
+			found.append(part.open_documents())
+	return found

@@ -32,6 +32,7 @@ class MotionDatabase(Resource):
 
     # Godot copies and reloads a resource through its stored properties.
     file = export(str, usage=Usage.STORAGE)
+    """The path of the .mmdb file. Setting it reads the file again."""
 
     def __init__(self) -> None:
         self._database: Database | None = None

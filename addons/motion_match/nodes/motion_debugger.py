@@ -92,6 +92,7 @@ class MotionDebugger(Node):
         self._paused_before, self._since_report = None, math.inf
 
     def is_scrubbing(self) -> bool:
+        """Whether it shows an earlier frame than the present."""
         return self._paused_before is not None
 
     def save_recording(self, path: str = "") -> str:

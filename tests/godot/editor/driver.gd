@@ -1,26 +1,14 @@
 @tool
-extends EditorPlugin
+extends Node
 ## What a test's script extends. It works the editor with the mouse and keys, as a user would.
 
 var motion: Node
 var cels: Node
 
 
-func _ready() -> void:
-	var files := EditorInterface.get_resource_filesystem()
-	await files.filesystem_changed
-	await idle()
-	get_tree().root.mode = Window.MODE_WINDOWED
-	get_tree().root.size = Vector2i(1600, 900)
-	find_plugins()
-	await call("_test")
-	print("@finished")
-	get_tree().quit()
-
-
 func find_plugins() -> void:
-	motion = scripted(get_tree().root, "motion_plugin.gd")
-	cels = scripted(get_tree().root, "cel_plugin.gd")
+	motion = _scripted("motion_plugin.gd")
+	cels = _scripted("cel_plugin.gd")
 
 
 func report(key: String, value: Variant) -> void:
@@ -57,13 +45,6 @@ func baked() -> void:
 	motion.baker.look_for_changes()
 	await until(func() -> bool: return not motion.baker.is_busy(), "the bake")
 	await frames()
-
-
-func scripted(under: Node, file: String) -> Node:
-	for node in under.find_children("*", "", true, false):
-		if node.get_script() and node.get_script().resource_path.get_file() == file:
-			return node
-	return null
 
 
 ## The visible control with this text, or this name for a screen reader.
@@ -112,10 +93,27 @@ func type(field: LineEdit, text: String) -> void:
 	await frames()
 
 
+func choose(menu: PopupMenu, text: String) -> void:
+	for index in menu.item_count:
+		if menu.get_item_text(index) == text:
+			menu.hide()
+			menu.index_pressed.emit(index)
+			await frames()
+			return
+	push_error("There is no menu item called " + text)
+
+
 func select(node: Node) -> void:
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(node)
 	EditorInterface.edit_node(node)
+	await frames()
+
+
+## Godot 4.6 keeps a pointer to the selected node when its scene is freed, with or without a plugin.
+func deselect() -> void:
+	EditorInterface.get_selection().clear()
+	EditorInterface.inspect_object(null)
 	await frames()
 
 
@@ -131,7 +129,9 @@ func read(path: String) -> String:
 func shot(file: String) -> void:
 	if DirAccess.dir_exists_absolute("res://shots"):
 		await frames(4)
-		RenderingServer.force_draw()
+		for i in 2:
+			RenderingServer.force_draw()
+			await frames()
 		get_tree().root.get_texture().get_image().save_png("res://shots/%s.png" % file)
 
 
@@ -158,3 +158,10 @@ func _press(target: Control, at: Vector2, pressed: bool, button: MouseButton) ->
 	event.button_mask = 1 << (button - 1) if pressed else 0
 	event.pressed = pressed
 	get_tree().root.push_input(event)
+
+
+func _scripted(file: String) -> Node:
+	for node in get_tree().root.find_children("*", "EditorPlugin", true, false):
+		if node.get_script() and node.get_script().resource_path.get_file() == file:
+			return node
+	return null

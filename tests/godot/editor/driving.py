@@ -1,4 +1,4 @@
-"""Runs one of this folder's scripts in the real editor, under Xvfb.
+"""Runs this folder's scripts in the real editor, under Xvfb.
 
 Set MOTION_MATCH_SHOTS to a folder, and the scripts' screenshots are left there.
 """
@@ -11,11 +11,15 @@ from motion_match.engine.project_settings import enable_plugin
 HERE = Path(__file__).parent
 
 
-def drive(project, script, **options):
-    project.copy(HERE / "driver.gd", "addons/driver/driver.gd")
-    project.copy(HERE / script, "addons/driver/test.gd")
+SETTINGS = '[editor]\nrun/main_run_args="--headless --max-fps 30"\n'
+
+
+def drive(project, *scripts, **options):
+    for script in ("runner.gd", "driver.gd", *scripts):
+        project.copy(HERE / script, f"addons/driver/{script}")
+    project.write("addons/driver/scripts.txt", " ".join(scripts))
     fields = "".join(f'{key}=""\n' for key in ("name", "description", "author", "version"))
-    project.write("addons/driver/plugin.cfg", f'[plugin]\n{fields}script="test.gd"\n')
+    project.write("addons/driver/plugin.cfg", f'[plugin]\n{fields}script="runner.gd"\n')
     enable_plugin(project.folder, "res://addons/driver/plugin.cfg")
     if (shots := os.environ.get("MOTION_MATCH_SHOTS")) and not (project.folder / "shots").exists():
         Path(shots).mkdir(parents=True, exist_ok=True)

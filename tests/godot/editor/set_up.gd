@@ -2,18 +2,15 @@
 extends "driver.gd"
 ## From Knight.glb to a saved scene, and what happens to it afterwards.
 
-const PROFILE := "res://motion/knight/knight.json"
-const DATABASE := "res://motion/knight/knight.mmdb"
-
 var level: Node3D
 
 
-func _test() -> void:
+func run() -> void:
 	level = Node3D.new()
 	level.name = "Level"
 	EditorInterface.add_root_node(level)
 	var knight: Node3D = load("res://Knight.glb").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
-	knight.position = Vector3(1, 0, 2)
+	knight.position = Vector3(-1, 0, -2)
 	level.add_child(knight)
 	knight.owner = level
 	EditorInterface.set_main_screen_editor("3D")
@@ -42,12 +39,21 @@ func _test() -> void:
 	report("warnings", warnings())
 	await shot("set_up_done")
 	EditorInterface.get_script_editor().goto_help("class_name:MotionMatcherNode")
+	await idle()
 	await shot("help")
+	var pages := EditorInterface.get_script_editor().find_children("*", "EditorHelp", true, false)
+	var labels := pages[-1].find_children("*", "RichTextLabel", true, false)
+	report("help", labels[0].get_parsed_text())
+	EditorInterface.set_main_screen_editor("3D")
 
 
 func outline() -> Array:
-	var nodes := level.find_children("*").filter(func(node: Node) -> bool: return node.owner == level)
-	return nodes.map(func(node: Node) -> Array: return [level.get_path_to(node), node.get("position")])
+	var nodes := level.find_children("*").filter(
+		func(node: Node) -> bool: return node.owner == level
+	)
+	return nodes.map(
+		func(node: Node) -> Array: return [level.get_path_to(node), node.get("position")]
+	)
 
 
 func warnings() -> Array:

@@ -96,6 +96,8 @@ func look_for_changes() -> void:
 	for database in databases:
 		if not is_busy(database) and _has_changed(database):
 			check(database)
+		elif _statuses.has(database):
+			_mark(database, _statuses[database])
 
 
 func _has_changed(database: String) -> bool:
@@ -113,7 +115,7 @@ func _compare_snapshot(matcher: Node) -> void:
 	var snapshot := Snapshot.if_changed(character, database.get_base_dir())
 	if snapshot:
 		var dump := Job.scratch(database + snapshot.fingerprint, ".dump")
-		snapshot.save(dump, database.get_file().get_basename())
+		snapshot.save(dump, Snapshot.record_in(database.get_base_dir()).get("name", ""))
 		_ask(database, {"dump": dump})
 
 
@@ -167,8 +169,9 @@ func _on_ended(outcome: Dictionary) -> void:
 	_current = ""
 	status.problem = status.problem.replace(_global("res://"), "res://")
 	if status.problem and status.problem != earlier_problem:
-		var text := "%s was not baked. %s" % [database.get_file(), status.problem]
-		EditorInterface.get_editor_toaster().push_toast(text, EditorToaster.SEVERITY_WARNING)
+		var text := "%s was not baked. The Motion Match dock says why." % database.get_file()
+		var toaster := EditorInterface.get_editor_toaster()
+		toaster.push_toast(text, EditorToaster.SEVERITY_WARNING, status.problem)
 	_mark(database, status)
 	finished.emit(database)
 	_start_next()
@@ -199,7 +202,7 @@ func _reload(database: String) -> void:
 	if database.begins_with("res://"):
 		EditorInterface.get_resource_filesystem().update_file(database)
 	if ResourceLoader.has_cached(database):
-		ResourceLoader.get_cached_ref(database).file = database
+		ResourceLoader.get_cached_ref(database).set_file(database)
 
 
 func _mark(database: String, status: Status) -> void:

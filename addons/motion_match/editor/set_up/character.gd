@@ -115,6 +115,15 @@ func matcher() -> Node:
 	return found[0] if found else null
 
 
+## To the top of its meshes, which a large head puts far above its highest bone.
+func height(of_bones: float) -> float:
+	var found := of_bones
+	for mesh: MeshInstance3D in skeleton.find_children("*", "MeshInstance3D", false, false):
+		var reach := (mesh.global_transform * mesh.get_aabb()).end.y - model.global_position.y
+		found = maxf(found, reach) if reach < 2 * of_bones else found
+	return snappedf(found, 0.01)
+
+
 ## Why it cannot be set up, or nothing.
 func obstacle() -> String:
 	if not player:
@@ -124,7 +133,9 @@ func obstacle() -> String:
 		)
 	if top() != EditorInterface.get_edited_scene_root():
 		if top().owner != EditorInterface.get_edited_scene_root():
-			return "%s is a part of another scene. Open that scene, and set it up there." % top().name
+			return (
+				"%s is a part of another scene. Open that scene, and set it up there." % top().name
+			)
 	return ""
 
 

@@ -34,14 +34,17 @@ const GLIDING := "	global_position += matcher.get_velocity() * delta"
 
 ## With no `model_name`, the script is for the model itself, which has no body.
 static func source(model_name: String, walk: float, run: float) -> String:
-	var text := HEAD.format(
-		{
-			"base": "CharacterBody3D" if model_name else "Node3D",
-			"walk": walk,
-			"run": run,
-			"fields": "@export var jump_speed := 4.5\n" if model_name else "",
-			"moving": SLIDING if model_name else GLIDING,
-		}
+	var text := (
+		HEAD
+		. format(
+			{
+				"base": "CharacterBody3D" if model_name else "Node3D",
+				"walk": walk,
+				"run": run,
+				"fields": "@export var jump_speed := 4.5\n" if model_name else "",
+				"moving": SLIDING if model_name else GLIDING,
+			}
+		)
 	)
 	return text.replace("{model}", '$"%s"' % model_name.c_escape() if model_name else "self")
 

@@ -147,9 +147,9 @@ func _add_stage(followed: Node3D) -> void:
 
 func _checks() -> Material:
 	var image := Image.create_empty(2, 2, false, Image.FORMAT_RGB8)
-	image.fill(Color(0.36, 0.39, 0.43))
-	image.set_pixel(0, 0, Color(0.42, 0.45, 0.49))
-	image.set_pixel(1, 1, Color(0.42, 0.45, 0.49))
+	image.fill(Color(0.26, 0.27, 0.29))
+	image.set_pixel(0, 0, Color(0.31, 0.32, 0.34))
+	image.set_pixel(1, 1, Color(0.31, 0.32, 0.34))
 	var material := StandardMaterial3D.new()
 	material.albedo_texture = ImageTexture.create_from_image(image)
 	material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_NEAREST

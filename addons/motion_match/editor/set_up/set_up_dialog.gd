@@ -109,14 +109,16 @@ func _on_baked(outcome: Dictionary) -> void:
 
 func _is_still_there() -> bool:
 	var root := EditorInterface.get_edited_scene_root()
-	return root and is_instance_valid(_character.skeleton) and root.is_ancestor_of(_character.skeleton)
+	return (
+		root and is_instance_valid(_character.skeleton) and root.is_ancestor_of(_character.skeleton)
+	)
 
 
 func _add_nodes() -> void:
 	var path := _folder.path_join(_folder.get_file() + ".mmdb")
 	EditorInterface.get_resource_filesystem().scan()
 	var database := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
-	_rigging = Rigging.new(_character, database, _baked.height)
+	_rigging = Rigging.new(_character, database, _character.height(_baked.height))
 	var history := EditorInterface.get_editor_undo_redo()
 	history.create_action(title, UndoRedo.MERGE_DISABLE, EditorInterface.get_edited_scene_root())
 	history.force_fixed_history()
@@ -131,7 +133,11 @@ func _offer_controller() -> void:
 	text += "Its profile and database are in %s.\n\n" % _folder
 	if _has_script():
 		text += "%s has a script already, which stays. " % _rigging.script_holder().name
-		_tell(text + "Write a controller beside the profile, to copy from?", "Write Example", "Not Now")
+		_tell(
+			text + "Write a controller beside the profile, to copy from?",
+			"Write Example",
+			"Not Now"
+		)
 	else:
 		text += "Add a controller script? The arrow keys will move it, and Shift will run."
 		if _rigging.gets_a_body() and not _character.body:
@@ -150,7 +156,9 @@ func _add_controller() -> void:
 		var text := Controller.source(model_name, _baked.walk, _baked.run)
 		var script := Controller.save(_folder.path_join(_folder.get_file() + "_controller"), text)
 		if not script:
-			_tell("The script cannot be written in %s. Check the folder and the free space." % _folder)
+			_tell(
+				"The script cannot be written in %s. Check the folder and the free space." % _folder
+			)
 		elif _has_script():
 			EditorInterface.edit_script(script)
 			EditorInterface.set_main_screen_editor("Script")

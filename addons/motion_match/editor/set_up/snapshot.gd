@@ -55,14 +55,16 @@ func _init(character: Character = null) -> void:
 	_character = character
 	_add_bones()
 	_add_libraries()
-	_header.has_mesh = not character.model.find_children("*", "MeshInstance3D", true, false).is_empty()
+	_header.has_mesh = not (
+		character.model.find_children("*", "MeshInstance3D", true, false).is_empty()
+	)
 	fingerprint = JSON.stringify([_header, hash(_keys)]).md5_text()
 
 
 ## The default library's file is called `name`.
 func save(path: String, name: String) -> void:
 	_header.name = name
-	_header.record = {"scene": _scene_path(), "fingerprint": fingerprint}
+	_header.record = {"scene": _scene_path(), "fingerprint": fingerprint, "name": name}
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if file:
 		file.store_line(JSON.stringify(_header, "", false, true))
@@ -133,7 +135,9 @@ func _tracks(animation: Animation) -> Array:
 		if not _numbers.has(target) or not animation.track_get_key_count(track):
 			continue
 		var keys := _track_keys(animation, track)
-		var steps := animation.track_get_interpolation_type(track) == Animation.INTERPOLATION_NEAREST
+		var steps := (
+			animation.track_get_interpolation_type(track) == Animation.INTERPOLATION_NEAREST
+		)
 		var scaled: bool = target is int and kind == Animation.TYPE_POSITION_3D
 		var unit := _character.skeleton.motion_scale if scaled else 1.0
 		tracks[[target, kind]] = [_numbers[target], kind, _keys.size(), keys.size(), steps, unit]
@@ -144,7 +148,9 @@ func _tracks(animation: Animation) -> Array:
 ## A time, a transition and a value for each key. What is not plainly linear is sampled.
 func _track_keys(animation: Animation, track: int) -> PackedFloat32Array:
 	var frames := maxi(ceili(animation.length * SAMPLE_RATE - 0.01), 1)
-	var plain := animation.track_is_imported(track) or animation.track_get_key_count(track) >= frames
+	var plain := (
+		animation.track_is_imported(track) or animation.track_get_key_count(track) >= frames
+	)
 	var linear := animation.track_get_interpolation_type(track) <= Animation.INTERPOLATION_LINEAR
 	if plain and linear and not animation.track_is_compressed(track):
 		return animation.get("tracks/%d/keys" % track)

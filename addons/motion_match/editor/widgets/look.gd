@@ -16,12 +16,19 @@ static func faded(alpha: float) -> Color:
 	return Color(color("font_color"), alpha)
 
 
+## Behind a picture or a ruler.
+static func sunken() -> Color:
+	return color("base_color").darkened(0.25)
+
+
 static func font() -> Font:
 	return EditorInterface.get_editor_theme().get_font("main", "EditorFonts")
 
 
 static func font_size(factor := 1.0) -> int:
-	return roundi(EditorInterface.get_editor_theme().get_font_size("main_size", "EditorFonts") * factor)
+	return roundi(
+		EditorInterface.get_editor_theme().get_font_size("main_size", "EditorFonts") * factor
+	)
 
 
 ## One of ours, which need not have been imported yet, or else one of Godot's.

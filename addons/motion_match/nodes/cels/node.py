@@ -20,7 +20,7 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import Engine, SpriteFrames
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.cels import sprites
+from addons.motion_match.nodes.cels import live_trace, sprites
 from addons.motion_match.nodes.cels.inspector import PREFIX, Preview, driver_properties
 from addons.motion_match.nodes.cels.resource import CelGraphResource, SharedGraph
 from addons.motion_match.nodes.cels.tables import Looks, name_text
@@ -39,6 +39,12 @@ class CelClock(Node):
 
     internal = True
     native_notification = lib.cel_clock_notify
+
+    def _enter_tree(self) -> None:
+        live_trace.listen()
+
+    def _exit_tree(self) -> None:
+        live_trace.stop_listening()
 
 
 @exposed
@@ -86,10 +92,12 @@ class CelGraphNode(Node):
 
     @native(lib.cel_node_set_driver)
     def set_driver(self, driver: StringName, value: float) -> None:
+        """The next decision sees the value."""
         raise NotImplementedError
 
     @native(lib.cel_node_get_driver)
     def get_driver(self, driver: StringName) -> float:
+        """A driver that nothing has set is 0."""
         raise NotImplementedError
 
     @native(lib.cel_node_get_cel)
@@ -99,6 +107,7 @@ class CelGraphNode(Node):
 
     @native(lib.cel_node_is_flipped)
     def is_flipped(self) -> bool:
+        """Whether the cel is shown mirrored."""
         raise NotImplementedError
 
     @native(lib.cel_node_resolve)
@@ -117,12 +126,14 @@ class CelGraphNode(Node):
         raise NotImplementedError
 
     def set_drivers(self, values: dict[str, float]) -> None:
+        """Sets several drivers, by name."""
         if state := self._settled():
             state.update(values)
         else:
             self._waiting |= checked_values(values)
 
     def get_drivers(self) -> dict[str, float]:
+        """Every driver's value, by name."""
         return self._state.values() if self._state else self._initial | self._waiting
 
     def get_trace(self) -> list[Any]:
@@ -137,6 +148,7 @@ class CelGraphNode(Node):
             self._waiting = checked_values(values)
 
     def save_state(self) -> dict[str, Any]:
+        """Everything that decides what happens next, as a Dictionary that survives JSON."""
         return self._require_state().save()
 
     def load_state(self, saved: Any) -> bool:

@@ -68,6 +68,7 @@ class CelGraphResource(Resource):
         self._users: set[CelGraphNode] = set()
 
     def get_graph_names(self) -> list[str]:
+        """Empty for a file that holds one graph with no name."""
         return [name for name in self._graphs if name]
 
     def get_error(self) -> str:

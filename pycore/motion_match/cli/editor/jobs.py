@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,6 @@ from motion_match.bake.staleness import is_document
 from motion_match.cli.bake_records import find_sources, record_bake
 from motion_match.cli.editor.report import FORMAT, clip_facts, full_report, paces
 from motion_match.cli.editor.snapshot import write_snapshot
-from motion_match.cli.options import is_database, is_empty
 from motion_match.errors import MotionMatchError
 from motion_match.files import stamp, write_atomically
 from motion_match.json_files import write_json
@@ -53,8 +51,6 @@ def bake(
     The result's `files` has a stamp for each source, by which the editor sees when to ask again.
     """
     target, old = Path(database), None
-    if os.path.lexists(target) and not is_database(target) and not is_empty(target):
-        raise MotionMatchError(f"{target}: the file exists and is not a database. Move or delete it.")
     with contextlib.suppress(MotionMatchError):
         old = load(target)
     sources, assets = _sources(target, old, profile)
@@ -122,7 +118,7 @@ def _watched(sources: list[Path], assets: Path | None, database: Database | None
             recipe = read_recipe(sources[0])
             paths |= {*recipe.hashes, *(recipe.animations_folder / file for file in recipe.animations.files)}
             model, listed, _ = named_files(recipe, finder)
-            paths |= {path for path in (model, *listed) if path}
+            paths |= {path for path in (model, *listed.values()) if path}
     return paths
 
 

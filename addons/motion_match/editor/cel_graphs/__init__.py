@@ -1,0 +1,1 @@
+"""The cel graph editor. Its Python needs no engine."""

@@ -1,0 +1,270 @@
+"""Changes to a cel graph's JSON. A node that loses its place moves to "defs", so none is lost unasked.
+
+A slot is the path of a place that holds a node, or of a node's "ref".
+"""
+
+import copy
+from typing import Any
+
+from addons.motion_match.editor.cel_graphs.outline import Outline, Path, path_of
+from motion_match.errors import MotionMatchError
+
+_NEW: dict[str, dict[str, Any]] = {
+    "switch": {"type": "switch", "driver": "state", "nodes": [None, None]},
+    "anim": {"type": "anim", "driver": {"auto": True}, "cels": []},
+    "cel": {"type": "cel", "cel": None},
+    "swap": {"type": "swap", "node": None, "with": {}},
+    "termination": {"type": "termination"},
+}
+
+
+class GraphEdits:
+    """Each public method changes `document` in place."""
+
+    def __init__(self, document: dict[str, Any], name: str) -> None:
+        self.document, self._name = document, name
+        self._home = Outline(document, name).home
+
+    def add(self, kind: str, position: list[float], slot: Path) -> None:
+        """With no slot, it waits in "defs"."""
+        node = copy.deepcopy(_NEW[kind]) | {"editor": {"position": position}}
+        if slot and slot[-1] != "ref":
+            self._fill(slot, node)
+        else:
+            name = self._define(node, slot or self._home)
+            if slot:
+                self._put(slot, name)
+
+    def connect(self, slot: Path, target: Path) -> None:
+        if target == slot:
+            return
+        name = self._id_of(target)
+        if self._is_reference(slot):
+            self._put(slot, name)
+        else:
+            self._fill(slot, {"ref": name})
+
+    def disconnect(self, slot: Path) -> None:
+        if self._is_reference(slot):
+            self._put(slot[:-1], None)
+        else:
+            self._fill(slot, None)
+
+    def delete(self, paths: list[Path]) -> None:
+        """What was inside them is kept."""
+        for path in paths:
+            self._spelt_out(path)["x-deleted"] = True
+        doomed = [node for node in self._all_nodes() if _is_deleted(node.source)]
+        names = {node.id for node in doomed}
+        inside = {
+            tuple(path_of(inner.place)): inner.source
+            for node in doomed
+            if node.kind != "ref"
+            for inner in node.contents()
+            if not _is_deleted(inner.source)
+        }
+        for node in self._all_nodes():
+            if isinstance(node.source, dict) and node.source.get("ref", "") in names - {None}:
+                node.source.pop("ref")
+                node.source |= {"type": "termination"} if node.id else {"x-deleted": True}
+        for place, source in inside.items():
+            self._keep(source, list(place))
+        _prune(self.document)
+
+    def move(self, positions: list[list[Any]]) -> None:
+        """Each is a path and a position. With no position, a node goes back to being placed by itself."""
+        for path, position in positions:
+            if position:
+                node = self._spelt_out(path)
+                node["editor"] = _object(node.get("editor")) | {"position": position}
+            elif "position" in _object(_object(node := self._at(path)).get("editor")):
+                del node["editor"]["position"]
+                if not node["editor"]:
+                    del node["editor"]
+
+    def add_port(self, path: Path, kind: str, name: str) -> None:
+        """`kind` is "branch", "transition", or "replacement" for the node or cel called `name`."""
+        node = self._spelt_out(path)
+        if kind == "branch":
+            node["nodes"].append(None)
+        elif kind == "transition":
+            node["transitions"] = [*(node.get("transitions") or ()), {"anim": None}]
+        else:
+            node["with"] = _object(node.get("with"))
+            node["with"].setdefault(name, None)
+
+    def remove_port(self, path: Path, slot: Path) -> None:
+        self._fill(slot, None)
+        inner = slot[len(path) :] if not isinstance(self._at(path), list) else ["nodes", slot[-1]]
+        node = self._spelt_out(path)
+        del node[inner[0]][inner[1]]
+        if inner[0] == "nodes" and node.get("transitions"):
+            gone, transitions = inner[1], node["transitions"]
+            node["transitions"] = [t for t in transitions if gone not in (t.get("from"), t.get("to"))]
+            for transition in transitions:
+                if not any(transition is kept for kept in node["transitions"]):
+                    self._keep(transition.get("anim") or transition.get("cels"), [*path, "anim"])
+                for end in ("from", "to"):
+                    if isinstance(transition.get(end), int | float) and transition[end] > gone:
+                        transition[end] -= 1
+
+    def set(self, path: Path, part: Path, key: str, value: Any) -> None:
+        """Sets or, for None, clears a field of a node, or of the cel or transition at `part` in it."""
+        if key == "id" and not part:
+            self._rename(path, value)
+            return
+        node = self._spelt_out(path)
+        if part and not isinstance(node[part[0]][part[1]], dict):
+            node[part[0]][part[1]] = {"cel": node[part[0]][part[1]]}
+        holder = node[part[0]][part[1]] if part else node
+        if key in ("driver", "mode"):
+            _set_driver(node, key, value)
+        elif key == "cels":
+            known = {_object(cel).get("cel"): cel for cel in node["cels"] if isinstance(cel, dict)}
+            node["cels"] = [known.get(name, name) for name in value or ()]
+        elif value is None and key != "cel":
+            holder.pop(key, None)
+        else:
+            holder[key] = value
+
+    def _rename(self, path: Path, new: str | None) -> None:
+        nodes = self._all_nodes()
+        old = next((node.id for node in nodes if path_of(node.place) == path), None)
+        if new == old:
+            return
+        if new and any(node.id == new for node in nodes):
+            raise MotionMatchError(f'Another node is called "{new}". Choose another name.')
+        # A graph's own node is not what another graph means by that name.
+        users = nodes if path[0] != "graphs" else Outline(self.document, self._name).nodes
+        sources = [node.source for node in users if isinstance(node.source, dict) and old]
+        if not new and (_is_definition(path) or any(source.get("ref") == old for source in sources)):
+            raise MotionMatchError(f'"{old}" is found by its name, so it needs one.')
+        node = self._spelt_out(path)
+        if not new:
+            node.pop("id", None)
+            return
+        if "id" in node or not _is_definition(path):
+            node["id"] = new
+        if _is_definition(path):
+            _rename_key(self._at(path[:-1]), str(path[-1]), new)
+        for source in sources:
+            if source.get("ref") == old:
+                source["ref"] = new
+            _rename_key(_object(source.get("with")), str(old), new)
+
+    def _all_nodes(self) -> list[Any]:
+        names = [each.name or "" for each in Outline(self.document, "").definitions]
+        return [node for name in names for node in Outline(self.document, name).nodes]
+
+    def _at(self, path: Path) -> Any:
+        value: Any = self.document
+        for step in path:
+            value = value.get(step) if isinstance(value, dict) else value[step]
+        return value
+
+    def _put(self, path: Path, value: Any) -> None:
+        self._at(path[:-1])[path[-1]] = value
+
+    def _is_reference(self, slot: Path) -> bool:
+        return slot[-1] == "ref" and slot[-2:-1] != ["with"]
+
+    def _spelt_out(self, path: Path) -> dict[str, Any]:
+        """The node as an object. A transition's own list of cels becomes an anim."""
+        node = _in_full(self._at(path), path)
+        if _is_a_list_of_cels(path) and path[-1] == "cels":
+            _rename_key(self._at(path[:-1]), "cels", "anim")
+            path = [*path[:-1], "anim"]
+        self._put(path, node)
+        return node
+
+    def _fill(self, slot: Path, node: Any) -> None:
+        old = self._at(slot)
+        if _is_a_list_of_cels(slot) and slot[-1] == "cels":
+            _rename_key(self._at(slot[:-1]), "cels", "anim")
+            slot = [*slot[:-1], "anim"]
+        self._put(slot, node)
+        self._keep(old, slot)
+
+    def _keep(self, node: Any, was_at: Path) -> None:
+        is_a_wire = "ref" in _object(node) and node.keys() <= {"ref", "type"}
+        if node is not None and not is_a_wire and not _is_deleted(node):
+            self._define(_in_full(node, was_at) if isinstance(node, list) else node, was_at)
+
+    def _define(self, node: Any, near: Path) -> str:
+        """What all of a file's graphs shared stays shared."""
+        name = _object(node).get("id") or self._fresh_name(node)
+        holder = self._at(self._home if near[:1] == ["graphs"] else [])
+        holder["defs"] = _object(holder.get("defs")) | {name: node}
+        return str(name)
+
+    def _id_of(self, path: Path) -> str:
+        if _is_definition(path):
+            return str(path[-1])
+        node = self._spelt_out(path)
+        node["id"] = node.get("id") or self._fresh_name(node)
+        return str(node["id"])
+
+    def _fresh_name(self, node: Any) -> str:
+        """It is no cel's name either, since a swap would take the one for the other."""
+        nodes = self._all_nodes()
+        taken = {each.id for each in nodes} | {name for each in nodes for name in each.names()}
+        stem = next((kind for key, kind in _KINDS.items() if key in _in_full(node, [])), "node")
+        return next(name for number in range(1, len(taken) + 2) if (name := f"{stem}_{number}") not in taken)
+
+
+_KINDS = {"nodes": "switch", "cels": "anim", "cel": "cel", "node": "swap"}
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _is_definition(path: Path) -> bool:
+    return len(path) in (2, 4) and path[-2] == "defs"
+
+
+def _is_a_list_of_cels(path: Path) -> bool:
+    """Whether a list in this place holds cels, not nodes."""
+    return path[-3:-2] == ["transitions"] or path[-1:] == ["anim"]
+
+
+def _is_deleted(node: Any) -> bool:
+    return isinstance(node, dict) and "x-deleted" in node
+
+
+def _in_full(node: Any, path: Path) -> dict[str, Any]:
+    if isinstance(node, list):
+        return {"cels": node} if _is_a_list_of_cels(path) else {"nodes": node}
+    return node if isinstance(node, dict) else {"type": "termination"} if node is None else {"cel": node}
+
+
+def _rename_key(mapping: dict[str, Any], old: str, new: str) -> None:
+    items = [(new if key == old else key, value) for key, value in mapping.items()]
+    mapping.clear()
+    mapping.update(items)
+
+
+def _prune(value: Any, is_defs: bool = False) -> None:
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
+        if _is_deleted(value[key]) and is_defs:
+            del value[key]
+        elif _is_deleted(value[key]):
+            value[key] = None
+        elif isinstance(value[key], dict | list):
+            _prune(value[key], key == "defs")
+
+
+def _set_driver(node: dict[str, Any], key: str, value: Any) -> None:
+    """The name and the flags stay wherever the file has them."""
+    driver = node.get("driver")
+    holder, name = (driver, "name") if isinstance(driver, dict) else (node, "driver")
+    if key == "mode":
+        for flag in ("percentage", "auto"):
+            node.pop(flag, None)
+            holder.pop(flag, None)
+        if value in ("percentage", "auto"):
+            holder[value] = True
+    elif value is None:
+        holder.pop(name, None)
+    else:
+        holder[name] = value

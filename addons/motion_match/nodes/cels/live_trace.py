@@ -1,0 +1,34 @@
+"""Tells the editor's graph view what a running game's nodes decide. It does nothing until it is asked."""
+
+from typing import Any
+
+from addons.motion_match.bridge.classes import EngineDebugger, ResourceLoader
+from addons.motion_match.nodes.cels.resource import CelGraphResource
+
+_PREFIX = "motion_match_cels"
+_MOST_NODES = 64
+
+
+def listen() -> None:
+    if EngineDebugger.is_active() and not EngineDebugger.has_capture(_PREFIX):
+        EngineDebugger.register_message_capture(_PREFIX, _answer)
+        EngineDebugger.send_message(f"{_PREFIX}:listening", [])
+
+
+def stop_listening() -> None:
+    if EngineDebugger.has_capture(_PREFIX):
+        EngineDebugger.unregister_message_capture(_PREFIX)
+
+
+def _answer(_message: str, question: list[str]) -> bool:
+    path, name, wanted = question
+    resource, answer = ResourceLoader.get_cached_ref(path), dict[str, Any]()
+    users = resource._users if isinstance(resource, CelGraphResource) else ()
+    playing = [n for n in users if n and n._shared and (n._shared.graph.name or "") == name]
+    playing = sorted(playing, key=lambda node: node._instance_id % (1 << 24))[:_MOST_NODES]
+    if nodes := {str(node.get_path()): node for node in playing if node.is_inside_tree()}:
+        node = nodes.get(wanted) or next(iter(nodes.values()))
+        answer = {"nodes": list(nodes), "trace": node.get_trace(), "drivers": node.get_drivers()}
+        answer |= {"cel": node.get_cel(), "flip": node.is_flipped()}
+    EngineDebugger.send_message(f"{_PREFIX}:trace", [answer])
+    return True

@@ -1,0 +1,86 @@
+@tool
+extends "driver.gd"
+## Sets up characters that are put together in other ways.
+
+const MODEL := "res://mixamo/Character.glb"
+
+
+func run() -> void:
+	while EditorInterface.get_edited_scene_root():
+		await deselect()
+		EditorInterface.close_scene()
+	await with_libraries()
+	await as_the_root()
+	await with_nothing_to_play()
+
+
+## A body with a script of the user's, and a library for each clip, as Mixamo's files are used.
+func with_libraries() -> void:
+	var body := CharacterBody3D.new()
+	body.name = "Player"
+	write("res://mine.gd", "extends CharacterBody3D\n")
+	body.set_script(load("res://mine.gd"))
+	EditorInterface.add_root_node(body)
+	var model := add(body, load(MODEL).instantiate(1))
+	model.scale *= 2
+	var player := AnimationPlayer.new()
+	add(model, player)
+	for clip: String in ["Idle", "Walk"]:
+		var file: Node = load("res://mixamo/%s.glb" % clip).instantiate()
+		var library: AnimationLibrary = file.get_node("AnimationPlayer").get_animation_library("")
+		player.add_animation_library(clip, library.duplicate(true))
+		file.free()
+	await set_up(body)
+	report("offer for a scripted body", motion.dialog.ok_button_text)
+	await click(control(motion.dialog, "Not Now"))
+	await keep("libraries")
+
+
+func as_the_root() -> void:
+	EditorInterface.open_scene_from_path("res://hero.glb", true)
+	await idle()
+	await set_up(EditorInterface.get_edited_scene_root().find_child("Skeleton3D").get_parent())
+	await click(control(motion.dialog, "Add Controller"))
+	await keep("inherited")
+
+
+func with_nothing_to_play() -> void:
+	var root := Node3D.new()
+	root.name = "Statue"
+	EditorInterface.add_root_node(root)
+	await set_up(add(root, load(MODEL).instantiate(1)))
+	report("refusal", motion.dialog.find_children("*", "Label", true, false).map(text_of))
+	await click(control(motion.dialog, "Close"))
+	var matcher := add(root, ClassDB.instantiate("MotionMatcherNode"))
+	var found := [matcher.get_problems()]
+	matcher.database = load("res://motion/knight/knight.mmdb")
+	report("misfits", found + [matcher.get_problems()])
+	await deselect()
+	EditorInterface.close_scene()
+
+
+func text_of(label: Label) -> String:
+	return label.text
+
+
+func add(parent: Node, node: Node) -> Node:
+	parent.add_child(node, true)
+	node.owner = EditorInterface.get_edited_scene_root()
+	return node
+
+
+func set_up(node: Node) -> void:
+	EditorInterface.set_main_screen_editor("3D")
+	await select(node)
+	await click(motion.button)
+	await until(func() -> bool: return motion.dialog.cancel_button_text != "Cancel", "the set-up")
+	await idle()
+
+
+func keep(scene: String) -> void:
+	EditorInterface.save_scene_as("res://%s.tscn" % scene, false)
+	await idle()
+	await baked()
+	await deselect()
+	EditorInterface.close_scene()
+	await idle()

@@ -1,0 +1,116 @@
+"""The graph editor's changes, judged by what the graph then shows."""
+
+import copy
+import json
+import random
+
+import pytest
+
+import motion_match as mm
+from addons.motion_match.editor.cel_graphs.edits import GraphEdits
+from addons.motion_match.editor.cel_graphs.outline import Outline
+
+GRAPH = {
+    "x-mine": [1],
+    "defs": {"run": {"cels": ["run_0", {"cel": "run_1", "duration": 2}], "driver": "frame", "comment": "!"}},
+    "root": {
+        "driver": "state",
+        "nodes": ["idle", {"ref": "run"}, ["jump", "fall"], {"node": {"ref": "run"}, "with": {"run": "axe"}}],
+        "transitions": [{"from": 2, "to": 3, "cels": ["land"]}, {"from": 0, "anim": ["start"]}],
+    },
+}
+
+
+def branch(index):
+    return ["root", "nodes", index]
+
+
+@pytest.fixture
+def edits():
+    return GraphEdits(copy.deepcopy(GRAPH), "")
+
+
+def shown(edits, count=4):
+    states = [mm.CelGraph(edits.document).create({"state": state}) for state in range(count)]
+    for state in states:
+        state.resolve()
+    return [state.cel for state in states]
+
+
+def cels_in(document):
+    return {cel for node in Outline(document, "").nodes for cel in node.names()}
+
+
+def test_a_wire_leads_to_its_target_and_what_it_replaced_is_kept(edits):
+    edits.connect(branch(2), [*branch(2), 1])
+    edits.connect(branch(1), branch(0))
+    edits.disconnect([*branch(3), "with", "run"])
+    assert shown(edits) == ["idle", "idle", "fall", None]
+    assert cels_in(edits.document) == cels_in(GRAPH)
+
+
+def test_renaming_a_node_carries_its_wires_and_swaps_along(edits):
+    edits.set(["defs", "run"], [], "id", "sprint")
+    assert shown(edits) == ["idle", "run_0", "jump", "axe"]
+    assert edits.document["defs"] == {"sprint": GRAPH["defs"]["run"]}
+    with pytest.raises(mm.MotionMatchError, match="Another node"):
+        edits.set(branch(0), [], "id", "sprint")
+
+
+def test_deleting_a_node_cuts_its_wires_and_keeps_its_children(edits):
+    edits.delete([["defs", "run"], branch(2)])
+    assert shown(edits) == ["idle", None, None, None]
+    assert cels_in(edits.document) == cels_in(GRAPH) - {"run_0", "run_1"}
+
+
+def test_removing_a_branch_renumbers_the_transitions(edits):
+    edits.remove_port(["root"], branch(0))
+    assert shown(edits, 3) == ["run_0", "jump", "axe"]
+    assert edits.document["root"]["transitions"] == [{"from": 1, "to": 2, "cels": ["land"]}]
+    assert cels_in(edits.document) == cels_in(GRAPH)
+
+
+def test_a_new_list_of_cels_keeps_what_was_said_of_each(edits):
+    edits.set(["defs", "run"], [], "cels", ["run_1", "run_2"])
+    assert edits.document["defs"]["run"]["cels"] == [{"cel": "run_1", "duration": 2}, "run_2"]
+
+
+def act(edits, chance):
+    outline = Outline(edits.document, "hero").describe()
+    if not outline["boxes"]:
+        return edits.add("switch", [0, 0], [])
+    box = chance.choice(outline["boxes"])
+    slot = chance.choice([outline["root"], *(port for each in outline["boxes"] for port in each["ports"])])
+    choices = [
+        lambda: edits.add(chance.choice(["switch", "anim", "cel", "swap"]), [1, 2], slot["slot"]),
+        lambda: edits.connect(slot["slot"], box["path"]),
+        lambda: edits.disconnect(slot["slot"]),
+        lambda: edits.move([[box["path"], [3, 4]]]),
+        lambda: edits.set(box["path"], [], "id", f"name{chance.random()}"),
+        lambda: edits.set(box["path"], [], "mirror", True),
+        lambda: edits.delete([box["path"]]),
+    ]
+    if box["kind"] == "switch":
+        choices.append(lambda: edits.add_port(box["path"], chance.choice(["branch", "transition"]), ""))
+        if box["ports"]:
+            choices.append(lambda: edits.remove_port(box["path"], chance.choice(box["ports"])["slot"]))
+    which = chance.randrange(len(choices))
+    before = cels_in(edits.document)
+    choices[which]()
+    assert cels_in(edits.document) == before or which == 6, which
+    return None
+
+
+@pytest.mark.parametrize(
+    "document", [GRAPH, {"defs": GRAPH["defs"], "graphs": {"hero": {"root": GRAPH["root"]}}}]
+)
+def test_any_run_of_edits_leaves_a_sound_graph_and_loses_no_cel(document):
+    for seed in range(60):
+        chance, edited = random.Random(seed), copy.deepcopy(document)
+        for _ in range(10):
+            edits = GraphEdits(edited, "hero")
+            act(edits, chance)
+            edited = json.loads(json.dumps(edits.document))
+            mm.CelGraph(edited)
+        assert "x-deleted" not in json.dumps(edited)
+        assert edited.get("x-mine") == document.get("x-mine")
