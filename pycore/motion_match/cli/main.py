@@ -5,6 +5,7 @@ import pkgutil
 
 import click
 
+from motion_match.bundled import bundled
 from motion_match.cli import commands
 from motion_match.errors import MotionMatchError
 
@@ -18,6 +19,9 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(f"\nThe integration guide: {bundled('addons/motion_match/README.md')}\n")
 
     def invoke(self, ctx: click.Context) -> object:
         try:
