@@ -1,0 +1,27 @@
+"""Each JSON block of the manual is taken by the reader of its kind."""
+
+import pytest
+
+import motion_match as mm
+from motion_match.bake.documents.base import validate
+from motion_match.bake.documents.loading import read_recipe
+from motion_match.bake.documents.motion_file import MotionFile
+from motion_match.json_files import read_json, write_json
+from tests.manual.pages import blocks
+
+
+@pytest.mark.parametrize("block", blocks("json", "jsonc"), ids=str)
+def test_a_json_block_is_read(block, tmp_path):
+    path = tmp_path / "example.json"
+    path.write_text(block.text, encoding="utf-8")
+    content = read_json(path)
+    if content.keys() & {"root", "graphs"}:
+        assert mm.CelGraph(content).create().resolve()
+    elif "times" in content:
+        assert validate(MotionFile, content, path).times
+    else:
+        if "model" not in content:  # A schema or an animation set is read through a profile.
+            field = "schema" if content.keys() & {"extends", "channels"} else "animations"
+            path = tmp_path / "profile.json"
+            write_json(path, {"model": "hero.glb", field: "example.json"})
+        assert read_recipe(path).schema.channels
