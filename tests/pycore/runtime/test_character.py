@@ -218,7 +218,8 @@ def any_value(setting):
         return st.sampled_from(setting.choices)
     if isinstance(setting.default, bool):
         return st.booleans()
-    return st.floats(setting.low, setting.high)
+    numbers = st.integers if isinstance(setting.default, int) else st.floats
+    return numbers(setting.low, setting.high)
 
 
 @settings(max_examples=150)
