@@ -1,6 +1,5 @@
 """The one exception that the package raises on purpose, and help with wording it."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -14,6 +13,8 @@ class MotionMatchWarning(UserWarning):
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """A sentence to end an error with: the name that was probably meant, or else the choices."""
+    import difflib  # Here, since a game that starts with no error should not wait for it.
+
     names: dict[str, str] = {}
     for name in known:
         names.setdefault(name.casefold(), name)

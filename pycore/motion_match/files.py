@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import tempfile
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -51,6 +50,8 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> None:
     """Writes the file whole, or leaves what was there as it was. Missing folders are made."""
+    import tempfile  # Here, since a game that never writes should not wait for it.
+
     path = as_path(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,9 +1,11 @@
 """What the player asks for, over time: scripted, recorded, or the standard wander."""
 
 import csv
+import difflib
 import math
 import random
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -16,6 +18,7 @@ LONGEST = 3600.0
 _SHORTEST = 1.0
 _LAST_HOLD = 2.0
 """Seconds for which the last key is held."""
+_NUMBER_MARKS = str.maketrans(",\N{MINUS SIGN}", ".-")
 
 
 class Key(BaseModel):
@@ -50,6 +53,20 @@ def wander(seconds: float = 120, speed: float = 1.25, seed: int = 0) -> Stick:
     return Stick(tuple(keys), seconds)
 
 
+def _row(header: list[str], cells: list[str]) -> dict[str, str]:
+    """A column that is no field, nor a misspelling of one, is the user's own."""
+    return {
+        name: cell.strip() if name == "tags" else cell.strip().translate(_NUMBER_MARKS)
+        for name, cell in zip(header, cells, strict=False)
+        if cell.strip() and _is_field(name)
+    }
+
+
+@cache
+def _is_field(name: str) -> bool:
+    return bool(difflib.get_close_matches(name, Key.model_fields, cutoff=0.5))
+
+
 def _table_rows(path: Path) -> dict[str, object]:
     """By the place that an error should name."""
     lines = json_files.decode_text(files.read_bytes(path, json_files.SIZE_LIMIT)).split("\n")
@@ -67,13 +84,8 @@ def _table_rows(path: Path) -> dict[str, object]:
                 raise MotionMatchError(
                     f"{path}: {place}: it has more cells than the header. Check its commas."
                 )
-            row = {
-                name: cell.strip() for name, cell in zip(header, cells, strict=False) if name and cell.strip()
-            }
-            if row and not cells[0].startswith("#"):
-                rows[place] = {
-                    name: cell if name == "tags" else cell.replace(",", ".") for name, cell in row.items()
-                }
+            if (row := _row(header, cells)) and not cells[0].startswith("# "):
+                rows[place] = row
     except csv.Error as error:
         raise MotionMatchError(
             f"{path}: line {start + reader.line_num}: {error}. Save it as CSV again."

@@ -45,6 +45,7 @@ def test_the_wander_changes_every_one_and_a_half_to_three_seconds():
     ("name", "text"),
     [
         ("a.json", '[{"time": 0, "z": 1.5}, {"time": 2.5, "x": -1, "tags": "walk"},]'),
+        ("a.csv", "time,remarks,x,z,tags\n# set off\n0,go,0,1.5,\n2.5,,\N{MINUS SIGN}1,0,walk\n"),
         ("a.csv", "time,x,z,tags\n0,0,1.5,\n2.5,-1,0,walk\n"),
         ("a.csv", "\ufeffMy run\r\n\r\nTime; X; Z; Tags;\r\n0;0;1,5\r\n;;\r\n2,5;-1;;walk;\r\n"),
     ],
@@ -58,6 +59,7 @@ def test_a_stick_reads_the_same_however_it_was_saved(tmp_path, name, text):
     ("text", "message"),
     [
         ("time,x,facing_zz\n0,0,1\n", 'line 2: facing_zz: .*Did you mean "facing_z"'),
+        ("time,x\n#N/A,1\n", "line 2: time: "),
         ("time,x\n0,nan\n", "line 2: x: "),
         ("time,x\n2,0\n1,0\n", "line 3: .*in order"),
         ("time,x\n0,1,5\n", "line 2: .*more cells"),
