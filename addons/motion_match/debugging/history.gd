@@ -32,7 +32,7 @@ func _draw() -> void:
 		return
 	var faint := Palette.faint(self)
 	var left := 0.3 * em()
-	write("%d switches" % report.switches, 0, left, size.x, faint)
+	write("Switches: %d" % report.switches, 0, left, size.x, faint)
 	var spent := [report.frame_microseconds, report.search_microseconds]
 	write("%.0f µs a frame, %.0f with a search" % spent, 0, 7 * em(), size.x - left, faint, true)
 	var entries := _entries()

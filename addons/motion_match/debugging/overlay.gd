@@ -6,25 +6,32 @@ const ReportPanel := preload("report_panel.gd")
 const WIDTH := 424
 const MARGIN := 14
 
+var _card := PanelContainer.new()
 var _panel := ReportPanel.new(false)
 
 
 func _ready() -> void:
 	layer = 100
-	var card := PanelContainer.new()
-	card.theme = _theme()
-	card.anchor_left = 1.0
-	card.anchor_right = 1.0
-	card.offset_left = -WIDTH - MARGIN
-	card.offset_right = -MARGIN
-	card.offset_top = MARGIN
-	card.grow_horizontal = Control.GROW_DIRECTION_BEGIN
-	card.add_child(_panel)
-	add_child(card)
+	_card.theme = _theme()
+	_card.custom_minimum_size.x = WIDTH
+	_card.add_child(_panel)
+	add_child(_card)
 	_panel.commanded.connect(_run)
-	_panel.minimum_size_changed.connect(func() -> void: card.offset_bottom = MARGIN)
+	_card.minimum_size_changed.connect(_fit)
+	get_viewport().size_changed.connect(_fit)
 	visibility_changed.connect(_listen)
 	_listen()
+	_fit()
+
+
+## In a small window it shrinks, so that its buttons stay in reach.
+func _fit() -> void:
+	_card.reset_size()
+	var window := _card.get_viewport_rect().size
+	var needed := _card.size + 2 * Vector2(MARGIN, MARGIN)
+	var shrink := minf(1, minf(window.x / 2 / needed.x, window.y / needed.y))
+	_card.scale = Vector2(shrink, shrink)
+	_card.position = Vector2(window.x - (_card.size.x + MARGIN) * shrink, MARGIN * shrink)
 
 
 ## A debugger makes no reports while nothing listens.

@@ -1,9 +1,9 @@
 """MotionDebugger: shows why a MotionMatcherNode plays what it does, and records it."""
 
-import datetime
 import json
 import math
-from typing import Any, cast
+import time
+from typing import TYPE_CHECKING, Any, cast
 
 from addons.motion_match.bridge import (
     Node,
@@ -20,8 +20,10 @@ from addons.motion_match.nodes.character.binding import Binding
 from addons.motion_match.nodes.debugging.stage import Stage, add_script
 from addons.motion_match.nodes.motion_matcher import MotionMatcherNode
 from motion_match.errors import MotionMatchError
-from motion_match.runtime.debugging.recorder import MAX_MEGABYTES
-from motion_match.runtime.debugging.session import Session
+from motion_match.runtime.debugging.file_format import MAX_MEGABYTES
+
+if TYPE_CHECKING:
+    from motion_match.runtime.debugging.session import Session
 
 _AFTER_THE_MATCHERS = 1_000_001
 # Seconds between two reports: at a switch, at a search, and with neither. Faster could not be read.
@@ -101,7 +103,7 @@ class MotionDebugger(Node):
         With no path it goes in `user://recordings`, named after the date and time.
         """
         session = self._recorded()
-        stamp = f"{datetime.datetime.now():%Y-%m-%d_%H-%M-%S}"
+        stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
         target = str(ProjectSettings.globalize_path(path or f"user://recordings/{stamp}.mmrec"))
         names = [database.name for database in session.recorder.databases]
         session.recording({name: ProjectSettings.globalize_path(name) for name in names}).save(target)
@@ -112,7 +114,7 @@ class MotionDebugger(Node):
         self._let_go()
         self._session = None
 
-    def _recorded(self) -> Session:
+    def _recorded(self) -> "Session":
         if not (self._session and self._binding):
             raise MotionMatchError(
                 f"{self.get_name()} is not recording. Enable it, and let its matcher play."
@@ -167,6 +169,8 @@ class MotionDebugger(Node):
 
     def _follow(self, binding: Binding | None) -> None:
         """A matcher binds again when its playback changes, and the recording goes on through that."""
+        from motion_match.runtime.debugging.session import Session  # only now, so that games start sooner
+
         self._let_go()
         if binding and binding.cast.skeleton and binding.cast.skeleton.is_inside_tree():
             if self._session and self._session.character._databases[""] is binding.controls._databases[""]:
@@ -201,7 +205,7 @@ class MotionDebugger(Node):
             self._stage.show_ghost(session.replay, self._scale())
         self._since_report = math.inf
 
-    def _report(self, session: Session) -> None:
+    def _report(self, session: "Session") -> None:
         self._since_report = 0.0
         if self.show_panel and not self._overlay:
             self._overlay = add_script(self, "overlay")

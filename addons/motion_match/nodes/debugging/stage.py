@@ -2,14 +2,17 @@
 
 from array import array
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from addons.motion_match.bridge import Node, Object, Vector3
 from addons.motion_match.bridge.classes import ResourceLoader
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character.binding import Cast
 from motion_match.errors import MotionMatchError
-from motion_match.runtime.debugging.replay import Replay
-from motion_match.runtime.debugging.scene import PathPoint, Scene
+
+if TYPE_CHECKING:
+    from motion_match.runtime.debugging.replay import Replay
+    from motion_match.runtime.debugging.scene import PathPoint, Scene
 
 
 def add_script(parent: Object, name: str) -> Object:
@@ -24,7 +27,7 @@ def add_script(parent: Object, name: str) -> Object:
     return child
 
 
-def _packed(points: Iterable[PathPoint], scale: float) -> "array[float]":
+def _packed(points: Iterable["PathPoint"], scale: float) -> "array[float]":
     return array("f", [v for p in points for v in (*(scale * x for x in p.position), p.yaw, p.compared)])
 
 
@@ -36,7 +39,7 @@ class Stage:
         viewport = cast.skeleton.get_viewport()
         self._lines, self._ghost = add_script(viewport, "lines"), add_script(viewport, "ghost")
 
-    def draw(self, scene: Scene | None, scale: float, leg_length: float) -> None:
+    def draw(self, scene: "Scene | None", scale: float, leg_length: float) -> None:
         if not self._lines:
             return
         self._lines.set_visible(scene is not None)
@@ -53,7 +56,7 @@ class Stage:
             wanted, matched = _packed(scene.wanted, scale), _packed(scene.matched, scale)
             self._lines.draw(wanted, matched, array("f", feet), scale * max(leg_length, 0.6))
 
-    def show_ghost(self, replay: Replay, scale: float) -> None:
+    def show_ghost(self, replay: "Replay", scale: float) -> None:
         if not (self._ghost and self.cast.skeleton):
             return
         link, scene = self.cast.link.c, replay.scene()

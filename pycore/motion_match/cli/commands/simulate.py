@@ -12,7 +12,8 @@ from motion_match.cli import options
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import load
-from motion_match.runtime.debugging.recorder import MAX_MEGABYTES, Recorder
+from motion_match.runtime.debugging.file_format import MAX_MEGABYTES
+from motion_match.runtime.debugging.recorder import Recorder
 from motion_match.simulation.metrics import measure
 from motion_match.simulation.run import play
 from motion_match.simulation.stick import LONGEST, read_stick, wander

@@ -30,9 +30,9 @@ VERDICTS = {
 }
 DECISIONS = {
     "cheaper": "Switched to a cheaper pose.",
-    "afresh": "Switched: it searched afresh after a reset, an action or a change of database.",
+    "afresh": "Switched: a fresh search, after an action or a reset.",
     "clip_ended": "Switched: the clip ended.",
-    "not_allowed": "Switched: the tags or the state rules no longer allow what was playing.",
+    "not_allowed": "Switched: tags or state rules forbid what was playing.",
     "idle_variant": "Switched to another idle, for variety.",
     "kept": "Searched and played on: nothing was cheaper by the margin.",
     "least_time": "No search: the last switch was too recent.",

@@ -9,7 +9,8 @@ from motion_match.errors import MotionMatchError
 
 MAGIC = b"\x89MMREC\n\x1a"
 VERSION = 1
-MAX_BYTES = 1 << 29
+MAX_MEGABYTES = 512
+MAX_BYTES = MAX_MEGABYTES << 20
 """Of a file, and of its tape once that is unpacked."""
 _HEADER = struct.Struct("<8sIIQQQ")  # magic, version, checksum, and the sizes of file, manifest and tape
 _CHECKED_FROM = 16

@@ -13,7 +13,6 @@ from motion_match.runtime.debugging.recording import Recording
 from motion_match.runtime.debugging.scene import Scene, scene_of
 
 _MEGABYTE = 1 << 20
-MAX_MEGABYTES = file_format.MAX_BYTES // _MEGABYTE
 
 
 class Recorder:
@@ -23,7 +22,7 @@ class Recorder:
     """
 
     def __init__(self, character: Controls, megabytes: float = 256) -> None:
-        size = arguments.number("megabytes", megabytes, 1, MAX_MEGABYTES) * _MEGABYTE
+        size = arguments.number("megabytes", megabytes, 1, file_format.MAX_MEGABYTES) * _MEGABYTE
         self._handle = tape.RecorderHandle(int(size))
         self._known: dict[int, tuple[Database, Catalogue]] = {}
         self._character = _require_character(character)

@@ -4,7 +4,6 @@ import bisect
 from collections import deque
 from dataclasses import replace
 from operator import attrgetter
-from statistics import median
 from typing import Any
 
 from motion_match._native import tape
@@ -21,6 +20,10 @@ _LISTED_SECONDS = 20
 _TIMED_FRAMES = 120
 _CANDIDATES = 4
 _seconds = attrgetter("seconds")
+
+
+def _median(values: deque[float]) -> float:
+    return sorted(values)[len(values) // 2] if values else 0.0
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:
@@ -131,6 +134,6 @@ class Session:
             ],
             "switches": self._switches,
             "history": [vars(entry) for entry in self._entries[max(first - 1, 0) : last]],
-            "frame_microseconds": median(self._spent[False] or [0]),
-            "search_microseconds": median(self._spent[True] or [0]),
+            "frame_microseconds": _median(self._spent[False]),
+            "search_microseconds": _median(self._spent[True]),
         }
