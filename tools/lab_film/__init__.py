@@ -1,0 +1,1 @@
+"""Renders docs/lab.webp, the animation at the top of the README."""
