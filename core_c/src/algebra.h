@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "elementary.h"
 #include "mm/geometry.h"
 
 #define MM_PI 3.14159265358979f
@@ -37,7 +38,7 @@ static inline float wrap_angle(float angle) {
 }
 
 /* The sine and cosine. Most angles here are a frame's turn or a small correction, for which a few terms of
- * the series are as exact as a float, and several times as quick as the library. */
+ * the series are as exact as a float, and several times as quick as the general case. */
 static inline void sine_cosine(float angle, float *sine, float *cosine) {
     float square = angle * angle;
     if (square < 0.25f) {
@@ -45,8 +46,7 @@ static inline void sine_cosine(float angle, float *sine, float *cosine) {
         *cosine =
             1 + square * (-0.5f + square * (1.0f / 24 + square * (-1.0f / 720 + square * (1.0f / 40320))));
     } else {
-        *sine = sinf(angle);
-        *cosine = cosf(angle);
+        any_sine_cosine(angle, sine, cosine);
     }
 }
 
@@ -69,7 +69,7 @@ static inline float vec3_length(mm_vec3 v) {
     return sqrtf(vec3_dot(v, v));
 }
 static inline float vec3_yaw(mm_vec3 v) {
-    return atan2f(v.x, v.z);
+    return angle_of(v.x, v.z);
 }
 static inline bool vec3_is_finite(mm_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);

@@ -43,7 +43,7 @@ void mm_features_write_trajectory(const mm_channel *channel, mm_frame frame, mm_
     else if (channel->kind == MM_CHANNEL_TRAJECTORY_POSITION)
         write_vector(channel, frame.position, query);
     else if (channel->kind == MM_CHANNEL_TRAJECTORY_FACING)
-        write_vector(channel, (mm_vec3){sinf(frame.yaw), 0, cosf(frame.yaw)}, query);
+        write_vector(channel, vec3_turn((mm_vec3){0, 0, 1}, frame.yaw), query);
 }
 
 typedef struct three_poses {

@@ -48,7 +48,7 @@ static void raise_heel(mm_foot *foot, mm_vec3 toe, mm_vec3 hip, float reach, spr
     float trailing = smoothstep(-vec3_dot(vec3_normalize(vec3_flat(ankle)), to_hip) / (0.3f * reach));
     if (excess > 0 && trailing > 0) {
         float gain = maxf(vec3_dot(vec3_cross(foot->heel_axis, ankle), vec3_normalize(to_hip)), 1e-4f);
-        float room = maxf(HIGHEST_HEEL - atan2f(ankle.y, vec3_length(vec3_flat(ankle))), 0);
+        float room = maxf(HIGHEST_HEEL - angle_of(ankle.y, vec3_length(vec3_flat(ankle))), 0);
         wanted = trailing * minf(excess / gain, room);
     }
     spring_toward(spring, &foot->heel, &foot->heel_velocity, wanted);

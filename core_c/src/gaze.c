@@ -10,7 +10,7 @@ void mm_gaze_update(mm_gaze *gaze, mm_vec3 direction, float facing, float dt) {
         return;
     float yaw = looks ? clampf(wrap_angle(vec3_yaw(direction) - facing), -MOST_YAW, MOST_YAW) : 0;
     float pitch =
-        looks ? clampf(atan2f(direction.y, vec3_length(vec3_flat(direction))), -MOST_PITCH, MOST_PITCH) : 0;
+        looks ? clampf(angle_of(direction.y, vec3_length(vec3_flat(direction))), -MOST_PITCH, MOST_PITCH) : 0;
     spring_step easing = spring_over(HALFLIFE, dt);
     spring_toward(easing, &gaze->yaw, &gaze->yaw_velocity, yaw);
     spring_toward(easing, &gaze->pitch, &gaze->pitch_velocity, pitch);

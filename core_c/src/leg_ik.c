@@ -14,7 +14,7 @@ static float soften(float reach, float length, float animated_reach) {
     float easy = mm_leg_easy_reach(length, animated_reach), spare = FARTHEST * length - easy;
     if (reach <= easy)
         return reach;
-    return spare > 1e-6f * length ? easy + spare * (1 - expf((easy - reach) / spare)) : easy;
+    return spare > 1e-6f * length ? easy + spare * (1 - decay_of((reach - easy) / spare)) : easy;
 }
 
 static f4 across(f4 v, f4 axis) {

@@ -17,7 +17,7 @@ typedef struct spring_step {
 
 static inline spring_step spring_over(float halflife, float seconds) {
     float k = spring_stiffness(halflife), kt = k * seconds;
-    float e = kt < 40 ? expf(-kt) : 0;
+    float e = kt < 40 ? decay_of(kt) : 0;
     return (spring_step){(1 + kt) * e, seconds * e, -k * kt * e, (1 - kt) * e};
 }
 
@@ -37,7 +37,7 @@ static inline void spring_toward_vec3(spring_step s, mm_vec3 *x, mm_vec3 *v, mm_
 
 /* How much of a distance plain exponential smoothing covers in `seconds`. */
 static inline float damping_over(float halflife, float seconds) {
-    return 1 - exp2f(-seconds / maxf(halflife, 1e-4f));
+    return 1 - decay_of((float)MM_LN2 * seconds / maxf(halflife, 1e-4f));
 }
 
 #endif

@@ -123,7 +123,7 @@ static void apply_inertialization(const mm_remnant *remnants, int32_t bone_count
 
 static void apply_dead_blend(const mm_remnant *remnants, int32_t bone_count, float seconds, float weight,
                              mm_transform *pose) {
-    float coasted = damping_over(COASTING_HALFLIFE, seconds) * COASTING_HALFLIFE / logf(2);
+    float coasted = damping_over(COASTING_HALFLIFE, seconds) * COASTING_HALFLIFE / (float)MM_LN2;
     for (int32_t i = 0; i < bone_count; i++) {
         const mm_remnant *r = &remnants[i];
         mm_transform old = {quat_multiply(quat_from_rodrigues(vec3_scale(r->rotation_rate, coasted)),

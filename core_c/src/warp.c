@@ -18,7 +18,7 @@ static float within_change(float factor, float change) {
 static float orientation_for(mm_vec3 animated, mm_vec3 wanted, float creeping, float limit) {
     if (limit == 0)
         return 0;
-    float angle = atan2f(vec3_cross(animated, wanted).y, vec3_dot(animated, wanted));
+    float angle = angle_of(vec3_cross(animated, wanted).y, vec3_dot(animated, wanted));
     float moving = smoothstep(minf(vec3_length(animated), vec3_length(wanted)) / (2 * creeping));
     /* Going the opposite way, neither side is better, and the legs must not whip from one to the other. */
     float sided = smoothstep((MM_PI - fabsf(angle)) / (MM_PI / 3));
