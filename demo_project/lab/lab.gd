@@ -103,10 +103,20 @@ func _connect_panel() -> void:
 func _become(character: String) -> void:
 	debugger.resume()
 	_player.become(character)
-	_orbit.framing = _player.bulk
+	_orbit.framing = clampf(
+		_model_height() / _player.standing_height, _player.bulk, 2 * _player.bulk
+	)
 	(%Features as Features).control(_player.matcher)
 	(%Tuning as Tuning).control(_player.matcher)
 	_play_cycle(_cycle.selected)
+
+
+## A skeleton does not tell how big the head on it is.
+func _model_height() -> float:
+	var top := _player.position.y
+	for mesh: MeshInstance3D in _player.model.find_children("*", "MeshInstance3D", true, false):
+		top = maxf(top, (mesh.global_transform * mesh.get_aabb()).end.y if mesh.visible else top)
+	return top - _player.position.y
 
 
 func _play_cycle(index: int) -> void:

@@ -66,7 +66,7 @@ def say_comparison(replay: Replay, databases: Sequence[Database], comparison: Co
     else:
         say("The same choices, though not bit for bit.", "green")
     if not replay.altered:
-        say("Nothing was altered, so the run was recorded by another release or on another platform.")
+        say("Nothing was altered, so the run was probably recorded by another release.")
 
 
 def say_history(recording: Recording) -> None:
