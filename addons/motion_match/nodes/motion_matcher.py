@@ -272,6 +272,8 @@ class MotionMatcherNode(Acting):
             ffi.cast("struct mm_character *", earlier.controls._handle.address if earlier and resumes else 0),
         )
         self._watch_route()
+        if earlier and resumes:
+            self._binding.resume_route(earlier)
         self._apply_active()
         for rivalry in self._rivalries(cast):
             push_warning(f"{self.get_path()}: {rivalry}")
@@ -357,6 +359,10 @@ class MotionMatcherNode(Acting):
         if self._binding:
             points = [geometry.scaled(point, 1 / self.native.body.scale) for point in self._points]
             self._binding.controls.follow_path(points)
+
+    def _adopt_restored_input(self, controls: Controls) -> None:
+        self._points = [geometry.scaled(point, self.native.body.scale) for point in controls._route[0]]
+        self._user_channels = {name: list(v) for name, v in controls._selection.user_channels.items()}
 
     def _reserve_events(self) -> None:
         if self._binding:

@@ -123,3 +123,37 @@ def test_it_walks_a_path_and_an_agents_route(stage):
         assert take.positions[:, 2].min() > -0.05, "it joins a path where that is nearest"
     x, _, z = Take(run["agent"]).positions.T
     assert not np.any((x > 1.3) & (z < 2.7)), "it goes round the corner"
+
+
+def test_a_path_goes_on_after_a_new_binding_and_a_restored_state(stage):
+    run = stage.play("""
+        for key in ["rebound", "restored"]:
+            var matcher := spawn(key, "res://man.glb", "res://man.mmdb").matcher
+            matcher.follow_path([Vector3(0, 0, 1), Vector3(0, 0, 2), Vector3(9, 0, 2)])
+        await frames(210)
+        var saved: PackedByteArray = actors.restored.matcher.save_state()
+        actors.restored.matcher.follow_path([])
+        actors.restored.matcher.restore_state(saved)
+        for actor in actors.values():
+            actor.matcher.playback = MotionMatcherNode.PLAYBACK_DIRECT
+        await frames(90)
+    """)
+    for key in ("rebound", "restored"):
+        assert Take(run[key]).velocity(4, 4.9) == pytest.approx((1.4, 0, 0), abs=0.1), key
+
+
+def test_a_misspelt_clip_or_channel_spoils_no_other_choice(stage):
+    run = stage.play(
+        """
+        var choices := {"excluded_clips": ["Idle"], "weights": {"nothing": 1}}
+        spawn("channel", "res://man.glb", "res://man.mmdb", choices)
+        choices = {"excluded_clips": ["nothing"], "weights": {"trajectory_position": 7}}
+        var matcher := spawn("clip", "res://man.glb", "res://man.mmdb", choices).matcher
+        await frames(10)
+        var state := matcher.save_state().hex_encode()
+        report("weighted", state.contains('"trajectory_position":7'.to_utf8_buffer().hex_encode()))
+        """,
+        errors=['no clip "nothing"', 'no channel "nothing"'],
+    )
+    assert run["weighted"]
+    assert Take(run["channel"]).clips[-1] != "Idle"

@@ -1,5 +1,6 @@
 """One character in play: the core's character, the nodes that serve it, and the memory that C is using."""
 
+import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -103,15 +104,23 @@ class Binding:
     def select(
         self, tags: tuple[list[str], ...], excluded_clips: list[str], weights: dict[str, float]
     ) -> None:
-        """Games set these every frame, so only a change is passed on."""
+        """Games set these every frame, so only a change is passed on. A refused one spoils no other."""
         wanted, earlier = [tags, excluded_clips, weights], self._selected
         self._selected = wanted
-        if tags != earlier[0]:
-            self.controls.set_tags(*tags)
-        if excluded_clips != earlier[1]:
-            self.controls.exclude_clips(excluded_clips)
-        if weights != earlier[2]:
-            self.controls.set_weights(weights)
+        if wanted == earlier:
+            return
+        with contextlib.ExitStack() as changes:
+            if tags != earlier[0]:
+                changes.callback(self.controls.set_tags, *tags)
+            if excluded_clips != earlier[1]:
+                changes.callback(self.controls.exclude_clips, excluded_clips)
+            if weights != earlier[2]:
+                changes.callback(self.controls.set_weights, weights)
+
+    def resume_route(self, earlier: "Binding") -> None:
+        """Goes on to the point that it was walking to. A Path3D has been joined afresh instead."""
+        if not self._node.route or self._node.navigation_agent:
+            self.controls._handle.state.route_point = earlier.controls._handle.state.route_point
 
     def set_context(self, context: str) -> None:
         if context in self.cast.databases:
@@ -128,6 +137,7 @@ class Binding:
         }
         *tags, excluded_clips = lists.values()
         self._selected = [tuple(tags), excluded_clips, dict(selection.weights)]
+        self._node._adopt_restored_input(controls)
         self._node.__dict__.update(lists, weights=dict(selection.weights), context=controls.context)
         settings.adopt(self._node, controls)
         self._show_context()
