@@ -26,7 +26,7 @@ class CelGraph:
         names = [key for key in found if key is not None]
         if name is None and len(found) > 1:
             raise MotionMatchError(f"{origin}: name one of its graphs. {suggestion('', names)}")
-        if name is not None and name not in found:
+        if name is not None and name not in names:
             hint = suggestion(str(name), names) if names else "It holds just one: leave the name out."
             raise MotionMatchError(f'{origin}: there is no graph "{name}". {hint}')
         self._prepare(found.get(name) or next(iter(found.values())), origin)

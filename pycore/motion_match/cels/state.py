@@ -39,9 +39,14 @@ class TraceStep:
         return text if self.transition is None else f"{text}, by transition {self.transition}"
 
 
-def checked_value(name: object, value: object) -> float:
+def _checked_name(name: object) -> str:
     if not isinstance(name, str):
         raise MotionMatchError(f"a driver's name is a string, not {shown(name)}.")
+    return name
+
+
+def checked_value(name: object, value: object) -> float:
+    _checked_name(name)
     number = finite(value)
     if number is None:
         raise MotionMatchError(f'driver "{name}": expected a finite number, not {shown(value)}.')
@@ -83,7 +88,7 @@ class CelState:
         return self._native.flip
 
     def get(self, name: str) -> float:
-        index = self._flat.drivers.get(name)
+        index = self._flat.drivers.get(_checked_name(name))
         return self._others.get(name, 0.0) if index is None else self._native.get(index)
 
     def set(self, name: str, value: float) -> None:

@@ -1,6 +1,7 @@
 """The runtime, called in the ways that outside programs call it."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import motion_match as mm
 from tests.pycore.runtime.driving import drive
 from tests.pycore.runtime.fighter import DB
 
+GRAPHS = Path(__file__).parents[3] / "demo_project/platformer/characters.cels.json"
 MISTAKES = {
     "required is 3": lambda hero: hero.set_tags(3),
     "clips is": lambda hero: hero.exclude_clips(DB.clips[:1]),
@@ -32,6 +34,8 @@ MISTAKES = {
     "None is not a path": lambda _: mm.load(None),
     "3 is not a path": lambda _: DB.save(3),
     "{} is not a path": lambda _: mm.CelGraph.load({}),
+    "there is no graph": lambda _: mm.CelGraph.load(GRAPHS, ["fox"]),
+    "name is a string": lambda _: mm.CelGraph.load(GRAPHS, "fox").create().get(["x"]),
 }
 
 
