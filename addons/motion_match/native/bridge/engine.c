@@ -74,13 +74,6 @@ void gd_name_free(gd_name *name) {
     name->interned = NULL;
 }
 
-void gd_name_assign(gd_name *target, const gd_name *name) {
-    if (target->interned == name->interned)
-        return;
-    destroy_name(target);
-    gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING_NAME, 1)(target, GD_ARGS(name));
-}
-
 void gd_name_to_string(void *string, const gd_name *name) {
     destroy_string(string);
     gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING, 2)(string, GD_ARGS(name));

@@ -48,7 +48,6 @@ void gd_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 gd_name gd_name_new(const char *utf8);
 void gd_name_free(gd_name *name);
-void gd_name_assign(gd_name *target, const gd_name *name);
 
 /* Assigns to a constructed String. */
 void gd_name_to_string(void *string, const gd_name *name);
