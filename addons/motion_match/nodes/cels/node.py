@@ -207,7 +207,7 @@ class CelGraphNode(Node):
                 self._shared = resource._pick(self.graph_name)
             except MotionMatchError as error:
                 self._graph_fault = str(error)
-                if not resource.get_error():
+                if not resource.get_problem():
                     push_error(self._graph_fault)
         if self._shared:
             self._state = self._shared.graph.create(self._initial | self._waiting)

@@ -71,7 +71,7 @@ class CelGraphResource(Resource):
         """Empty for a file that holds one graph with no name."""
         return [name for name in self._graphs if name]
 
-    def get_error(self) -> str:
+    def get_problem(self) -> str:
         """Why the text cannot be used, or nothing."""
         return self._error
 
