@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from motion_match._native._core import ffi, lib
-from motion_match._native.repertoire import repertoire
+from motion_match._native.repertoire import constant, repertoire
 from motion_match._native.search import Index, lasting_pointer
 
 MAX_BONES: int = lib.MM_MAX_BONES
@@ -19,7 +19,7 @@ _KNOWN_TAGS = ("idle", "stop", "turn_in_place", "jump", "fall", "land")
 def _channels(channels: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
     return [
         {
-            "kind": getattr(lib, f"MM_CHANNEL_{channel['kind'].upper()}"),
+            "kind": constant("MM_CHANNEL", channel["kind"]),
             "bone": channel["bone_index"],
             "offset": channel["offset"],
             "size": channel["size"],

@@ -12,6 +12,11 @@ Array = Callable[[str, list[Any]], Any]
 """Makes a C array of a type, and keeps it alive."""
 
 
+def constant(prefix: str, word: str) -> int:
+    """The enumerator that a manifest's word stands for. cffi cannot look up text that is not Unicode."""
+    return int(getattr(lib, f"{prefix}_{word.upper()}".encode(errors="replace").decode()))
+
+
 def _action_tables(entries: list[dict[str, Any]]) -> tuple[list[Any], list[Any], list[Any]]:
     actions: list[Any] = []
     moves: list[Any] = []
@@ -22,11 +27,11 @@ def _action_tables(entries: list[dict[str, Any]]) -> tuple[list[Any], list[Any],
         for move in action["moves"]:
             placed = {
                 "action": len(actions),
-                "stage": getattr(lib, f"MM_STAGE_{move['stage'].upper()}"),
+                "stage": constant("MM_STAGE", move["stage"]),
                 "next": -1 if move["next"] < 0 else first + move["next"],
                 "first_cancel": len(cancels),
                 "cancel_count": len(move["cancels"]),
-                "direction_kind": getattr(lib, f"MM_DIRECTION_{move['direction_kind'].upper()}"),
+                "direction_kind": constant("MM_DIRECTION", move["direction_kind"]),
             }
             moves.append({field: move[field] for field in _MOVE_FIELDS} | placed)
             cancels += move["cancels"]

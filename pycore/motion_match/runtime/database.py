@@ -78,6 +78,11 @@ class Database:
         self.events: tuple[str, ...] = tuple(manifest["events"]["names"])
         self._groups = [tuple(group["tags"]) for group in manifest["groups"]]
         self._clip_indices = {clip.name: index for index, clip in enumerate(self.clips)}
+        names = [*self._clip_indices, *self.tags, *self.contexts, *self.actions, *self.layers, *self.events]
+        names += [text for c in self.schema.channels for text in (c.name, c.bone)]
+        names += [text for clip in self.clips for text in (*clip.tags, clip.origin.file, clip.origin.clip)]
+        if not all(isinstance(name, str) for name in names):
+            raise ValueError("a name is not text")
         if len(self.scales) != self.schema.dimensions or not all(1e-6 < s < math.inf for s in self.scales):
             raise ValueError("bad values in its scales")
 
