@@ -20,16 +20,20 @@ def as_path(path: StrPath) -> Path:
         raise MotionMatchError(f"{path!r} is not a path. Name a file with a string or a Path.") from None
 
 
+def check_size(path: StrPath, size: int, limit: int) -> None:
+    if size > limit:
+        raise MotionMatchError(
+            f"{path}: the file holds {size:,} bytes, and the limit is {limit:,}. Split or trim it."
+        )
+
+
 def read_bytes(path: StrPath, limit: int) -> bytes:
     """The whole file. One of more than `limit` bytes is refused before it is read."""
     path = as_path(path)
     try:
         if path.exists() and not path.is_file():
             raise MotionMatchError(f"{path}: this is a folder or a device. Name a file.")
-        if (size := path.stat().st_size) > limit:
-            raise MotionMatchError(
-                f"{path}: the file holds {size:,} bytes, and the limit is {limit:,}. Split or trim it."
-            )
+        check_size(path, path.stat().st_size, limit)
         return path.read_bytes()
     except FileNotFoundError:
         siblings = [other.name for other in path.parent.glob(f"*{path.suffix}")]

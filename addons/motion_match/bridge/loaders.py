@@ -7,14 +7,21 @@ from addons.motion_match.bridge.engine import report
 from addons.motion_match.bridge.members import virtual
 from addons.motion_match.bridge.values import StringName
 from motion_match.errors import MotionMatchError
+from motion_match.files import check_size
+from motion_match.json_files import SIZE_LIMIT
 
 _ERR_FILE_CORRUPT = 16
 
 
-def read_file(path: str) -> bytes:
-    """A file of the project, whether it is on disk or packed in an export."""
+def read_file(path: str, limit: int = SIZE_LIMIT) -> bytes:
+    """A file of the project, on disk or packed in an export.
+
+    One past `limit` is refused before it is read.
+    """
     if not FileAccess.file_exists(path):
         raise MotionMatchError(f"{path}: no such file. Check the path.")
+    if file := FileAccess.open(path, FileAccess.READ):
+        check_size(path, file.get_length(), limit)
     return bytes(FileAccess.get_file_as_bytes(path))
 
 

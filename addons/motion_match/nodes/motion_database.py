@@ -20,6 +20,7 @@ from addons.motion_match.bridge.classes import Skeleton3D
 from addons.motion_match.nodes.character import clips, geometry, originals, rest_pose
 from addons.motion_match.nodes.character.link import Link
 from motion_match.errors import MotionMatchError
+from motion_match.runtime.container import MAX_BYTES
 from motion_match.runtime.database import Database
 
 
@@ -46,7 +47,7 @@ class MotionDatabase(Resource):
         MotionDatabase.__init__(self)
         if self.file:
             try:
-                self._database, self._problem = Database(read_file(self.file), self.file), ""
+                self._database, self._problem = Database(read_file(self.file, MAX_BYTES), self.file), ""
             except MotionMatchError as error:
                 self._problem = str(error)
                 push_error(self._problem)

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from addons.motion_match.bridge import Object, read_file
 from addons.motion_match.bridge.classes import DirAccess, FileAccess, Image, ImageTexture, ResourceLoader
+from motion_match.cels.atlases import IMAGE_SUFFIXES
 from motion_match.errors import MotionMatchError
 
 _DEEPEST_FOLDER = 16
+_TEXTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".svg", ".dds", ".ktx", ".exr", ".hdr")
 
 
 class ProjectFiles:
@@ -47,8 +49,11 @@ class ProjectFiles:
         return self._pixels[path]
 
     def _load(self, path: str) -> Object:
+        """Godot's loader runs the scripts in a resource, and follows any `.remap` file beside an image."""
+        if not path.lower().endswith(_TEXTURE_SUFFIXES):
+            raise MotionMatchError(f"{path}: this is not an image. Name a file such as a .png.")
         texture: Object | None = None
-        if ResourceLoader.exists(path):
+        if path.startswith("res://") and ".." not in path.split("/") and ResourceLoader.exists(path):
             texture = ResourceLoader.load(path)
         elif FileAccess.file_exists(path) and (image := Image.load_from_file(path)):
             texture = ImageTexture.create_from_image(image)

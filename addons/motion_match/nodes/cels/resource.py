@@ -111,7 +111,11 @@ class CelGraphLoader(FileLoader):
     def _read(self, path: str) -> CelGraphResource:
         resource = CelGraphResource()
         resource.source_path = path
-        resource.text = decode_text(read_file(path)) or "\n"
+        try:
+            resource.text = decode_text(read_file(path)) or "\n"
+        except MotionMatchError as error:
+            resource._error = str(error)
+            push_error(resource._error)
         return resource
 
     @virtual
