@@ -157,3 +157,20 @@ def test_a_misspelt_clip_or_channel_spoils_no_other_choice(stage):
     )
     assert run["weighted"]
     assert Take(run["channel"]).clips[-1] != "Idle"
+
+
+def test_feet_do_not_stand_on_what_the_character_carries(stage):
+    run = stage.play("""
+        box(Vector3(20, 1, 20), Vector3(0, -0.5, 0))
+        spawn("plain", "res://man.glb", "res://man.mmdb")
+        var laden := spawn("laden", "res://man.glb", "res://man.mmdb")
+        laden.position.x = 5
+        await hold(Vector3.ZERO, 0.5)
+        for height in [0.1, 0.2]:
+            var tray := box(Vector3(2, 0.02, 2), Vector3(5, height, 0))
+            laden.add_collision_exception_with(tray)
+            tray.reparent(laden.model)
+        await hold(Vector3.ZERO, 1.5)
+    """)
+    plain, laden = (Take(run[key]).bones[-1, :2, 1] for key in ("plain", "laden"))
+    assert laden == pytest.approx(plain, abs=0.005)

@@ -84,6 +84,7 @@ typedef struct {
 typedef void (*GDExtensionVariantFromTypeConstructorFunc)(GDExtensionUninitializedVariantPtr, GDExtensionTypePtr);
 typedef void (*GDExtensionTypeFromVariantConstructorFunc)(GDExtensionUninitializedTypePtr, GDExtensionVariantPtr);
 typedef void* (*GDExtensionVariantGetInternalPtrFunc)(GDExtensionVariantPtr);
+typedef void (*GDExtensionPtrBuiltInMethod)(GDExtensionTypePtr, const GDExtensionConstTypePtr*, GDExtensionTypePtr, int32_t);
 typedef void (*GDExtensionPtrConstructor)(GDExtensionUninitializedTypePtr, const GDExtensionConstTypePtr*);
 typedef void (*GDExtensionPtrDestructor)(GDExtensionTypePtr);
 typedef void *GDExtensionClassInstancePtr;
@@ -216,6 +217,7 @@ typedef struct gd_interface {
     GDExtensionVariantPtr (*array_operator_index_const)(GDExtensionConstTypePtr, GDExtensionInt);
     void (*callable_custom_create2)(GDExtensionUninitializedTypePtr, GDExtensionCallableCustomInfo2*);
     GDExtensionObjectPtr (*classdb_construct_object2)(GDExtensionConstStringNamePtr);
+    void* (*classdb_get_class_tag)(GDExtensionConstStringNamePtr);
     GDExtensionMethodBindPtr (*classdb_get_method_bind)(GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, GDExtensionInt);
     void (*classdb_register_extension_class4)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, const GDExtensionClassCreationInfo4*);
     void (*classdb_register_extension_class_integer_constant)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, GDExtensionInt, GDExtensionBool);
@@ -228,6 +230,7 @@ typedef struct gd_interface {
     GDExtensionTypeFromVariantConstructorFunc (*get_variant_to_type_constructor)(GDExtensionVariantType);
     GDExtensionObjectPtr (*global_get_singleton)(GDExtensionConstStringNamePtr);
     uint8_t* (*image_ptrw)(GDExtensionObjectPtr);
+    GDExtensionObjectPtr (*object_cast_to)(GDExtensionConstObjectPtr, void*);
     GDExtensionObjectPtr (*object_get_instance_from_id)(GDObjectInstanceID);
     GDObjectInstanceID (*object_get_instance_id)(GDExtensionConstObjectPtr);
     void (*object_method_bind_call)(GDExtensionMethodBindPtr, GDExtensionObjectPtr, const GDExtensionConstVariantPtr*, GDExtensionInt, GDExtensionUninitializedVariantPtr, GDExtensionCallError*);
@@ -249,6 +252,7 @@ typedef struct gd_interface {
     void (*variant_construct)(GDExtensionVariantType, GDExtensionUninitializedVariantPtr, const GDExtensionConstVariantPtr*, int32_t, GDExtensionCallError*);
     void (*variant_destroy)(GDExtensionVariantPtr);
     GDObjectInstanceID (*variant_get_object_instance_id)(GDExtensionConstVariantPtr);
+    GDExtensionPtrBuiltInMethod (*variant_get_ptr_builtin_method)(GDExtensionVariantType, GDExtensionConstStringNamePtr, GDExtensionInt);
     GDExtensionPtrConstructor (*variant_get_ptr_constructor)(GDExtensionVariantType, int32_t);
     GDExtensionPtrDestructor (*variant_get_ptr_destructor)(GDExtensionVariantType);
     GDExtensionVariantGetInternalPtrFunc (*variant_get_ptr_internal_getter)(GDExtensionVariantType);

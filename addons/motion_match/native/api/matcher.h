@@ -75,6 +75,7 @@ typedef struct matcher_node {
     size_t character_size, pose_size;
     matcher_body body;
     matcher_ray rays[2][2];
+    uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */
     matcher_signals signals;
     uint32_t played_switches;
     gd_name last_played;           /* by the player */

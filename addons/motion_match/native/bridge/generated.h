@@ -30,6 +30,7 @@
 #define GD_HASH_Node_get_process_delta_time 1740695150
 #define GD_HASH_Node_get_tree 2958820483
 #define GD_HASH_Node_get_viewport 3596683776
+#define GD_HASH_Node_is_ancestor_of 3093956946
 #define GD_HASH_Node_is_inside_tree 36873697
 #define GD_HASH_Node3D_get_global_transform 3229777777
 #define GD_HASH_Node3D_get_global_transform_interpolated 4183770049
@@ -39,7 +40,10 @@
 #define GD_HASH_Object_call 3400424181
 #define GD_HASH_Object_emit_signal 4047867050
 #define GD_HASH_Object_has_connections 2619796661
+#define GD_HASH_RayCast3D_add_exception_rid 2722037293
 #define GD_HASH_RayCast3D_force_raycast_update 3218959716
+#define GD_HASH_RayCast3D_get_collider 1981248198
+#define GD_HASH_RayCast3D_get_collider_rid 2944877500
 #define GD_HASH_RayCast3D_get_collision_normal 3360562783
 #define GD_HASH_RayCast3D_get_collision_point 3360562783
 #define GD_HASH_RayCast3D_is_colliding 36873697
@@ -68,6 +72,7 @@
     X(array_operator_index_const) \
     X(callable_custom_create2) \
     X(classdb_construct_object2) \
+    X(classdb_get_class_tag) \
     X(classdb_get_method_bind) \
     X(classdb_register_extension_class4) \
     X(classdb_register_extension_class_integer_constant) \
@@ -80,6 +85,7 @@
     X(get_variant_to_type_constructor) \
     X(global_get_singleton) \
     X(image_ptrw) \
+    X(object_cast_to) \
     X(object_get_instance_from_id) \
     X(object_get_instance_id) \
     X(object_method_bind_call) \
@@ -101,6 +107,7 @@
     X(variant_construct) \
     X(variant_destroy) \
     X(variant_get_object_instance_id) \
+    X(variant_get_ptr_builtin_method) \
     X(variant_get_ptr_constructor) \
     X(variant_get_ptr_destructor) \
     X(variant_get_ptr_internal_getter) \

@@ -1,8 +1,12 @@
 /* Looks for the ground under each heel and toe. It runs with physics, the only time that is always safe. */
 #include "character/node.h"
 
+GD_METHOD(Node, is_ancestor_of);
 GD_METHOD(Node3D, set_position);
+GD_METHOD(RayCast3D, add_exception_rid);
 GD_METHOD(RayCast3D, force_raycast_update);
+GD_METHOD(RayCast3D, get_collider);
+GD_METHOD(RayCast3D, get_collider_rid);
 GD_METHOD(RayCast3D, get_collision_normal);
 GD_METHOD(RayCast3D, get_collision_point);
 GD_METHOD(RayCast3D, is_colliding);
@@ -12,13 +16,49 @@ static const float REACH = 0.7f;       /* leg lengths above and below the charac
 static const float SAME_PLACE = 0.02f; /* leg lengths */
 static const float STALE_SECONDS = 0.25f;
 static const float STEEPEST = 0.5f; /* the least height of a normal; anything steeper is a wall or a body */
+static const int32_t MOST_OWN_COLLIDERS = 64;
 
-static mm_ground cast(void *ray, mm_vec3 at, float reach, float scale) {
+/* A body that was made through the physics server may belong to any object. */
+static bool is_node(void *object) {
+    static void *tag;
+    if (!tag) {
+        gd_name name = gd_name_new("Node");
+        tag = gd.classdb_get_class_tag(&name);
+        gd_name_free(&name);
+    }
+    return gd.object_cast_to(object, tag) != NULL;
+}
+
+static bool hit_itself(void *ray, void *own) {
+    void *collider = NULL;
+    uint8_t is_below = 0;
+    gd_call(&RayCast3D_get_collider, ray, NULL, &collider);
+    if (own && collider && collider != own && is_node(collider))
+        gd_call(&Node_is_ancestor_of, own, GD_ARGS(&collider), &is_below);
+    return own && (collider == own || is_below);
+}
+
+/* Passes through `own` and all below it: the body, its ragdoll and whatever it carries. Each becomes an
+ * exception only once it has been hit, because Godot allocates a copy of the exceptions at every cast. */
+static bool hits_ground(void *ray, void *own) {
+    for (int32_t i = 0; i < MOST_OWN_COLLIDERS; i++) {
+        gd_call(&RayCast3D_force_raycast_update, ray, NULL, NULL);
+        if (!gd_get_bool(&RayCast3D_is_colliding, ray))
+            return false;
+        if (!hit_itself(ray, own))
+            return true;
+        uint64_t rid = 0;
+        gd_call(&RayCast3D_get_collider_rid, ray, NULL, &rid);
+        gd_call(&RayCast3D_add_exception_rid, ray, GD_ARGS(&rid), NULL);
+    }
+    return false;
+}
+
+static mm_ground cast(void *ray, void *own, mm_vec3 at, float reach, float scale) {
     mm_vec3 from = {at.x, at.y + reach, at.z}, down = {0, -2 * reach, 0};
     gd_call(&Node3D_set_position, ray, GD_ARGS(&from), NULL);
     gd_call(&RayCast3D_set_target_position, ray, GD_ARGS(&down), NULL);
-    gd_call(&RayCast3D_force_raycast_update, ray, NULL, NULL);
-    if (!gd_get_bool(&RayCast3D_is_colliding, ray))
+    if (!hits_ground(ray, own))
         return (mm_ground){0};
     mm_vec3 normal = gd_get_vec3(&RayCast3D_get_collision_normal, ray);
     return (mm_ground){normal.y > STEEPEST, gd_get_vec3(&RayCast3D_get_collision_point, ray).y / scale,
@@ -48,6 +88,6 @@ void ground_probe(matcher_node *node, float dt) {
         if (fresh && vec3_length(vec3_sub(at, last->at)) < SAME_PLACE * leg)
             continue;
         *last = (matcher_ray){at, STALE_SECONDS};
-        ground[i / 2][i % 2] = cast(ray, at, REACH * leg, scale);
+        ground[i / 2][i % 2] = cast(ray, gd_object(node->own_colliders), at, REACH * leg, scale);
     }
 }

@@ -9,8 +9,7 @@
 #include "mm/search_input.h"
 
 static const GDExtensionVariantType VECTORS = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY,
-                                    FLOATS = GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY,
-                                    INT = GDEXTENSION_VARIANT_TYPE_INT;
+                                    FLOATS = GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY;
 static const float FASTEST = 1e3f, FARTHEST = 1e9f;
 
 static crowd_node *playing(gd_instance *self) {
@@ -20,24 +19,29 @@ static crowd_node *playing(gd_instance *self) {
     return node->crowd ? node : NULL;
 }
 
-/* Calls a method of a packed array that takes a whole number, or nothing, and gives one. */
-static int64_t call_array(gd_variant *array, const char *method, const int64_t *argument) {
-    gd_variant value = {0}, result = {0};
-    if (argument)
-        gd_wrap(&value, INT, argument);
+/* The hashes of these methods' signatures, which every kind of packed array shares. */
+static const GDExtensionInt SIZE_HASH = 3173160232, RESIZE_HASH = 848867239;
+
+static GDExtensionPtrBuiltInMethod find_method(GDExtensionVariantType type, const char *method,
+                                               GDExtensionInt hash) {
     gd_name name = gd_name_new(method);
-    GDExtensionCallError error;
-    gd.variant_call(array, &name, GD_ARGS(&value), argument != NULL, &result, &error);
+    GDExtensionPtrBuiltInMethod found = gd.variant_get_ptr_builtin_method(type, &name, hash);
     gd_name_free(&name);
-    return *(const int64_t *)gd_contents(&result);
+    return found;
+}
+
+static int64_t count_vectors(const void *array) {
+    static GDExtensionPtrBuiltInMethod size;
+    if (!size)
+        size = find_method(VECTORS, "size", SIZE_HASH);
+    int64_t count = 0;
+    size((void *)array, NULL, &count, 0);
+    return count;
 }
 
 /* Copies one vector for each character, or says what is wrong and leaves `to` as it was. */
 static bool take(const crowd_node *node, const char *method, const void *array, float limit, mm_vec3 *to) {
-    gd_variant held;
-    gd_wrap(&held, VECTORS, array);
-    int64_t size = call_array(&held, "size", NULL);
-    gd_destroy_all(&held, 1);
+    int64_t size = count_vectors(array);
     if (size != node->crowd->count) {
         gd_error("MotionCrowd3D.%s: the array has %" PRId64
                  " vectors, and is ignored. Pass one for each of the %d characters.",
@@ -78,12 +82,8 @@ void crowd_set_positions(gd_instance *self, const void *const *arguments, void *
 
 /* Makes `result` an array with an entry for each character. */
 static void size_result(const crowd_node *node, GDExtensionVariantType type, void *result) {
-    gd_variant array;
-    gd_convert(&array, type, NULL);
-    call_array(&array, "resize", &(int64_t){node->crowd->count});
-    gd.variant_get_ptr_destructor(type)(result);
-    gd.get_variant_to_type_constructor(type)(result, &array);
-    gd_destroy_all(&array, 1);
+    int64_t count = node->crowd->count, error;
+    find_method(type, "resize", RESIZE_HASH)(result, GD_ARGS(&count), &error, 1);
 }
 
 void crowd_get_positions(gd_instance *self, const void *const *arguments, void *result) {

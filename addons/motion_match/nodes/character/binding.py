@@ -65,6 +65,7 @@ class Binding:
         c = self._c
         c.written, c.recorded, c.link = self._poses[0], self._poses[1:], cast.link.c
         c.skeleton, c.ray = cast.skeleton.get_instance_id(), self._ray.get_instance_id()
+        c.own_colliders = (self._body or cast.skeleton).get_instance_id()
         c.player = self._borrowed.player.get_instance_id() if self._borrowed else 0
         c.body_node = (
             self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
@@ -94,8 +95,6 @@ class Binding:
         ray: Object = RayCast3D()
         ray.set_enabled(False)
         ray.set_physics_interpolation_mode(Node.PHYSICS_INTERPOLATION_MODE_OFF)
-        for collider in scene.own_colliders(self.cast.skeleton, self._body):
-            ray.add_exception(collider)
         return self._add_helper(self._node, ray)
 
     def set_ground_mask(self, mask: int) -> None:

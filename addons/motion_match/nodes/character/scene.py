@@ -1,7 +1,7 @@
 """Finds the nodes of a character. They are looked for under the parent of the node that asks."""
 
 from addons.motion_match.bridge import Object
-from addons.motion_match.bridge.classes import CharacterBody3D, CollisionObject3D, Skeleton3D
+from addons.motion_match.bridge.classes import CharacterBody3D, Skeleton3D
 from addons.motion_match.nodes.character.originals import path_in_tracks, root_of, users_animations
 
 
@@ -41,10 +41,3 @@ def body_of(skeleton: Object) -> Object | None:
     while node and not (isinstance(node, CharacterBody3D) or node.is_class("RigidBody3D")):
         node = node.get_parent()
     return node or None
-
-
-def own_colliders(skeleton: Object, body: Object | None) -> list[Object]:
-    """What a ground ray must pass through: the body, its ragdoll and whatever it carries."""
-    top = body or skeleton
-    found = top.find_children("*", "PhysicsBody3D", True, False)
-    return [top, *found] if isinstance(top, CollisionObject3D) else list(found)
