@@ -23,6 +23,7 @@ _CHANNELS = [axis + kind for kind in ("position", "rotation", "scale") for axis 
 _USUAL_RATES = (12, 15, 24, 30, 48, 60, 72, 90, 96, 120, 144, 180, 240, 360, 480)
 _CODE_PAGES = ["cp932", "gb18030", "cp949", "cp950", "cp1251"]
 _HEADER_BYTES = 1 << 20
+_PIECE = 1 << 20
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//).*", re.MULTILINE)
 _WORD = re.compile(r"(?:\s|(?:#|//).*)*+([{}]|[^\s{}]+|\Z)")
 _NAME = re.compile(r"[^\n{]*")
@@ -194,6 +195,10 @@ class _Reader:
             self._text = self._text[: self._end] + _COMMENT.sub("", self._text[self._end :])
         declared, rate = self._timing()
         limits.check(self._path, declared or 0, limits.KEYS, "frames")
+        if self._text.count("\n", self._end) > limits.KEYS:
+            limits.check(
+                self._path, self._count_numbers() // max(self._width, 1), limits.KEYS, "frames or more"
+            )
         motion = self._rows()
         found = len(motion)
         # Exporters disagree on whether to count a first or last frame. A larger shortfall is a cut file.
@@ -227,6 +232,15 @@ class _Reader:
             self._word()
             raise self._unexpected('"Frame Time:"')
         return declared, rate
+
+    def _count_numbers(self) -> int:
+        """At least this many. It takes little memory, and stops once it is past the limit."""
+        count = 0
+        for at in range(self._end, len(self._text), _PIECE):
+            count += len(self._text[at : at + _PIECE].split()) - 1  # One may be cut in two.
+            if count > (limits.KEYS + 1) * self._width:
+                break
+        return count
 
     def _rows(self) -> Floats:
         body = self._text[self._end :]

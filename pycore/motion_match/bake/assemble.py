@@ -25,13 +25,17 @@ from motion_match.runtime.database import Database
 from motion_match.runtime.schema import MAX_DIMENSIONS, Schema
 
 
+def check_bone_count(name: str, count: int) -> None:
+    if count > MAX_BONES:
+        raise MotionMatchError(
+            f"{name}: the skeleton has {count} bones, and the limit is {MAX_BONES}. Export fewer."
+        )
+
+
 def _check(name: str, rig: Rig, schema: Schema, takes: Sequence[Take]) -> None:
     if not takes:
         raise MotionMatchError(f"{name}: there are no clips to bake. Add some to the animation set.")
-    if len(rig.names) > MAX_BONES:
-        raise MotionMatchError(
-            f"{name}: the skeleton has {len(rig.names)} bones, and the limit is {MAX_BONES}. Export fewer."
-        )
+    check_bone_count(name, len(rig.names))
     if not 0 < schema.dimensions <= MAX_DIMENSIONS:
         raise MotionMatchError(
             f'{name}: the schema "{schema.name}" has {schema.dimensions} dimensions. '

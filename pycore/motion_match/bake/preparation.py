@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from motion_match.assets.model import Asset
-from motion_match.bake.assemble import assemble
+from motion_match.bake.assemble import assemble, check_bone_count
 from motion_match.bake.bodies.body import Body
 from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.bodies.space import AXES
@@ -28,6 +28,7 @@ from motion_match.runtime.database import Database
 from motion_match.runtime.schema import Schema
 
 _USUAL_RATE = 60.0
+_MOST_BONE_FRAMES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
     choices = _named_apart([choice for choice in choices if choice.asset.path in cast.actors])
     rate = recipe.profile.sample_rate or _sample_rate(choices)
     _check_schema(recipe, cast.model)
+    _check_amount(recipe.name, len(cast.model.names), choices, rate)
     _note_size(recipe, inputs.model, cast.model, guesses)
 
     maker = TakeMaker(recipe, inputs.model, cast, rate)
@@ -174,6 +176,20 @@ def _check_schema(recipe: Recipe, body: Body) -> None:
                 f'{recipe.place}schema: "{recipe.schema.name}" asks for "{bone}", which is no role or bone '
                 f"of the model. {hint}"
             )
+
+
+def _check_amount(name: str, bones: int, choices: Sequence[Choice], rate: float) -> None:
+    """Before any take is made, since all are held at once."""
+    check_bone_count(name, bones)
+    frames = 0.0
+    for entry, clip in ((choice.entry, choice.clip) for choice in choices):
+        seconds = min(entry.end or clip.duration, clip.duration) - (entry.start or 0)
+        frames += max(seconds, 0) / entry.speed * rate
+    if frames * bones > _MOST_BONE_FRAMES:
+        raise MotionMatchError(
+            f"{name}: {frames:,.0f} frames of {bones} bones is more than the limit of {_MOST_BONE_FRAMES:,} "
+            'bone frames in a bake. Lower "sample_rate", or split the clips between databases.'
+        )
 
 
 def _note_size(recipe: Recipe, model: Asset, body: Body, guesses: list[Guess]) -> None:

@@ -23,7 +23,8 @@ class CelBatch:
         most = MAX_BYTES // graph._native.state_size
         if not hasattr(count, "__index__") or not 0 <= count <= most:
             raise MotionMatchError(
-                f"a batch of this graph holds from 0 to {most:,} states, not {shown(count)}."
+                f"a batch of this graph holds from 0 to {most:,} states, not {shown(count)}. "
+                f"They may take {MAX_BYTES:,} bytes in all."
             )
         self.graph = graph
         self._count = operator.index(count)

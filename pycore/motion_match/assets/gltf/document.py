@@ -8,7 +8,7 @@ import re
 import struct
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -29,7 +29,7 @@ class Document:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._data = read_bytes(path, limits.FILE_BYTES)
+        self._data = read_bytes(path, _size_limit(path))
         self._binary: memoryview | None = None
         self._buffers: dict[int, memoryview] = {}
         text = self._unpack() if self._data.startswith(GLB_MAGIC) else self._data
@@ -126,6 +126,16 @@ class Document:
                 raise ValueError("there is no JSON chunk")
             self._binary = chunks.get(BINARY_CHUNK)
             return bytes(chunks[JSON_CHUNK]).rstrip(b"\0")
+
+
+def _size_limit(path: Path) -> int:
+    """A file that is not a GLB is all JSON."""
+    with suppress(OSError, ValueError):  # Reading it will say what is wrong.
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(GLB_MAGIC)) != GLB_MAGIC:
+                    return limits.GLTF_JSON_BYTES
+    return limits.FILE_BYTES
 
 
 def checked_index(index: object, count: int, kind: str) -> int:
