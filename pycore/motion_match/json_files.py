@@ -6,7 +6,6 @@ typed with single backslashes. It refuses what strict readers let through silent
 
 import codecs
 import json
-import locale
 import math
 import re
 from collections.abc import Iterator
@@ -52,6 +51,8 @@ def parse_json(text: str, source: str, *, depth_limit: int = DEPTH_LIMIT) -> Any
 
 def decode_text(data: bytes) -> str:
     """Text with LF line ends, from UTF-8, UTF-16, UTF-32, the system's code page or else Windows-1252."""
+    import locale  # Here, so that a game starts without it.
+
     unicode = json.detect_encoding(data)
     if unicode == "utf-8-sig":
         data, unicode = data.removeprefix(codecs.BOM_UTF8), "utf-8"

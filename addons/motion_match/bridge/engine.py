@@ -1,6 +1,5 @@
 """The link to the running engine: its interface, its log, and what we hold of its memory."""
 
-import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -86,6 +85,8 @@ def push_warning(message: str) -> None:
 
 def report(error: BaseException) -> None:
     """Logs an exception. One that the user can mend needs no traceback; a bug is logged once, with it."""
+    import traceback  # Here, so that a game starts without it.
+
     if isinstance(error, MotionMatchError):
         push_error(str(error))
         return

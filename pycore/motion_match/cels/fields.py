@@ -1,6 +1,5 @@
 """Reads the values in a definition. A wrong one is noted and replaced, so that one pass finds them all."""
 
-import difflib
 import math
 import reprlib
 from collections.abc import Collection, Mapping, Sequence
@@ -66,6 +65,8 @@ class Fields:
         self, value: Mapping[Any, Any], place: Place, known: Collection[str], wrong: Collection[str] = ()
     ) -> None:
         """An unknown field is an error if it is `wrong` here or looks misspelt, and otherwise a warning."""
+        import difflib  # Here, so that a game starts without it.
+
         for key in [str(key) for key in value if key not in known and key not in NOTES]:
             if key.startswith(NOTE_PREFIXES):
                 continue

@@ -1,6 +1,5 @@
 """Lays a definition out as the tables of mm/cels.h."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
@@ -45,6 +44,8 @@ class Flattened:
 
     def fingerprint(self) -> str:
         """Tells graphs apart by shape and names. Retiming one, or changing a value in it, keeps its saves."""
+        import hashlib  # Here, so that a game starts without it.
+
         shape = [
             (node.kind, node.driver, node.mode, node.mirror, len(node.transitions), sorted(node.swaps))
             for node in self.nodes

@@ -20,8 +20,8 @@ _WORK_FOLDER = ".godot/motion_match/export"
 # Inflating these would add to every start of the game.
 _READ_AT_START = {
     *("addons", "motion_match", "python", "ast", "collections", "contextlib", "dataclasses", "dis", "enum"),
-    *("functools", "importlib", "inspect", "ipaddress", "json", "locale", "pathlib", "pkgutil", "re"),
-    *("threading", "tokenize", "traceback", "typing", "warnings", "weakref"),
+    *("functools", "importlib", "inspect", "ipaddress", "json", "pathlib", "pkgutil", "re"),
+    *("threading", "tokenize", "typing", "warnings", "weakref"),
 }
 _UNUSED_DLLS = ("libcrypto", "libssl", "sqlite3", "libffi", "ffi-", "zlib1")
 
