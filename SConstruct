@@ -19,10 +19,13 @@ toolchain.set_up(env, target, ARGUMENTS.get("python"))
 env.Append(
     CPPPATH=["#core_c/include"],
     # Fused multiply-adds would make results depend on the processor.
-    CCFLAGS=["-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"],
+    CCFLAGS=["-std=c11", "-O2", "-ffp-contract=off", "-fno-math-errno"],
     WARNINGS=["-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes"],
     CFLAGS=["$WARNINGS"],
 )
+# With no bindings nothing would be exported, and Zig's Mach-O linker crashes on that.
+if env["PYTHON_HEADERS"]:
+    env.Append(CCFLAGS=["-fvisibility=hidden"])
 if "gcc" in env["CC"] and env["SYSTEM"] == "linux":
     env.Append(WARNINGS=["-Wdouble-promotion"])  # Clang's also objects to storing a float in a double.
 if ARGUMENTS.get("werror") == "1":
