@@ -1,0 +1,1 @@
+"""Feeds our readers damaged files. Each must work, or be refused with a MotionMatchError."""
