@@ -66,7 +66,7 @@ func _stroll_from(place: Vector3) -> Vector3:
 func _use_detail(on: bool) -> void:
 	_crowd.reduced_distance = 20.0 if on else 0.0
 	_crowd.far_distance = 45.0 if on else 0.0
-	_crowd.skip_unseen = on
+	_crowd.reduce_when_unseen = on
 
 
 func _show_figures() -> void:

@@ -31,7 +31,7 @@ _UNPROMISED = {
     *("Bone.matches", "Skeleton.matches", "Skeleton.model_scale", "Skeleton.model_yaw"),
     *("Channel.user_size", "Clip.origin", "Clip.first_row", "Clip.frame_count"),
     *("Database.checksum", "Database.find_clip", "Database.scales", "Database.sources"),
-    *("CelGraph.all_in", "CelGraph.origin", "Crowd.take_over"),
+    *("CelGraph.all_in", "CelGraph.origin"),
     *("Recorder.follow", "Recorder.scene", "Replay.altered", "Replay.scene"),
     *("Recording.databases", "Recording.entries", "Recording.search_count"),
 }

@@ -54,7 +54,7 @@ class BareCrowd(Tunable):
             self._members[index] = Member(self, index)
         return self._members[index]
 
-    def take_over(self, other: "BareCrowd") -> int:
+    def _take_over(self, other: "BareCrowd") -> int:
         """Carries on with as many of another crowd's characters as both have. Returns how many that is."""
         count = min(len(self), len(other))
         if other.database is not self.database:

@@ -139,7 +139,7 @@ def test_characters_out_of_sight_or_far_away_are_animated_less_often(plaza):
         """
         root.add_child(Camera3D.new())
         var crowd := crowd_of(4)
-        crowd.skip_unseen = true
+        crowd.reduce_when_unseen = true
         crowd.far_distance = 30
         var places := [Vector3(0, 0, -5), Vector3(0, 0, -50), Vector3(0, 0, 20), Vector3(25, 0, -1)]
         for index in 4:

@@ -201,6 +201,7 @@ def test_updates_with_no_time_change_nothing():
         (lambda hero: hero.update(0.1, WALK, (math.inf, 0, 0)), "facing is"),
         (lambda hero: hero.exclude_clips("wlak"), 'Did you mean "walk"'),
         (lambda hero: setattr(hero, "movement", "rootmotion"), 'Did you mean "root_motion"'),
+        (lambda hero: setattr(hero, "foot_lok", False), 'Did you mean "foot_lock"'),
         (lambda hero: setattr(hero, "turn_rate", 0), "turn_rate is 0"),
         (lambda _: mm.Character(DB, footlock=True), 'Did you mean "foot_lock"'),
         (lambda _: mm.Character("hero.mmdb"), "not a database"),

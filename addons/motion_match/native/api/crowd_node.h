@@ -15,7 +15,7 @@ typedef struct crowd_slot {
 
 typedef struct crowd_node {
     float time_scale, reduced_distance, far_distance;
-    bool skip_unseen;
+    bool reduce_when_unseen;
 
     bool needs_binding;
     struct mm_crowd *crowd; /* NULL while it cannot play */

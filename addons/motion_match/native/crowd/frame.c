@@ -45,13 +45,13 @@ static void find_visible(crowd_node *node, const gd_transform *own, void *camera
 static void choose_detail(crowd_node *node, void *object) {
     mm_crowd *crowd = node->crowd;
     void *viewport = NULL, *camera = NULL;
-    if (node->skip_unseen || node->reduced_distance > 0 || node->far_distance > 0)
+    if (node->reduce_when_unseen || node->reduced_distance > 0 || node->far_distance > 0)
         gd_call(&Node_get_viewport, object, NULL, &viewport);
     if (viewport)
         gd_call(&Viewport_get_camera_3d, viewport, NULL, &camera);
     crowd->reduced_distance = camera ? node->reduced_distance : 0;
     crowd->far_distance = camera ? node->far_distance : 0;
-    crowd->visible = camera && node->skip_unseen ? node->visible : NULL;
+    crowd->visible = camera && node->reduce_when_unseen ? node->visible : NULL;
     if (!camera)
         return;
     gd_transform own = scene_drawn_transform(object);

@@ -17,13 +17,14 @@ def _mean(kind: int, field: str, unit: float) -> Callable[[], float]:
     def totals() -> tuple[int, int]:
         return getattr(lib.monitors[kind], field), Engine.get_process_frames()
 
+    earlier, value = totals(), 0.0
+
     def read() -> float:
         nonlocal earlier, value
         if (now := totals())[1] > earlier[1]:
             earlier, value = now, unit * (now[0] - earlier[0]) / (now[1] - earlier[1])
         return value
 
-    earlier, value = totals(), 0.0
     return read
 
 

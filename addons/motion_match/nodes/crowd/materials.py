@@ -125,7 +125,7 @@ class Materials:
         if code not in self._shaders:
             self._shaders[code] = Shader()
             self._shaders[code].set_code(code)
-        material = ShaderMaterial()
+        material: Object = ShaderMaterial()
         material.set_shader(self._shaders[code])
         for name, value in (values | {"crowd_slots": slots}).items():
             material.set_shader_parameter(name, value)

@@ -56,7 +56,7 @@ class MotionCrowd3D(Node3D):
     """Further from the camera, a character searches half as often and has no leg IK; 0 for never."""
     far_distance = export(float, range=_METRES, unit="m", field="far_distance", group="Performance")
     """Further from the camera, it is also posed in only one frame of three; 0 for never."""
-    skip_unseen = export(bool, field="skip_unseen", group="Performance")
+    reduce_when_unseen = export(bool, field="reduce_when_unseen", group="Performance")
     """Characters outside the camera's view move on, but are not posed."""
 
     def __init__(self) -> None:
@@ -209,7 +209,7 @@ class MotionCrowd3D(Node3D):
         crowd = BareCrowd(
             self.database.data, count, threads=self.threads, search_budget=self.search_budget, **values
         )
-        kept = crowd.take_over(earlier.crowd) if earlier else 0
+        kept = crowd._take_over(earlier.crowd) if earlier else 0
         for index in range(kept, count):
             crowd._handle.reset(index, first_place(index, self.spacing))
         self._stand = Stand(self, self._figure, crowd, earlier)

@@ -72,7 +72,7 @@ def _multimesh(node: Object, count: int, mesh: Object, shadows: int, layers: int
     multimesh.set_mesh(mesh)
     multimesh.set_instance_count(count)
     multimesh.set_buffer(_IDENTITY * count)
-    instance = MultiMeshInstance3D()
+    instance: Object = MultiMeshInstance3D()
     instance.set_multimesh(multimesh)
     instance.set_cast_shadows_setting(shadows)
     instance.set_layer_mask(layers)
