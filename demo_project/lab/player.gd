@@ -49,6 +49,9 @@ func become(character: String) -> void:
 	# The body glides up the stairs on a ramp, and the feet look for the steps.
 	matcher.ground_mask = 0b101
 	add_child(matcher)
+	var footprints: Node = ClassDB.instantiate("Footprints")  # From res://python/footprints.py.
+	model.add_child(footprints)
+	matcher.event.connect(footprints.mark)
 	can_crouch = "crouch" in matcher.database.get_tags()
 	crouching = false
 	keep_facing = false

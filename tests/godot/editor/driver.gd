@@ -33,10 +33,10 @@ func until(condition: Callable, what: String, seconds := 100.0) -> void:
 
 ## Until nothing is being scanned or imported.
 func idle() -> void:
+	var showing := get_tree().root.find_children("*", "ProgressDialog", true, false)
 	var quiet := 0
 	while quiet < 5:
 		await get_tree().create_timer(0.05).timeout
-		var showing := get_tree().root.find_children("*", "ProgressDialog", true, false)
 		var busy := showing.any(func(dialog: Node) -> bool: return dialog.visible)
 		quiet = 0 if busy or EditorInterface.get_resource_filesystem().is_scanning() else quiet + 1
 

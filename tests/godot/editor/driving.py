@@ -25,7 +25,7 @@ def drive(project, *scripts, **options):
         Path(shots).mkdir(parents=True, exist_ok=True)
         Path(shots, ".gdignore").touch()
         (project.folder / "shots").symlink_to(Path(shots).resolve())
-    arguments = "--editor", "--single-window", "--disable-render-loop"
-    run = project.launch(*arguments, display=True, timeout=400, **options)
+    arguments = "--editor", "--single-window", "--disable-render-loop", "--max-fps", "40"
+    run = project.launch(*arguments, display=True, timeout=600, **options)
     assert "@finished" in run.log, run.log[-4000:]
     return run

@@ -30,7 +30,9 @@ func run() -> void:
 	await until(func() -> bool: return not motion.baker.is_busy(), "the bake", 300)
 	await frames()
 	var seconds := (Time.get_ticks_msec() - began) / 1000.0
-	report("baking", {"seconds": seconds, "frames": _gaps.size(), "longest ms": _gaps.max()})
+	_gaps.sort()
+	var longest := _gaps.slice(-3)
+	report("baking", {"seconds": seconds, "frames": _gaps.size(), "longest ms": longest})
 	report("large", [dock.profile.report.clips.size(), dock.profile.report.poses])
 
 	_gaps.clear()
@@ -43,6 +45,7 @@ func run() -> void:
 	report("large entry", clips.row.entry)
 	timeline.set_view(20, 12)
 	clips.seek(26)
+	await until(func() -> bool: return not clips.player.is_busy(), "the preview")
 	await shot("dock_mocap")
 	dock.tabs.current_tab = 2
 	await shot("dock_mocap_coverage")

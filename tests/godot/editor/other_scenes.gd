@@ -36,10 +36,11 @@ func with_libraries() -> void:
 	await keep("libraries")
 
 
+## An inherited scene, whose import has a bone map.
 func as_the_root() -> void:
 	EditorInterface.open_scene_from_path("res://hero.glb", true)
 	await idle()
-	await set_up(EditorInterface.get_edited_scene_root().find_child("Skeleton3D").get_parent())
+	await set_up(EditorInterface.get_edited_scene_root().find_child("GeneralSkeleton").get_parent())
 	await click(control(motion.dialog, "Add Controller"))
 	await keep("inherited")
 

@@ -5,6 +5,10 @@ extends EditorPlugin
 
 func _ready() -> void:
 	await EditorInterface.get_resource_filesystem().filesystem_changed
+	# With no window manager the editor never has the focus, and would idle at ten frames a second.
+	var pause := "interface/editor/unfocused_low_processor_mode_sleep_usec"
+	EditorInterface.get_editor_settings().set_setting(pause, 10000)
+	OS.low_processor_usage_mode_sleep_usec = 10000
 	get_tree().root.mode = Window.MODE_WINDOWED
 	get_tree().root.size = Vector2i(1600, 900)
 	for file in FileAccess.get_file_as_string("res://addons/driver/scripts.txt").split(" "):

@@ -10,6 +10,8 @@ import pytest
 import motion_match as mm
 from motion_match.json_files import parse_json
 from tests import mannequin
+from tests.godot.character.test_imported_models import _HUMANOID as HUMANOID
+from tests.godot.character.test_imported_models import add_bone_map
 from tests.godot.editor.driving import SETTINGS, drive
 from tests.godot.harness import Project
 
@@ -45,6 +47,7 @@ def make_project(godot, data, folder):
     project = Project(godot, folder, SETTINGS + actions)
     project.copy(data / "kaykit_adventurers/Knight.glb")
     project.copy(mannequin.glb("Idle", "Walk"), "hero.glb")
+    add_bone_map(project, "hero.glb", "Skeleton3D", {bone: bone for bone in HUMANOID}, False)
     for file in mannequin.mixamo("Idle", "Walk"):
         project.copy(file, f"mixamo/{file.name}")
     shutil.copytree(DEMO / "platformer", project.folder / "platformer", dirs_exist_ok=True)
@@ -182,6 +185,7 @@ def test_the_running_games_trace_is_lit_in_place_of_the_previews(run):
 
 
 def test_the_editor_goes_on_while_it_bakes_twenty_minutes_of_motion_capture(run):
+    print("Processor time of the main thread:", run["baking"], run["editing"])  # Shown by -rP.
     assert run["large"][0] == 19 and run["large"][1] > 77_000
     assert run["baking"]["frames"] > 100
     assert run["large entry"]["end"] == 60 and "start" not in run["large entry"]

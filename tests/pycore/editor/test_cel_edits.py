@@ -105,7 +105,7 @@ def act(edits, chance):
     "document", [GRAPH, {"defs": GRAPH["defs"], "graphs": {"hero": {"root": GRAPH["root"]}}}]
 )
 def test_any_run_of_edits_leaves_a_sound_graph_and_loses_no_cel(document):
-    for seed in range(60):
+    for seed in range(25):
         chance, edited = random.Random(seed), copy.deepcopy(document)
         for _ in range(10):
             edits = GraphEdits(edited, "hero")

@@ -117,7 +117,7 @@ func _add_sticks() -> void:
 	var sticks := MeshInstance3D.new()
 	sticks.mesh = _sticks
 	sticks.material_override = StandardMaterial3D.new()
-	sticks.material_override.albedo_color = Look.color("accent_color")
+	sticks.material_override.albedo_color = Look.color("accent_color").lightened(0.3)
 	sticks.material_override.cull_mode = BaseMaterial3D.CULL_DISABLED
 	skeleton.add_child(sticks)
 	skeleton.set_meta("sticks", true)
@@ -139,8 +139,8 @@ func _draw_sticks() -> void:
 			for tip: Vector3 in [from, from + along]:
 				var pair := [ring[corner], ring[corner - 1]]
 				_sticks.surface_add_vertex(tip)
-				_sticks.surface_add_vertex(from + along / 5 + pair[int(tip == from)])
 				_sticks.surface_add_vertex(from + along / 5 + pair[int(tip != from)])
+				_sticks.surface_add_vertex(from + along / 5 + pair[int(tip == from)])
 	_sticks.surface_end()
 
 

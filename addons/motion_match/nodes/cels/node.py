@@ -66,6 +66,7 @@ class CelGraphNode(Node):
     speed_scale = export(
         float, 1.0, range="0,4,0.01,or_greater", field="speed_scale", setter=lib.cel_node_set_speed_scale
     )
+    """How fast it ticks: 2 is twice as fast."""
     textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D")
     """Textures by cel name. They come before any other art."""
     sprite_frames = export(SpriteFrames)
