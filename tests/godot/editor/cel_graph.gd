@@ -45,7 +45,19 @@ func edit() -> void:
 	report("unsaved", read(GRAPH) == original)
 	await click(control(dock, "Save"))
 	report("edited graph", read(GRAPH))
-	for step in 4:
+	await frames()
+	root = canvas.boxes["graphs.fox.root"]
+	var sword: GraphNode = canvas.boxes["graphs.fox.root.nodes[0]"]
+	var wire := root.position + root.get_output_port_position(0) * canvas.zoom
+	wire = wire.lerp(sword.position + sword.get_input_port_position(0) * canvas.zoom, 0.5)
+	await click(canvas, wire, MOUSE_BUTTON_RIGHT)
+	root = canvas.boxes["graphs.fox.root"]
+	var spear: GraphNode = canvas.boxes["graphs.fox.root.nodes[2]"]
+	port = root.position + root.get_output_port_position(0) * canvas.zoom
+	await drag(canvas, port, spear.position + spear.get_input_port_position(0) * canvas.zoom)
+	var fox: Dictionary = dock.document.data.graphs.fox
+	report("rewired", [fox.root.nodes[0], fox.defs.has("sword")])
+	for step in 6:
 		await key(KEY_Z, true)
 	await click(control(dock, "Save"))
 	report("graph undone", read(GRAPH) == original)

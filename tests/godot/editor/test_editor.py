@@ -16,7 +16,15 @@ from tests.godot.editor.driving import SETTINGS, drive
 from tests.godot.harness import Project
 
 DEMO = Path(__file__).parents[3] / "demo_project"
-SCRIPTS = "set_up.gd", "dock.gd", "life_cycle.gd", "other_scenes.gd", "cel_graph.gd", "large_set.gd"
+SCRIPTS = (
+    "set_up.gd",
+    "dock.gd",
+    "life_cycle.gd",
+    "other_scenes.gd",
+    "cel_graph.gd",
+    "controls.gd",
+    "large_set.gd",
+)
 
 PLAY = """
     var scene: Node = load("res://%s.tscn").instantiate()
@@ -138,6 +146,14 @@ def test_the_schema_editor_writes_channels_and_weights(profile):
     }
 
 
+def test_an_animation_set_and_a_schema_in_files_of_their_own_are_edited_there(run):
+    animations, schema = map(json.loads, run["own files"])
+    assert animations == {"clips": [{"clip": "Walk"}]}
+    assert list(schema) == ["channels"] and len(schema["channels"]) == 6
+    assert {"kind": "character_velocity", "weight": 2} in schema["channels"]
+    assert run["orbited"] > 1
+
+
 def test_saving_keeps_comments_and_bakes_what_the_command_line_would(project, run):
     assert not run["saved before asking"]
     assert run["saved profile"].startswith("// Tuned by hand.\n")
@@ -175,6 +191,7 @@ def test_a_cel_graph_is_previewed_edited_and_undone(run):
     state = mm.CelGraph(json.loads(run["edited graph"]), "fox").create({"weapon": 2})
     state.resolve()
     assert (state.cel, state.trace()[-1].id) == ("sword_run_0", "spear")
+    assert run["rewired"] == [{"ref": "spear"}, True]
     assert run["graph undone"]
 
 

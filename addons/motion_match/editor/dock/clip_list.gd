@@ -23,15 +23,17 @@ func _init() -> void:
 	filter.clear_button_enabled = true
 	filter.text_changed.connect(_fill.unbind(1))
 	tree.hide_root = true
-	tree.columns = 2
+	tree.columns = 3
 	tree.select_mode = Tree.SELECT_ROW
 	tree.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	tree.scroll_horizontal_enabled = false
 	tree.set_column_expand(1, false)
-	tree.set_column_custom_minimum_width(1, int(Look.px(68)))
+	tree.set_column_custom_minimum_width(1, int(Look.px(40)))
+	tree.set_column_expand(2, false)
+	tree.set_column_custom_minimum_width(2, int(Look.px(30)))
 	tree.add_theme_constant_override("item_margin", int(Look.px(8)))
 	tree.item_selected.connect(_on_selected)
-	tree.button_clicked.connect(_on_toggled.unbind(3))
+	tree.item_edited.connect(_on_toggled)
 	tree.item_collapsed.connect(
 		func(item: TreeItem) -> void: _collapsed[item.get_text(0)] = item.collapsed
 	)
@@ -69,7 +71,7 @@ func _add_group(root: TreeItem, title: String) -> TreeItem:
 	var group := root.create_child()
 	group.set_text(0, title)
 	group.collapsed = _collapsed.get(title, false)
-	for column in 2:
+	for column in 3:
 		group.set_selectable(column, false)
 		group.set_custom_bg_color(column, Look.color("prop_subsection"))
 	return group
@@ -91,8 +93,10 @@ func _add_row(group: TreeItem, row: ClipSet.Row) -> void:
 	if not row.used:
 		item.set_custom_color(0, Look.faded(0.55))
 		item.set_icon_modulate(0, Color(1, 1, 1, 0.5))
-	var tooltip := "Leave Out" if row.used else "Use for Locomotion"
-	item.add_button(1, Look.icon("GuiChecked" if row.used else "GuiUnchecked"), 0, false, tooltip)
+	item.set_cell_mode(2, TreeItem.CELL_MODE_CHECK)
+	item.set_checked(2, row.used)
+	item.set_editable(2, true)
+	item.set_tooltip_text(2, "Leave Out" if row.used else "Use for Locomotion")
 	if row == _selected:
 		item.select(0)
 
@@ -103,7 +107,7 @@ func _on_selected() -> void:
 		chosen.emit(_selected)
 
 
-func _on_toggled(item: TreeItem) -> void:
-	var row: ClipSet.Row = item.get_metadata(0)
+func _on_toggled() -> void:
+	var row: ClipSet.Row = tree.get_edited().get_metadata(0)
 	# A Tree may not be refilled while it handles a click.
 	toggled.emit.call_deferred(row, not row.used)

@@ -37,7 +37,8 @@ func show_row(profile: Profile, row: ClipSet.Row) -> void:
 	var entry := {}
 	for key: String in SHAPING if row and not whole else []:
 		Json.put(entry, [key], row.entry.get(key))
-	var version: String = profile.report.get("version", "")
+	var exists := FileAccess.file_exists(profile.database)
+	var version: String = profile.report.get("version", "") if exists else ""
 	var wanted := JSON.stringify([profile.database, version, entry, row.id() if whole else ""])
 	if wanted == _wanted:
 		return
@@ -45,7 +46,7 @@ func show_row(profile: Profile, row: ClipSet.Row) -> void:
 	problem = ""
 	if _job:
 		_job.cancel()
-	facts = row.facts if row and FileAccess.file_exists(profile.database) else {}
+	facts = row.facts if row and exists else {}
 	_show(profile.database if facts else "", version)
 	if entry:
 		_bake_alone(entry)

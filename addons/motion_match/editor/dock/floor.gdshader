@@ -5,7 +5,7 @@ render_mode unshaded;
 uniform vec4 ink : source_color;
 uniform vec2 place;
 uniform float yaw;
-uniform float reach;
+uniform float reach = 1.0;
 varying vec2 local;
 
 void vertex() {

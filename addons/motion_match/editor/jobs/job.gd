@@ -9,8 +9,9 @@ signal ended(outcome: Dictionary)
 
 const Python := preload("python.gd")
 const START := (
-	"import os, sys; sys.path.insert(0, sys.argv[1]); os.environ.setdefault('GODOT', sys.argv[2]); "
-	+ "from motion_match.cli.editor.worker import main; main(sys.argv[3])"
+	"import base64, os, sys; sys.path.insert(0, sys.argv[1]); "
+	+ "os.environ.setdefault('GODOT', sys.argv[2]); "
+	+ "from motion_match.cli.editor.worker import main; main(base64.b64decode(sys.argv[3]).decode())"
 )
 
 var request: Dictionary
@@ -33,7 +34,10 @@ func _init(wanted := {}) -> void:
 
 func _ready() -> void:
 	var arguments := PackedStringArray(["-P", "-c", START, Python.import_path()])
-	arguments.append_array([OS.get_executable_path(), JSON.stringify(request)])
+	# Not every system passes quotes on in an argument.
+	arguments.append_array(
+		[OS.get_executable_path(), Marshalls.utf8_to_base64(JSON.stringify(request))]
+	)
 	_child = OS.execute_with_pipe(Python.executable(), arguments, false)
 	if _child.is_empty():
 		_end.call_deferred({"error": "Python did not start. Run `motion-match install` again."})
