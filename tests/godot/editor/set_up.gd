@@ -38,13 +38,6 @@ func run() -> void:
 	await baked()
 	report("warnings", warnings())
 	await shot("set_up_done")
-	EditorInterface.get_script_editor().goto_help("class_name:MotionMatcherNode")
-	await idle()
-	await shot("help")
-	var pages := EditorInterface.get_script_editor().find_children("*", "EditorHelp", true, false)
-	var labels := pages[-1].find_children("*", "RichTextLabel", true, false)
-	report("help", labels[0].get_parsed_text())
-	EditorInterface.set_main_screen_editor("3D")
 
 
 func outline() -> Array:

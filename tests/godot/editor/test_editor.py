@@ -109,9 +109,11 @@ def test_what_is_wrong_with_a_set_up_is_said_with_what_to_do(run):
     assert "another skeleton" in other_skeleton
 
 
-def test_the_help_page_describes_members_of_every_kind(run):
+def test_the_help_page_describes_members_of_every_kind(project, run):
+    # Godot merges no extension's descriptions in the run that first writes its documentation cache.
+    page = drive(project, "help.gd")["help"]
     for text in "Animates the character", "The fastest that it turns.", "Another clip is playing":
-        assert text in run["help"]
+        assert text in page
 
 
 def test_the_preview_shows_the_pose_that_godot_plays_at_the_scrubbed_time(run):
