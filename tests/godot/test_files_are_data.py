@@ -47,7 +47,7 @@ def test_a_file_past_its_limit_is_refused_unread(project):
     run = project.run(
         """
         report("database", load("res://a.mmdb").get_problem())
-        report("graph", load("res://a.cels.json").get_error())
+        report("graph", load("res://a.cels.json").get_problem())
         report("peak", OS.get_static_memory_peak_usage())
         """,
         errors=["the limit is"],
