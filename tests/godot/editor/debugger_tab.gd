@@ -3,8 +3,8 @@ extends "driver.gd"
 ## Runs a game from the editor, and records, scrubs and saves it in the debugger's tab.
 
 
-func _test() -> void:
-	var tab := scripted(get_tree().root, "tab.gd")
+func run() -> void:
+	var tab := _find(get_tree().root, "tab.gd")
 	var debugger: Control = tab
 	while debugger.get_class() != "EditorDebuggerNode":
 		debugger = debugger.get_parent()
@@ -17,7 +17,7 @@ func _test() -> void:
 	choice.select(1)
 	choice.item_selected.emit(1)
 
-	var table := scripted(tab, "candidates.gd")
+	var table := _find(tab, "candidates.gd")
 	await until(func() -> bool: return table.report.get("clip") == "run", "a report of running")
 	await click(control(tab, "|<"))
 	await until(func() -> bool: return table.report.scrubbing, "scrubbing")
@@ -32,3 +32,10 @@ func _test() -> void:
 	await until(func() -> bool: return not table.report.scrubbing, "the game to go on")
 	EditorInterface.stop_playing_scene()
 	await until(func() -> bool: return choice.disabled, "the game to end")
+
+
+func _find(under: Node, file: String) -> Node:
+	for node in under.find_children("*", "Control", true, false):
+		if node.get_script() and node.get_script().resource_path.get_file() == file:
+			return node
+	return null
