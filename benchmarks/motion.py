@@ -3,6 +3,8 @@
 Each figure is the mean of three wanders of two minutes. None depends on the machine's speed.
 """
 
+from pathlib import Path
+
 import numpy as np
 
 import motion_match as mm
@@ -24,7 +26,7 @@ def _figures(report: Report, database: mm.Database, movement: str, rate: int) ->
 
 
 def run(report: Report) -> None:
-    sets = {
+    sets: dict[str, tuple[list[Path], tuple[int, ...], float]] = {
         "o3de": (o3de_takes(report), (60, 30, 144), 0.05),
         "Knight": ([report.data("kaykit_adventurers/Knight.glb")], (60,), 0.06 * 1.25),
         "Quaternius": ([report.data("quaternius_ual")], (60,), 0.06 * 1.25),

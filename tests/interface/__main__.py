@@ -11,7 +11,7 @@ from tests.interface import listing, surface
 
 
 @click.command()
-@click.option("--breaking", is_flag=True, help="Accept removals and changes too, for a new major version.")
+@click.option("--breaking", is_flag=True, help="Accept changes to names that no release has had.")
 def update(breaking):
     with tempfile.TemporaryDirectory() as folder:
         present = {
