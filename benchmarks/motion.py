@@ -31,7 +31,7 @@ def run(report: Report) -> None:
         "Knight": ([report.data("kaykit_adventurers/Knight.glb")], (60,), 0.06 * 1.25),
         "Quaternius": ([report.data("quaternius_ual")], (60,), 0.06 * 1.25),
     }
-    figures = {}
+    figures: dict[tuple[str, str, int], list[float]] = {}
     for name, (files, rates, _) in sets.items():
         database = mm.bake(files)
         figures |= {(name, m, rate): _figures(report, database, m, rate) for rate in rates for m in _TRACKING}

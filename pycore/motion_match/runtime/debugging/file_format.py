@@ -51,7 +51,9 @@ def _check_header(data: bytes, name: str) -> tuple[int, int]:
         raise damaged(name, f"it holds {len(data):,} bytes and should hold {size:,}")
     if version < 1 or zlib.crc32(memoryview(data)[_CHECKED_FROM:]) != checksum:
         raise damaged(name, "its checksum does not match")
-    if tape_size > MAX_BYTES or manifest_size > _LARGEST_MANIFEST:
+    if manifest_size > _LARGEST_MANIFEST:
+        raise damaged(name, f"its manifest is over the limit of {_LARGEST_MANIFEST:,} bytes")
+    if tape_size > MAX_BYTES:
         raise MotionMatchError(
             f"{name}: it unpacks to more than the limit of {MAX_BYTES:,} bytes. Record a shorter run."
         )
