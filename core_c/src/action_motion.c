@@ -11,9 +11,8 @@ mm_action_motion mm_action_motion_start(const mm_move *move, float time, float y
     if (vec3_length(vec3_flat(direction)) < 1e-6f || move->direction_kind == MM_DIRECTION_SIDE)
         return motion;
     float off = wrap_angle(vec3_yaw(direction) - yaw - move->direction);
-    motion.swerve = move->direction_kind == MM_DIRECTION_TRAVEL ? clampf(off, -MOST_SWERVE, MOST_SWERVE) : 0;
     /* If it has to turn at all, it turns all the way, and goes where its clip goes. */
-    motion.swerve = motion.swerve == off ? off : 0;
+    motion.swerve = move->direction_kind == MM_DIRECTION_TRAVEL && fabsf(off) <= MOST_SWERVE ? off : 0;
     motion.turn = off - motion.swerve;
     return motion;
 }
