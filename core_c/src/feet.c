@@ -11,7 +11,8 @@ static const float HIGHEST_HEEL = 1.25f; /* radians from the ground up to the an
 static const float PROBE_LEAD = 0.09f;   /* seconds */
 static const float LONGEST_HOLD = 0.25f; /* seconds: over a longer frame, nobody can see a foot slide */
 /* In leg lengths. */
-static const float HIGHEST_STEP = 0.6f, DEEPEST_DROP = 0.07f, SPARE_REACH_ON_STAIRS = 0.04f;
+static const float HIGHEST_STEP = 0.6f, DEEPEST_DROP = 0.07f, SPARE_REACH_ON_STAIRS = 0.04f,
+                   UNSEEN_LIFT = 2e-4f;
 
 mm_vec3 mm_feet_probe(const mm_feet *feet, int32_t foot, int32_t probe) {
     const mm_foot *it = &feet->feet[foot];
@@ -157,7 +158,10 @@ void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *setting
 void mm_feet_pose(const mm_feet *feet, const mm_rig *rig, mm_transform *pose) {
     if (!rig->has_legs || !feet->started)
         return;
-    mm_pose_adjust(rig, pose, rig->pelvis, QUAT_IDENTITY, (mm_vec3){0, feet->terrain.body - feet->drop, 0});
+    /* Moving the pelvis at all makes an engine work out every bone again. */
+    float lift = feet->terrain.body - feet->drop;
+    if (fabsf(lift) > UNSEEN_LIFT * rig->leg_length)
+        mm_pose_adjust(rig, pose, rig->pelvis, QUAT_IDENTITY, (mm_vec3){0, lift, 0});
     mm_transform pelvis = mm_pose_bone(rig, pose, rig->pelvis);
     for (int32_t side = 0; side < 2; side++) {
         const mm_foot *foot = &feet->feet[side];

@@ -6,6 +6,8 @@ static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.15f;
 /* In leg lengths a second. Under this the speed and direction of a root say little, and warps fade out. */
 static const float CREEPING = 0.3f;
 static const float STRIDE_ON_STAIRS = 0.72f;
+/* Turning the pelvis at all makes an engine work out every bone again. */
+static const float UNSEEN_TURN = 1e-3f;
 
 mm_warp mm_warp_none(void) {
     return (mm_warp){.rate = 1, .stride = 1};
@@ -72,7 +74,7 @@ mm_vec3 mm_warp_foot(const mm_warp *warp, mm_vec3 pelvis, mm_vec3 foot) {
 }
 
 void mm_warp_pose(const mm_warp *warp, const mm_rig *rig, mm_transform *pose) {
-    if (fabsf(warp->orientation) < 1e-5f)
+    if (fabsf(warp->orientation) < UNSEEN_TURN)
         return;
     mm_pose_adjust(rig, pose, rig->pelvis, quat_from_yaw(warp->orientation), VEC3_ZERO);
     mm_quat back = quat_from_yaw(-warp->orientation / maxf((float)rig->spine_count, 1));

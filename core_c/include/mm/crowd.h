@@ -1,25 +1,14 @@
-/* Advances many characters in one call. All move, then those that are due search one after another while the
- * index is in the cache, then all animate. The result does not depend on the number of threads. */
+/* Advances many characters of one skeleton in one call: all move, and then select by a schedule. */
 #ifndef MM_CROWD_H
 #define MM_CROWD_H
 
-#include "mm/character.h"
-#include "mm/pool.h"
-
-/* Levels of detail. At each, a body still moves in every frame. */
-enum {
-    MM_DETAIL_FULL,
-    MM_DETAIL_REDUCED, /* half as many searches, and no leg IK */
-    MM_DETAIL_FAR,     /* the same, and it is animated in one frame of three */
-    MM_DETAIL_HIDDEN   /* animated in one frame of eight, and no pose is written */
-};
+#include "mm/schedule.h"
 
 /* The crowd's own notes on a character. */
 typedef struct mm_member {
     mm_place place; /* where its body is */
-    int32_t detail;
+    int32_t detail; /* no pose is written while it is hidden */
     float unanimated_seconds;
-    mm_selecting selecting;
 } mm_member;
 
 /* Given each character's bones as shown, in its own frame, or NULL if they are as last given. It is called
@@ -33,13 +22,7 @@ typedef struct mm_crowd {
     void *characters; /* initialised, and all of one skeleton */
     size_t stride;    /* bytes from one to the next */
     mm_member *members;
-    int32_t *queue; /* room for `count` */
-    mm_pool *pool;  /* or NULL */
-
-    /* The most searches in a frame, apart from those that cannot wait; the rest wait their turn. 0 allows a
-     * little more than the search interval asks for, so that a crowd which all turns at once costs no more
-     * than usual. */
-    int32_t search_budget;
+    mm_schedule schedule; /* with room for `count` */
 
     /* From these distances to the viewer, detail is reduced and far. Zero for never. */
     mm_vec3 viewer;
@@ -49,8 +32,6 @@ typedef struct mm_crowd {
     mm_crowd_writer write; /* or NULL */
     void *write_context;
 
-    int32_t searches; /* in the last frame */
-    int32_t turn;     /* the character that is first in line for a search */
     uint32_t frame;
 } mm_crowd;
 

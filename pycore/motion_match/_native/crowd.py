@@ -29,13 +29,15 @@ class CrowdHandle:
         self._owned = [
             lasting_pointer("void", self._memory),
             ffi.new("mm_member[]", count),
+            ffi.new("mm_slot[]", count),
             ffi.new("int32_t[]", count),
         ]
-        self.pointer = crowd = ffi.new("mm_crowd *", [count, self._owned[0], self.stride, *self._owned[1:]])
+        characters, members, *schedule = self._owned
+        self.pointer = crowd = ffi.new("mm_crowd *", [count, characters, self.stride, members, schedule])
         if threads > 1:
             self._owned.append(ffi.gc(lib.mm_pool_create(threads), lib.mm_pool_destroy))
-            crowd.pool = self._owned[-1]
-            if not crowd.pool:
+            crowd.schedule.pool = self._owned[-1]
+            if not crowd.schedule.pool:
                 raise MotionMatchError(f"the system would not start {threads} threads. Ask for fewer.")
         each = ffi.new("mm_settings *", dict(settings))
         first_seed = each.seed

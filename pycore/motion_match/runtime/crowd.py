@@ -35,7 +35,8 @@ class BareCrowd(Tunable):
         self._count = arguments.integer("count", count, 1, MAX_COUNT)
         threads = arguments.integer("threads", threads, 1, MAX_THREADS)
         self._handle = CrowdHandle(database._view, settings.to_c(values), self._count, threads)
-        self._handle.pointer.search_budget = arguments.integer("search_budget", search_budget, 0, MAX_COUNT)
+        budget = arguments.integer("search_budget", search_budget, 0, MAX_COUNT)
+        self._handle.pointer.schedule.search_budget = budget
         self._members: dict[int, Member] = {}
         super().__init__(None, values)
 
@@ -106,7 +107,7 @@ class Crowd(BareCrowd):
     @property
     def searches(self) -> int:
         """How many the last update ran."""
-        return int(self._handle.pointer.searches)
+        return int(self._handle.pointer.schedule.searches)
 
     def update(
         self, dt: float, velocities: Any = None, facings: Any = None, *, positions: Any = None

@@ -32,8 +32,6 @@ typedef struct matcher_ray {
     float seconds_left; /* before the same place is worth another look */
 } matcher_ray;
 
-typedef enum matcher_detail { DETAIL_FULL, DETAIL_REDUCED, DETAIL_FAR, DETAIL_UNSEEN } matcher_detail;
-
 typedef struct matcher_signal {
     int32_t kind;
     gd_name name;
@@ -55,8 +53,10 @@ typedef struct matcher_node {
     bool reduce_when_unseen;
 
     bool can_process;
-    matcher_detail detail;
-    float unanimated_seconds;
+    bool punctual;  /* its searches never wait for the budget */
+    bool selected;  /* in this frame, and the scene has not been given the result yet */
+    int32_t detail; /* MM_DETAIL_* */
+    float unanimated_seconds, selected_seconds;
 
     float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
     bool needs_binding, needs_reset, needs_placing;
@@ -70,6 +70,7 @@ typedef struct matcher_node {
     float longest_step;                               /* that the core's log has room for */
     uint64_t skeleton, player, body_node, ray, agent; /* ids; all but the first may be 0 */
     mm_transform *written;                            /* the last pose that we gave the skeleton */
+    mm_transform *played;                             /* the player's, read for a search */
     mm_transform *recorded[2];                        /* the last two shown while it was not active */
 
     size_t character_size, pose_size;

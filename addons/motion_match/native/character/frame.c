@@ -23,10 +23,12 @@ float matcher_time_scale(const matcher_node *node) {
     return node->time_scale * (player ? player_speed(player) : 1);
 }
 
-void *matcher_ready(gd_instance *self) {
-    matcher_node *node = self->state;
-    if (node->needs_binding)
+void matcher_bind_if_due(gd_instance *self) {
+    if (((const matcher_node *)self->state)->needs_binding)
         gd_wake(self, "_bind");
+}
+
+static void *ready_if_bound(matcher_node *node) {
     if (!node->character)
         return NULL;
     void *skeleton = scene_node(node->skeleton);
@@ -44,6 +46,11 @@ void *matcher_ready(gd_instance *self) {
         node->resuming = false;
     }
     return skeleton;
+}
+
+void *matcher_ready(gd_instance *self) {
+    matcher_bind_if_due(self);
+    return ready_if_bound(self->state);
 }
 
 void matcher_start(matcher_node *node, const mm_character *earlier) {
@@ -69,7 +76,7 @@ void matcher_physics_tick(gd_instance *self, float dt) {
     if (!skeleton)
         return;
     body_observe_physics(node, skeleton, dt);
-    if (node->active && node->detail == DETAIL_FULL)
+    if (node->active && node->detail == MM_DETAIL_FULL)
         ground_probe(node, dt);
     /* An agent finds its path only when it is asked for it. This may run the game's signals. */
     void *agent = scene_node(node->agent);
@@ -97,7 +104,7 @@ void modifier_record_pose(gd_instance *self, const void *const *arguments, void 
 static void post_process(const matcher_node *node, void *skeleton) {
     const mm_character *character = node->character;
     /* A skeleton that no modifier touches is not updated between its poses. */
-    if (!skeleton || !node->has_skeleton || node->detail >= DETAIL_FAR)
+    if (!skeleton || !node->has_skeleton || node->detail >= MM_DETAIL_FAR)
         return;
     mm_transform read[MM_MAX_BONES], shown[MM_MAX_BONES];
     const mm_transform *played = player_has_the_pose(node) ? read_played(node, skeleton, true, read) : NULL;
@@ -114,16 +121,19 @@ void modifier_process(gd_instance *self, const void *const *arguments, void *res
 
 void matcher_hand_over(matcher_node *node) {
     post_process(node, gd_object(node->skeleton));
-    node->has_skeleton = node->has_player = false;
+    node->has_skeleton = node->has_player = node->selected = false;
 }
 
-static void select_pose(matcher_node *node, void *skeleton, mm_place shown, float dt) {
+static mm_slot begin_select(matcher_node *node, void *skeleton, mm_place shown, float dt) {
     mm_character *character = node->character;
     body_pass_input(node);
     matcher_collect(node);
-    mm_transform read[MM_MAX_BONES];
     bool reads = player_has_the_pose(node) && mm_character_will_search(character, dt);
-    mm_character_select(character, shown, dt, reads ? read_played(node, skeleton, false, read) : NULL);
+    mm_slot slot =
+        mm_slot_begin(character, shown, dt, reads ? read_played(node, skeleton, false, node->played) : NULL);
+    if (node->punctual && slot.selecting.urgency == MM_SEARCH_DUE)
+        slot.selecting.urgency = MM_SEARCH_FORCED;
+    return slot;
 }
 
 static void write_pose(matcher_node *node, void *skeleton) {
@@ -144,45 +154,57 @@ static void warn_of_unmet_filter(gd_instance *self) {
     node->filter_unmet = unmet;
 }
 
-void matcher_frame_tick(gd_instance *self, float dt, bool interpolated, uint32_t turn) {
+mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn) {
     matcher_node *node = self->state;
-    void *skeleton = matcher_ready(self);
+    void *skeleton = ready_if_bound(node);
     if (!skeleton) {
         /* The model may be added later, or be swapped for another. */
         node->needs_binding |= node->character || (node->retry_seconds -= dt) <= 0;
-        return;
+        return (mm_slot){0};
     }
     mm_place shown = body_observe_frame(node, skeleton, dt, interpolated);
     if (!node->active) {
         node->character->state.place = shown;
         memcpy(node->recorded[0], node->recorded[1], node->pose_size);
         node->recorded_dt = dt;
-        matcher_deliver(self);
-        return;
+        return (mm_slot){0};
     }
     node->unanimated_seconds += dt * matcher_time_scale(node);
     if (!detail_update(node, skeleton, turn))
-        return;
-    dt = node->unanimated_seconds;
+        return (mm_slot){0};
+    dt = node->selected_seconds = node->unanimated_seconds;
     node->unanimated_seconds = 0;
     if (dt > node->longest_step) {
         node->longest_step = dt;
         gd_wake(self, "_reserve_events");
     }
-    select_pose(node, skeleton, shown, dt);
-    if (node->character->state.foreign_pose && !(dt > 0))
-        return; /* Its time stands still, so the pose that it is to blend from stays. */
+    /* While its time stands still, the pose that it is to blend from stays. */
+    node->selected = dt > 0 || !node->character->state.foreign_pose;
+    return begin_select(node, skeleton, shown, dt);
+}
 
+/* False if the player's method tracks have freed the node or stopped it. */
+static bool drive_player(gd_instance *self) {
+    matcher_node *node = self->state;
     void *player = gd_object(node->player);
     node->has_player &= player != NULL;
-    if (player) {
-        uint64_t id = gd.object_get_instance_id(self->object);
-        player_follow(node, player, dt > 0 ? node->character->state.last_seconds : 0);
-        if (!gd_object(id) || !node->character || !node->active || !(skeleton = gd_object(node->skeleton)))
+    if (!player)
+        return true;
+    uint64_t id = gd.object_get_instance_id(self->object);
+    player_follow(node, player, node->selected_seconds > 0 ? node->character->state.last_seconds : 0);
+    return gd_object(id) && node->character && node->active;
+}
+
+void matcher_end_frame(gd_instance *self) {
+    matcher_node *node = self->state;
+    if (node->selected) {
+        node->selected = false;
+        void *skeleton = drive_player(self) ? gd_object(node->skeleton) : NULL;
+        if (!skeleton)
             return;
+        write_pose(node, skeleton);
+        warn_of_unmet_filter(self);
+        signals_note_clip(node);
     }
-    write_pose(node, skeleton);
-    warn_of_unmet_filter(self);
-    signals_note_clip(node);
     matcher_deliver(self);
 }

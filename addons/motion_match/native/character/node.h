@@ -1,13 +1,18 @@
-/* The parts of a matcher's frame. All but the first two need a bound node. */
+/* The parts of a matcher's frame. All but the first four need a bound node. */
 #ifndef CHARACTER_NODE_H
 #define CHARACTER_NODE_H
 
 #include "api/matcher.h"
 #include "character/scene.h"
-#include "mm/character.h"
+#include "mm/schedule.h"
 
 void matcher_physics_tick(gd_instance *self, float dt);
-void matcher_frame_tick(gd_instance *self, float dt, bool interpolated, uint32_t turn);
+
+/* A drawn frame. Each step is taken for all nodes before the next, and the schedule runs before the last. The
+ * game's code may run in the first and the last, but not between them. */
+void matcher_bind_if_due(gd_instance *self);
+mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn);
+void matcher_end_frame(gd_instance *self);
 
 /* The node's own, times its player's. */
 float matcher_time_scale(const matcher_node *node);

@@ -4,6 +4,7 @@
 
 #include "api/monitors.h"
 #include "character/node.h"
+#include "prefetch.h"
 
 GD_METHOD(Node, get_tree);
 GD_METHOD(SceneTree, is_physics_interpolation_enabled);
@@ -17,17 +18,42 @@ typedef struct roster {
 } roster;
 
 static roster rosters[2];
+static mm_schedule schedule;
+static int32_t thread_count = 1;
+
+static bool make_room(ticker_kind kind) {
+    roster *list = &rosters[kind];
+    size_t capacity = 2 * list->capacity + 64;
+    gd_instance **nodes = realloc(list->nodes, capacity * sizeof *nodes);
+    if (!nodes)
+        return false;
+    list->nodes = nodes;
+    if (kind == TICKER_MATCHERS) {
+        mm_slot *slots = realloc(schedule.slots, capacity * (sizeof *slots + sizeof *schedule.queue));
+        if (!slots)
+            return false;
+        schedule.slots = slots;
+        schedule.queue = (int32_t *)(slots + capacity);
+    }
+    list->capacity = capacity;
+    return true;
+}
+
+bool ticker_schedule(int32_t threads, int32_t search_budget) {
+    schedule.search_budget = search_budget;
+    if (threads != thread_count) {
+        mm_pool_destroy(schedule.pool);
+        schedule.pool = threads > 1 ? mm_pool_create(threads) : NULL;
+        thread_count = schedule.pool ? threads : 1;
+    }
+    return thread_count == threads;
+}
 
 void ticker_add(ticker_kind kind, gd_instance *node) {
     roster *list = &rosters[kind];
     ticker_remove(kind, node);
-    if (list->count == list->capacity) {
-        gd_instance **larger = realloc(list->nodes, (2 * list->capacity + 64) * sizeof *larger);
-        if (!larger)
-            return;
-        *list = (roster){larger, list->count, 2 * list->capacity + 64};
-    }
-    list->nodes[list->count++] = node;
+    if (list->count < list->capacity || make_room(kind))
+        list->nodes[list->count++] = node;
 }
 
 void ticker_remove(ticker_kind kind, gd_instance *node) {
@@ -44,13 +70,10 @@ static void close_gaps(roster *list) {
     list->count = kept;
 }
 
-static void prefetch(const void *memory, size_t size) {
-    for (size_t line = 0; line < size; line += 64)
-        __builtin_prefetch((const char *)memory + line);
-}
+typedef enum matcher_part { NODE_ONLY, NODE_AND_STATE, NODE_AND_BONES } matcher_part;
 
 /* The engine's work between two ticks empties the caches, so the next characters are fetched meanwhile. */
-static gd_instance *matcher_in_play(size_t index, bool with_bones) {
+static gd_instance *matcher_in_play(size_t index, matcher_part wanted) {
     const roster *list = &rosters[TICKER_MATCHERS];
     if (index + 3 < list->count)
         __builtin_prefetch(list->nodes[index + 3]);
@@ -58,9 +81,10 @@ static gd_instance *matcher_in_play(size_t index, bool with_bones) {
         prefetch(list->nodes[index + 2]->state, sizeof(matcher_node));
     const matcher_node *next =
         index + 1 < list->count && list->nodes[index + 1] ? list->nodes[index + 1]->state : NULL;
-    if (next && next->can_process && next->character) {
-        prefetch(next->character, with_bones ? next->character_size : sizeof(mm_character));
-        prefetch(next->written, with_bones ? next->pose_size : 0);
+    if (wanted != NODE_ONLY && next && next->can_process && next->character) {
+        prefetch(next->character, offsetof(mm_character, state.feet));
+        prefetch(mm_character_pose(next->character), wanted == NODE_AND_BONES ? next->pose_size : 0);
+        prefetch(next->written, wanted == NODE_AND_BONES ? next->pose_size : 0);
     }
     gd_instance *node = list->nodes[index];
     return node && ((const matcher_node *)node->state)->can_process ? node : NULL;
@@ -69,22 +93,36 @@ static gd_instance *matcher_in_play(size_t index, bool with_bones) {
 static void tick_physics(float dt) {
     gd_instance *node;
     for (size_t i = 0; i < rosters[TICKER_MATCHERS].count; i++)
-        if ((node = matcher_in_play(i, false)))
+        if ((node = matcher_in_play(i, NODE_AND_STATE)))
             matcher_physics_tick(node, dt);
 }
 
-static void tick_frame(void *ticker, float dt) {
+static void tick_matchers(float dt, bool interpolated) {
     static uint32_t frame;
     frame++;
+    const roster *list = &rosters[TICKER_MATCHERS];
+    gd_instance *node;
+    for (size_t i = 0; i < list->count; i++)
+        if ((node = matcher_in_play(i, NODE_ONLY)))
+            matcher_bind_if_due(node);
+    for (size_t i = 0; i < list->count; i++) {
+        node = matcher_in_play(i, NODE_AND_STATE);
+        schedule.slots[i] =
+            node ? matcher_begin_frame(node, dt, interpolated, frame + (uint32_t)i) : (mm_slot){0};
+    }
+    mm_schedule_run(&schedule, (int32_t)list->count, NULL, NULL);
+    for (size_t i = 0; i < list->count; i++)
+        if ((node = matcher_in_play(i, NODE_AND_BONES)))
+            matcher_end_frame(node);
+}
+
+static void tick_frame(void *ticker, float dt) {
     void *tree = NULL;
     gd_call(&Node_get_tree, ticker, NULL, &tree);
-    bool interpolated = gd_get_bool(&SceneTree_is_physics_interpolation_enabled, tree);
     close_gaps(&rosters[TICKER_MATCHERS]);
     close_gaps(&rosters[TICKER_READERS]);
+    tick_matchers(dt, gd_get_bool(&SceneTree_is_physics_interpolation_enabled, tree));
     gd_instance *node;
-    for (size_t i = 0; i < rosters[TICKER_MATCHERS].count; i++)
-        if ((node = matcher_in_play(i, true)))
-            matcher_frame_tick(node, dt, interpolated, frame + (uint32_t)i);
     for (size_t i = 0; i < rosters[TICKER_READERS].count; i++)
         if ((node = rosters[TICKER_READERS].nodes[i]) && scene_can_process(node->object))
             pose_reader_tick(node, dt);

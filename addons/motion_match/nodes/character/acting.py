@@ -71,11 +71,13 @@ class Acting(Node):
     def save_state(self) -> bytes:
         """Everything that decides what the character does next, apart from where its body is."""
         controls = self._controls()
+        self.native.punctual = True
         return controls.save() if controls else b""
 
     def restore_state(self, state: bytes) -> None:
         """Goes back to a saved state, for rollback. Put the body back too. No signal is emitted."""
         if (controls := self._controls()) and self._binding:
+            self.native.punctual = True
             lib.matcher_collect(self.native)
             controls.restore(state)
             self._binding.adopt_restored_state()

@@ -60,10 +60,10 @@ class Binding:
         self._modifier.native.matcher = self._c
         self._body = scene.body_of(cast.skeleton)
         self._ray = self._add_ray()
-        self._poses = [ffi.new("mm_transform[]", len(controls.database.skeleton.bones)) for _ in range(3)]
+        self._poses = [ffi.new("mm_transform[]", len(controls.database.skeleton.bones)) for _ in range(4)]
 
         c = self._c
-        c.written, c.recorded, c.link = self._poses[0], self._poses[1:], cast.link.c
+        c.written, c.played, c.recorded, c.link = *self._poses[:2], self._poses[2:], cast.link.c
         c.skeleton, c.ray = cast.skeleton.get_instance_id(), self._ray.get_instance_id()
         c.own_colliders = (self._body or cast.skeleton).get_instance_id()
         c.player = self._borrowed.player.get_instance_id() if self._borrowed else 0

@@ -2,14 +2,28 @@
 
 from typing import ClassVar
 
-from addons.motion_match.bridge import Node, Object, defer, exposed
-from addons.motion_match.bridge.classes import Engine
+from addons.motion_match.bridge import Node, Object, defer, exposed, push_error
+from addons.motion_match.bridge.classes import Engine, ProjectSettings
 from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.character import monitors
 from addons.motion_match.nodes.debugging import remote
+from motion_match.errors import MotionMatchError
+from motion_match.runtime import arguments
+from motion_match.runtime.crowd import MAX_COUNT, MAX_THREADS
 
 # After the game's scripts, so that it sees this frame's input and movement.
 PRIORITY = 1_000_000
+
+
+def _project_setting(name: str, least: int, most: int) -> int:
+    path = f"motion_match/matchers/{name}"
+    try:
+        return arguments.integer(
+            f"The project setting {path}", ProjectSettings.get_setting(path, least), least, most
+        )
+    except MotionMatchError as error:
+        push_error(str(error))
+        return least
 
 
 @exposed
@@ -20,9 +34,18 @@ class MotionMatchTicker(Node):
 
     def _enter_tree(self) -> None:
         monitors.add()
+        ProjectSettings.connect("settings_changed", self._read_settings)
+        self._read_settings()
 
     def _exit_tree(self) -> None:
         monitors.remove()
+        ProjectSettings.disconnect("settings_changed", self._read_settings)
+        lib.ticker_schedule(1, 0)
+
+    def _read_settings(self) -> None:
+        threads = _project_setting("threads", 1, MAX_THREADS)
+        if not lib.ticker_schedule(threads, _project_setting("search_budget", 0, MAX_COUNT)):
+            push_error(f"The system would not start {threads} threads. Lower motion_match/matchers/threads.")
 
     def _ready(self) -> None:
         self.set_process_mode(Node.PROCESS_MODE_ALWAYS)

@@ -1,0 +1,18 @@
+@tool
+extends Node
+## Lists the add-on's settings in Project Settings. One that is left at its default is not saved.
+
+
+func _enter_tree() -> void:
+	_list("motion_match/matchers/threads", 1, "1,32,1,or_greater")
+	_list("motion_match/matchers/search_budget", 0, "0,1000,1,or_greater")
+
+
+func _list(path: String, default: int, limits: String) -> void:
+	if not ProjectSettings.has_setting(path):
+		ProjectSettings.set_setting(path, default)
+	ProjectSettings.set_initial_value(path, default)
+	ProjectSettings.set_as_basic(path, true)
+	ProjectSettings.add_property_info(
+		{"name": path, "type": TYPE_INT, "hint": PROPERTY_HINT_RANGE, "hint_string": limits}
+	)
