@@ -3,7 +3,7 @@
 `scons target=aarch64-linux-gnu python=FOLDER` builds the libraries for another system, with Zig, in build/TARGET.
 FOLDER is a Python for that system. Without it, the libraries lack their bindings, and only show that the C builds.
 
-`scons sanitize=address` (with UBSan) or `sanitize=thread` builds only the core, in build/address or build/thread.
+`scons sanitize=address` (with UBSan) or `sanitize=thread` builds the libraries in build/address or build/thread.
 """
 
 import os
@@ -37,7 +37,7 @@ Export("env")
 build = f"build/{env['VARIANT']}" if env["VARIANT"] else "build"
 core = SConscript("core_c/SConscript", variant_dir=f"{build}/core", duplicate=False)
 Export("core")
-scripts = [] if sanitizer else Glob("addons/*/native/SConscript")
+scripts = Glob("addons/*/native/SConscript")
 if not env["VARIANT"]:
     scripts += Glob("tools/*/SConscript") + Glob("benchmarks/SConscript")
 for script in scripts:

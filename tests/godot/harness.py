@@ -90,6 +90,9 @@ class Run:
 class Project:
     """A Godot project on disk. `settings` is added to its project.godot."""
 
+    launcher = ()
+    """A command that Godot is started through."""
+
     def __init__(self, godot, folder, settings="", installed=True):
         self.godot, self.folder = godot, Path(folder)
         self.write("project.godot", _SETTINGS + settings)
@@ -130,14 +133,11 @@ class Project:
         """
         home = self.folder.parent / f"{self.folder.name}-home"
         environment = {"PATH": os.defpath, "HOME": str(home), "LP_NUM_THREADS": "1"}
-        command = [self.godot, "--path", self.folder, "--audio-driver", "Dummy", *arguments]
+        command = [*self.launcher, self.godot, *([] if display else ["--headless"]), "--path", self.folder]
+        command += ["--audio-driver", "Dummy", *arguments]
         # Killing xvfb-run would leave Godot running, so the limit goes inside it.
         command = ["timeout", "-s", "KILL", str(timeout), *command]
-        command = (
-            [shutil.which("xvfb-run"), "-a", *command]
-            if display
-            else [*command[:5], "--headless", *command[5:]]
-        )
+        command = [shutil.which("xvfb-run"), "-a", *command] if display else command
         done = subprocess.run(
             command,
             env=environment,

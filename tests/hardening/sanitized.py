@@ -38,17 +38,27 @@ def library_of(name):
     return found.stdout.strip()
 
 
+def build(sanitizer, module):
+    """Returns the sanitized library of `_core` or `_addon`."""
+    library = ROOT / "build" / sanitizer / f"{module}.abi3.so"
+    scons = [sys.executable, "-m", "SCons", "--silent", f"sanitize={sanitizer}", library]
+    subprocess.run(scons, cwd=ROOT, env=os.environ | {"CC": "gcc"}, check=True)
+    return library
+
+
+def with_fixed_addresses(program):
+    """Older sanitizers cannot place their shadow memory among the random addresses of newer kernels."""
+    fixed = ["setarch", "--addr-no-randomize"]
+    allowed = shutil.which("setarch") and not subprocess.run([*fixed, "true"], capture_output=True).returncode
+    return [*fixed, *program] if allowed else program
+
+
 def _start_again_inside(sanitizer, arguments):
     """A sanitizer's library must be the first in the process."""
-    build = [sys.executable, "-m", "SCons", "--silent", f"sanitize={sanitizer}"]
-    subprocess.run(build, cwd=ROOT, env=os.environ | {"CC": "gcc"}, check=True)
+    build(sanitizer, "_core")
     # ASan hooks C++ exceptions, which scipy throws, and so needs their library from the start.
     preload = " ".join(map(library_of, [_RUNTIMES[sanitizer], "libstdc++.so"]))
-    program = command(sanitizer, *arguments)
-    # Older sanitizers cannot place their shadow memory among the random addresses of newer kernels.
-    fixed = ["setarch", "--addr-no-randomize"]
-    if shutil.which("setarch") and not subprocess.run([*fixed, "true"], capture_output=True).returncode:
-        program = [*fixed, *program]
+    program = with_fixed_addresses(command(sanitizer, *arguments))
     os.execvpe(program[0], program, _OPTIONS | os.environ | {"LD_PRELOAD": preload, _INSIDE: sanitizer})
 
 

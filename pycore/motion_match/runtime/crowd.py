@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from motion_match._native.character import CharacterHandle, vector
-from motion_match._native.crowd import MAX_THREADS, CrowdHandle
+from motion_match._native.crowd import MAX_THREADS as MAX_THREADS
+from motion_match._native.crowd import CrowdHandle
 from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.controls import Controls
