@@ -16,6 +16,7 @@ def update(breaking):
     with tempfile.TemporaryDirectory() as folder:
         present = {
             "python": set(surface.python_lines()),
+            "bridge": set(surface.bridge_lines()),
             "commands": set(surface.command_lines()),
             "godot": set(surface.godot_lines(Project(find_godot(), Path(folder, "project")))),
         }

@@ -2,12 +2,14 @@
 
 import ast
 import dataclasses
+import enum
 import inspect
 from pathlib import Path
 
 import click
 
 import motion_match as mm
+from addons.motion_match import bridge
 from motion_match.cels.state import TraceStep
 from motion_match.cli.main import main
 from motion_match.runtime.clip import Clip
@@ -35,6 +37,35 @@ _UNPROMISED = {
     *("Recorder.follow", "Recorder.scene", "Replay.altered", "Replay.scene"),
     *("Recording.databases", "Recording.entries", "Recording.search_count"),
 }
+# What a project's own Python nodes need. The rest of the bridge is for members in C and for file types.
+_BRIDGE = [
+    *(
+        "exposed",
+        "export",
+        "export_node",
+        "signal",
+        "notified",
+        "virtual",
+        "defer",
+        "push_error",
+        "push_warning",
+    ),
+    *(
+        "Object",
+        "Node",
+        "Node2D",
+        "Node3D",
+        "RefCounted",
+        "Resource",
+        "Hint",
+        "Usage",
+        "Notification",
+        "NodePath",
+        "StringName",
+    ),
+    *("Color", "Quaternion", "Rect2", "Transform3D", "Vector2", "Vector2i", "Vector3"),
+]
+_FOR_MEMBERS_IN_C = ("field=", "setter=")
 _PROTOCOLS = ("__bool__", "__getitem__", "__iter__", "__len__")
 
 
@@ -54,6 +85,19 @@ def python_lines():
     for setting in SETTINGS.values():
         yield f"setting {setting.name}: {type(setting.default).__name__} = {setting.default!r}"
         yield from (f"setting {setting.name} takes {choice!r}" for choice in setting.choices)
+
+
+def bridge_lines():
+    for name in _BRIDGE:
+        yield name
+        if inspect.isfunction(thing := getattr(bridge, name)):
+            yield from (
+                line for line in _call_lines(name, thing) if not any(map(line.count, _FOR_MEMBERS_IN_C))
+            )
+        elif hasattr(thing, "_fields") and issubclass(thing, tuple):
+            yield f"{name} unpacks as ({', '.join(thing._fields)})"
+        elif inspect.isclass(thing) and issubclass(thing, enum.Enum):
+            yield from (f"{name}.{member}" for member in thing.__members__)
 
 
 def _call_lines(label, function):

@@ -15,6 +15,10 @@ def test_the_package_is_as_promised():
     check("python", surface.python_lines())
 
 
+def test_the_bridge_is_as_promised():
+    check("bridge", surface.bridge_lines())
+
+
 def test_the_commands_are_as_promised():
     check("commands", surface.command_lines())
 
