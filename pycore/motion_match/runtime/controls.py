@@ -45,6 +45,7 @@ class Controls(Acting):
         if context != self._context:
             self._handle.interrupt()
             self._collect()
+            self._left = self.switches, self.clip, self.time
             self._context = context
             self._handle.set_database(self.database._view)
             self._select(self._selection)
@@ -89,7 +90,7 @@ class Controls(Acting):
         if not self._handle.load_memory(memory, database._view):
             raise saved_state.damaged()
         self._context, self._values, self._selection, self._route = named["context"], values, selection, route
-        point = self._handle.state.route_point
+        self._left, point = None, self._handle.state.route_point
         self._handle.pointer.settings = c_settings
         self._handle.set_filter(*c_filter)
         self._handle.set_user(user)

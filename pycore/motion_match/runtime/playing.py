@@ -12,6 +12,9 @@ from motion_match.runtime.tunable import Tunable
 
 
 class Playing(Tunable):
+    _left: tuple[int, str, float] | None = None
+    """The switch count, clip and time as a context was left. The next has chosen nothing until it updates."""
+
     def __init__(self, database: Database, **values: settings.Value) -> None:
         self._databases = {"": require_database(database)}
         self._context = ""
@@ -29,11 +32,15 @@ class Playing(Tunable):
 
     @property
     def clip(self) -> str:
+        if self._left and self._left[0] == self.switches:
+            return self._left[1]
         return self.database.clips[int(self._handle.state.matcher.at.clip)].name
 
     @property
     def time(self) -> float:
         """Seconds into the clip."""
+        if self._left and self._left[0] == self.switches:
+            return self._left[2]
         return float(self._handle.state.matcher.at.time)
 
     @property

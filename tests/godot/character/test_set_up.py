@@ -71,6 +71,7 @@ def test_tags_contexts_and_databases_change_while_it_walks(stage):
         for mode in "01":
             actors["tag" + mode].matcher.required_tags = ["crouch"]
             actors["context" + mode].matcher.context = "low"
+            check(actors["context" + mode].matcher.get_clip() == "Walk", "until the context has chosen")
             actors["swap" + mode].matcher.database = load("res://crouched.mmdb")
             actors["unknown" + mode].matcher.required_tags = ["swim"]
             actors["unknown" + mode].matcher.context = "lwo"

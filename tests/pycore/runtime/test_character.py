@@ -164,6 +164,17 @@ def test_a_context_routes_to_another_database_with_a_blend():
         hero.context = "injurd"
 
 
+def test_a_new_context_names_no_clip_before_it_has_chosen_one():
+    hero = mm.Character(DB)
+    hero.add_database("injured", walker.database(walker.take("limp", WALK, lean=0.6)))
+    drive(hero, 2, WALK)
+    shown = hero.clip, hero.time
+    hero.context = "injured"
+    assert (hero.clip, hero.time) == shown
+    hero.update(1 / 60, WALK)
+    assert hero.clip == "limp"
+
+
 def test_user_channels_and_the_past_reach_the_query():
     extra = (Channel("mood", "user", 50), Channel("past", "trajectory_position", time=-0.7, axes="xz"))
     schema = Schema("moody", walker.LOCOMOTION.channels + extra)

@@ -43,6 +43,7 @@ typedef struct matcher_signals {
     int32_t count, capacity;
     bool delivering;
     gd_name last_clip;
+    uint32_t last_switches;
 } matcher_signals;
 
 typedef struct matcher_node {

@@ -64,9 +64,12 @@ static const mm_matcher *matcher_of(gd_instance *self) {
 void matcher_get_clip(gd_instance *self, const void *const *arguments, void *result) {
     (void)arguments;
     const matcher_node *node = self->state;
-    int32_t clip = matcher_of(self)->at.clip;
-    gd_name none = {0};
-    gd_name_to_string(result, node->character ? &node->clips[clip].name : &none);
+    const mm_matcher *matcher = matcher_of(self);
+    gd_name clip = node->character ? node->clips[matcher->at.clip].name : (gd_name){0};
+    /* A new context has chosen nothing until the next frame. */
+    if (matcher->must_search && matcher->switches == node->signals.last_switches)
+        clip = node->signals.last_clip;
+    gd_name_to_string(result, &clip);
 }
 
 void matcher_get_time(gd_instance *self, const void *const *arguments, void *result) {

@@ -34,6 +34,7 @@ void signals_note_clip(matcher_node *node) {
     if (node->signals.last_clip.interned != clip.interned)
         enqueue(&node->signals, SIGNAL_CLIP_CHANGED, clip);
     node->signals.last_clip = clip;
+    node->signals.last_switches = node->character->state.matcher.switches;
 }
 
 static void emit(gd_instance *self, matcher_signal signal) {
