@@ -8,7 +8,9 @@
 static const float DROP_HALFLIFE = 0.04f, RISE_HALFLIFE_ON_STAIRS = 0.4f;
 static const float REACH_HALFLIFE = 0.025f;
 static const float HIGHEST_HEEL = 1.25f; /* radians from the ground up to the ankle, seen from the toe */
-static const float PROBE_LEAD = 0.09f;   /* seconds */
+/* In seconds. A foot must be up before it reaches a stair. On a slope it only makes up for its spring's lag.
+ */
+static const float PROBE_LEAD = 0.14f, SLOPE_LEAD = 0.07f;
 static const float LONGEST_HOLD = 0.25f; /* seconds: over a longer frame, nobody can see a foot slide */
 /* In leg lengths. */
 static const float HIGHEST_STEP = 0.6f, DEEPEST_DROP = 0.07f, SPARE_REACH_ON_STAIRS = 0.04f,
@@ -98,8 +100,9 @@ static void follow_terrain(mm_feet *feet, const mm_rig *rig, const mm_footing *f
     mm_ground under[2];
     for (int32_t side = 0; side < 2; side++) {
         const mm_foot *foot = &feet->feet[side];
-        under[side] = mm_ground_under_foot(footing->ground[side],
-                                           vec3_sub(foot->lock.toe, foot->target.translation), reach);
+        mm_vec3 to_toe[] = {[MM_PROBE_HEEL] = vec3_sub(foot->lock.toe, foot->target.translation),
+                            [MM_PROBE_TOE] = vec3_scale(foot->lock.velocity, SLOPE_LEAD - PROBE_LEAD)};
+        under[side] = mm_ground_under_foot(footing->ground[side], to_toe, reach);
     }
     mm_frame step = footing->step;
     step.position.y = clampf(step.position.y, -reach, reach);

@@ -2,20 +2,19 @@
 
 #include "spring.h"
 
-static const float FOOT_HALFLIFE = 0.04f, BODY_HALFLIFE = 0.16f, CLIMB_HALFLIFE = 0.1f,
+static const float FOOT_HALFLIFE = 0.05f, BODY_HALFLIFE = 0.16f, CLIMB_HALFLIFE = 0.1f,
                    ROUGHNESS_HALFLIFE = 0.4f;
 static const float STAIR = 0.15f;    /* leg lengths */
 static const float STEEPEST = 0.64f; /* the least y of a normal that a foot will lie along: 50 degrees */
 
-mm_ground mm_ground_under_foot(const mm_ground probes[2], mm_vec3 heel_to_toe, float reach) {
+mm_ground mm_ground_under_foot(const mm_ground probes[2], const mm_vec3 to_toe[2], float reach) {
     mm_ground best = {.normal = VEC3_UP};
     for (int32_t probe = 0; probe < 2; probe++) {
         mm_ground it = probes[probe];
         if (!it.found || !(fabsf(it.height) < reach))
             continue;
         it.normal = it.normal.y > STEEPEST ? it.normal : VEC3_UP;
-        if (probe == MM_PROBE_HEEL)
-            it.height -= vec3_dot(vec3_flat(it.normal), heel_to_toe) / it.normal.y;
+        it.height -= vec3_dot(vec3_flat(it.normal), to_toe[probe]) / it.normal.y;
         if (!best.found || it.height > best.height)
             best = it;
     }

@@ -27,9 +27,9 @@ typedef struct mm_terrain {
     float roughness;                 /* how far apart in height the feet have lately been */
 } mm_terrain;
 
-/* The higher of the surfaces under heel and toe, as a plane through the toe. Ground further than `reach` up
- * or down is a wall or a drop, and is not found. */
-mm_ground mm_ground_under_foot(const mm_ground probes[2], mm_vec3 heel_to_toe, float reach);
+/* The higher of the surfaces under heel and toe, as a plane through the toe, which is `to_toe` from each
+ * probe. Ground further than `reach` up or down is a wall or a drop, and is not found. */
+mm_ground mm_ground_under_foot(const mm_ground probes[2], const mm_vec3 to_toe[2], float reach);
 
 /* From 0 on level ground to 1 on stairs. */
 float mm_terrain_unevenness(const mm_terrain *terrain, float leg_length);
