@@ -75,6 +75,45 @@ def test_a_new_list_of_cels_keeps_what_was_said_of_each(edits):
     assert edits.document["defs"]["run"]["cels"] == [{"cel": "run_1", "duration": 2}, "run_2"]
 
 
+def test_a_cel_that_is_listed_twice_keeps_what_was_said_of_each_showing():
+    cels = ["swing", {"cel": "swing", "drivers": {"hit": 1}}, {"cel": "swing", "duration": 2}]
+    edits = GraphEdits({"root": {"cels": cels.copy(), "driver": "frame"}}, "")
+    edits.set(["root"], [], "cels", ["swing", "swing", "rest", "swing", "swing"])
+    assert edits.document["root"]["cels"] == [*cels[:2], "rest", cels[2], "swing"]
+
+
+def two_graphs():
+    """Both have an "idle" of their own, and the slime also has its own "hurt"."""
+    nodes = [{"ref": "idle"}, {"ref": "hurt"}, {"ref": "either"}]
+    graphs = {
+        name: {"defs": {"idle": f"{name}_idle"}, "root": {"driver": "state", "nodes": copy.deepcopy(nodes)}}
+        for name in ("fox", "slime")
+    }
+    graphs["slime"]["defs"]["hurt"] = "splat"
+    return GraphEdits({"defs": {"hurt": "stars", "either": [{"ref": "idle"}]}, "graphs": graphs}, "fox")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda edits: edits.delete([["graphs", "fox", "defs", "idle"]]),
+        lambda edits: edits.delete([["defs", "hurt"]]),
+        lambda edits: edits.set(["defs", "hurt"], [], "id", "dazed"),
+    ],
+)
+def test_a_change_leaves_alone_what_another_graph_means_by_the_same_name(change):
+    edits, before = two_graphs(), two_graphs().document
+    change(edits)
+    assert edits.document["graphs"]["fox"]["root"] != before["graphs"]["fox"]["root"]
+    assert edits.document["graphs"]["slime"] == before["graphs"]["slime"]
+    assert edits.document["defs"]["either"] == before["defs"]["either"]
+
+
+def test_a_name_that_a_shared_node_finds_in_each_graph_is_not_changed_in_one():
+    with pytest.raises(mm.MotionMatchError, match="Another graph"):
+        two_graphs().set(["graphs", "fox", "defs", "idle"], [], "id", "rest")
+
+
 def act(edits, chance):
     outline = Outline(edits.document, "hero").describe()
     if not outline["boxes"]:

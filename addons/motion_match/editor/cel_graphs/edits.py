@@ -6,7 +6,8 @@ A slot is the path of a place that holds a node, or of a node's "ref".
 import copy
 from typing import Any
 
-from addons.motion_match.editor.cel_graphs.outline import Outline, Path, path_of
+from addons.motion_match.editor.cel_graphs.outline import Outline, Path, path_of, walk
+from motion_match.cels.parse import parse
 from motion_match.errors import MotionMatchError
 
 _NEW: dict[str, dict[str, Any]] = {
@@ -52,10 +53,15 @@ class GraphEdits:
 
     def delete(self, paths: list[Path]) -> None:
         """What was inside them is kept."""
+        wires = [
+            user
+            for path in paths
+            for user, is_shared in self._users_of(path)
+            if "ref" in user.source and not is_shared
+        ]
         for path in paths:
             self._spelt_out(path)["x-deleted"] = True
         doomed = [node for node in self._all_nodes() if _is_deleted(node.source)]
-        names = {node.id for node in doomed}
         inside = {
             tuple(path_of(inner.place)): inner.source
             for node in doomed
@@ -63,10 +69,9 @@ class GraphEdits:
             for inner in node.contents()
             if not _is_deleted(inner.source)
         }
-        for node in self._all_nodes():
-            if isinstance(node.source, dict) and node.source.get("ref", "") in names - {None}:
-                node.source.pop("ref")
-                node.source |= {"type": "termination"} if node.id else {"x-deleted": True}
+        for wire in wires:
+            del wire.source["ref"]
+            wire.source |= {"type": "termination"} if wire.id else {"x-deleted": True}
         for place, source in inside.items():
             self._keep(source, list(place))
         _prune(self.document)
@@ -120,8 +125,7 @@ class GraphEdits:
         if key in ("driver", "mode"):
             _set_driver(node, key, value)
         elif key == "cels":
-            known = {_object(cel).get("cel"): cel for cel in node["cels"] if isinstance(cel, dict)}
-            node["cels"] = [known.get(name, name) for name in value or ()]
+            node["cels"] = _relisted(node["cels"], value or [])
         elif value is None and key != "cel":
             holder.pop(key, None)
         else:
@@ -134,10 +138,14 @@ class GraphEdits:
             return
         if new and any(node.id == new for node in nodes):
             raise MotionMatchError(f'Another node is called "{new}". Choose another name.')
-        # A graph's own node is not what another graph means by that name.
-        users = nodes if path[0] != "graphs" else Outline(self.document, self._name).nodes
-        sources = [node.source for node in users if isinstance(node.source, dict) and old]
-        if not new and (_is_definition(path) or any(source.get("ref") == old for source in sources)):
+        users = self._users_of(path)
+        if any(is_shared for _, is_shared in users):
+            raise MotionMatchError(
+                f'Another graph has its own "{old}", which a shared node finds by that name. '
+                "Rename them all in the file."
+            )
+        sources = [user.source for user, _ in users]
+        if not new and (_is_definition(path) or any("ref" in source for source in sources)):
             raise MotionMatchError(f'"{old}" is found by its name, so it needs one.')
         node = self._spelt_out(path)
         if not new:
@@ -152,9 +160,24 @@ class GraphEdits:
                 source["ref"] = new
             _rename_key(_object(source.get("with")), str(old), new)
 
+    def _graphs(self) -> list[list[Any]]:
+        """The nodes of each. Those that the file's graphs share are in all of them."""
+        return [list(walk(graph)) for graph in parse(self.document)[0]]
+
     def _all_nodes(self) -> list[Any]:
-        names = [each.name or "" for each in Outline(self.document, "").definitions]
-        return [node for name in names for node in Outline(self.document, name).nodes]
+        return [node for nodes in self._graphs() for node in nodes]
+
+    def _users_of(self, path: Path) -> list[tuple[Any, bool]]:
+        """The refs and swaps that name this node, and whether each means another node in another graph."""
+        graphs = self._graphs()
+        names = [next((node.id for node in nodes if path_of(node.place) == path), None) for nodes in graphs]
+        name = next(filter(None, names), None)
+        ours: dict[str, Any] = {}
+        theirs: dict[str, Any] = {}
+        for nodes, own_name in zip(graphs, names, strict=True) if name else ():
+            users = (node for node in nodes if name in (_object(node.source).get("ref"), *node.swaps))
+            (ours if own_name else theirs).update({str(node.place): node for node in users})
+        return [(node, place in theirs) for place, node in ours.items()]
 
     def _at(self, path: Path) -> Any:
         value: Any = self.document
@@ -236,6 +259,14 @@ def _in_full(node: Any, path: Path) -> dict[str, Any]:
     if isinstance(node, list):
         return {"cels": node} if _is_a_list_of_cels(path) else {"nodes": node}
     return node if isinstance(node, dict) else {"type": "termination"} if node is None else {"cel": node}
+
+
+def _relisted(cels: list[Any], names: list[str]) -> list[Any]:
+    """The first showing of a name keeps what was said of its first, the second of its second, and so on."""
+    written: dict[Any, list[Any]] = {}
+    for cel in cels:
+        written.setdefault(cel.get("cel") if isinstance(cel, dict) else cel, []).append(cel)
+    return [written[name].pop(0) if written.get(name) else name for name in names]
 
 
 def _rename_key(mapping: dict[str, Any], old: str, new: str) -> None:

@@ -28,7 +28,7 @@ class Outline:
         named = (each for each in self.definitions if each.name == name)
         self.graph: Definition | None = next(named, self.definitions[0] if self.definitions else None)
         self.home: Path = ["graphs", self.graph.name] if self.graph and self.graph.name else []
-        self.nodes = list(_walk(self.graph)) if self.graph else []
+        self.nodes = list(walk(self.graph)) if self.graph else []
 
     def describe(self) -> dict[str, Any]:
         problems = sorted(self.problems + check(self.definitions, self.is_sound), key=lambda p: p.severity)
@@ -46,7 +46,7 @@ class Outline:
         }
 
 
-def _walk(graph: Definition) -> Iterator[Node]:
+def walk(graph: Definition) -> Iterator[Node]:
     """Depth first from the root, and then the definitions that it does not lead to."""
     stack, seen = [*reversed(graph.defs.values()), graph.root], set()
     while stack:
