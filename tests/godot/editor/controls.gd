@@ -8,7 +8,7 @@ const SCHEMA := "res://parts/schema.json"
 
 func run() -> void:
 	DirAccess.make_dir_absolute("res://parts")
-	write(SET, '{"files": "../hero.glb"}')
+	write(SET, '{"files": "../hero.glb", "clips": ["Misspelt"]}')
 	write(SCHEMA, '{"extends": "locomotion", "weights": {"character_velocity": 2}}')
 	write("res://parts/hero.json", '{"animations": "set.json", "schema": "schema.json"}')
 	var dock: Node = motion.dock
@@ -16,9 +16,12 @@ func run() -> void:
 	dock.show_profile("res://parts/hero.json")
 	await baked()
 
-	var tree: Tree = dock.clips.list.tree
-	var idle_row := tree.get_root().get_child(0).get_child(0)
-	await click(tree, tree.get_item_area_rect(idle_row, 2).get_center())
+	await untick_the_first_clip()
+	await click(control(dock, "Save"))
+	report("without the misspelt clip", read(SET))
+	await baked()
+
+	await untick_the_first_clip()
 	var preview: Control = dock.clips.player.preview
 	var camera: Camera3D = preview.find_children("*", "Camera3D", true, false)[0]
 	var before := camera.position
@@ -35,3 +38,10 @@ func run() -> void:
 	report("own files", [read(SET), read(SCHEMA)])
 	motion.baker.cancel()
 	dock.tabs.current_tab = 0
+
+
+func untick_the_first_clip() -> void:
+	var tree: Tree = motion.dock.clips.list.tree
+	await frames()
+	var row := tree.get_root().get_child(0).get_child(0)
+	await click(tree, tree.get_item_area_rect(row, 2).get_center())

@@ -64,6 +64,9 @@ func set_used(row: Row, used: bool) -> void:
 		_list(row)
 	elif row.action:
 		_remove_move(row)
+	elif row.source.is_empty():
+		# No bake has found this clip, so "files" is not known to bring it back.
+		Json.put(_set, row.path, null)
 	else:
 		# What "files" brings in cannot be refused one clip at a time, so the rest is listed instead.
 		for other in rows:
