@@ -10,6 +10,7 @@ func run() -> void:
 		await deselect()
 		EditorInterface.close_scene()
 	await with_libraries()
+	await beside_its_player()
 	await as_the_root()
 	await with_nothing_to_play()
 
@@ -23,17 +24,26 @@ func with_libraries() -> void:
 	EditorInterface.add_root_node(body)
 	var model := add(body, load(MODEL).instantiate(1))
 	model.scale *= 2
-	var player := AnimationPlayer.new()
-	add(model, player)
-	for clip: String in ["Idle", "Walk"]:
-		var file: Node = load("res://mixamo/%s.glb" % clip).instantiate()
-		var library: AnimationLibrary = file.get_node("AnimationPlayer").get_animation_library("")
-		player.add_animation_library(clip, library.duplicate(true))
-		file.free()
+	add(model, mixamo_player())
 	await set_up(body)
 	report("offer for a scripted body", motion.dialog.ok_button_text)
 	await click(control(motion.dialog, "Not Now"))
 	await keep("libraries")
+
+
+## The player is outside the model, and reaches it by a path that must stay true.
+func beside_its_player() -> void:
+	var root := Node3D.new()
+	root.name = "Yard"
+	EditorInterface.add_root_node(root)
+	var model := add(root, load(MODEL).instantiate(1))
+	var player := add(root, mixamo_player())
+	player.root_node = player.get_path_to(model)
+	await set_up(model)
+	await click(control(motion.dialog, "Add Controller"))
+	var borrowed: Node = root.find_child("MotionMatcherNode").animation_player
+	report("beside its player", [player.has_node(player.root_node), borrowed == player])
+	await keep("beside")
 
 
 ## An inherited scene, whose import has a bone map.
@@ -58,6 +68,16 @@ func with_nothing_to_play() -> void:
 	report("misfits", found + [matcher.get_problems()])
 	await deselect()
 	EditorInterface.close_scene()
+
+
+func mixamo_player() -> AnimationPlayer:
+	var player := AnimationPlayer.new()
+	for clip: String in ["Idle", "Walk"]:
+		var file: Node = load("res://mixamo/%s.glb" % clip).instantiate()
+		var library: AnimationLibrary = file.get_node("AnimationPlayer").get_animation_library("")
+		player.add_animation_library(clip, library.duplicate(true))
+		file.free()
+	return player
 
 
 func text_of(label: Label) -> String:

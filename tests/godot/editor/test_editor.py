@@ -79,7 +79,9 @@ def profile(run):
     return parse_json(run["saved profile"], "the profile")
 
 
-@pytest.mark.parametrize(("scene", "speed"), [("level", 0.7), ("inherited", 1.4), ("libraries", 2.8)])
+@pytest.mark.parametrize(
+    ("scene", "speed"), [("level", 0.7), ("inherited", 1.4), ("libraries", 2.8), ("beside", 1.4)]
+)
 def test_a_character_that_was_set_up_walks_when_its_scene_is_run(project, run, scene, speed):
     played = project.run(PLAY % scene)
     assert played["standing"] == "Idle"
@@ -100,6 +102,10 @@ def test_one_undo_takes_a_set_up_back_and_cancelling_leaves_nothing(run):
 def test_a_script_of_the_users_stays(project, run):
     assert run["offer for a scripted body"] == "Write Example"
     assert "res://mine.gd" in (project.folder / "libraries.tscn").read_text()
+
+
+def test_a_player_outside_the_model_still_reaches_it_and_is_the_one_that_plays(run):
+    assert run["beside its player"] == [True, True]
 
 
 def test_what_is_wrong_with_a_set_up_is_said_with_what_to_do(run):
@@ -154,6 +160,10 @@ def test_an_animation_set_and_a_schema_in_files_of_their_own_are_edited_there(ru
     assert list(schema) == ["channels"] and len(schema["channels"]) == 6
     assert {"kind": "character_velocity", "weight": 2} in schema["channels"]
     assert run["orbited"] > 1
+
+
+def test_leaving_out_a_clip_that_fails_the_bake_keeps_the_sets_files(run):
+    assert json.loads(run["without the misspelt clip"]) == {"files": "../hero.glb", "clips": []}
 
 
 def test_saving_keeps_comments_and_bakes_what_the_command_line_would(project, run):

@@ -35,9 +35,10 @@ func is_applied() -> bool:
 	return is_instance_valid(_root) and not _undoing.is_empty()
 
 
-## Whether a controller would drive a CharacterBody3D. The root of a scene cannot be put in one.
+## Whether a controller would drive a CharacterBody3D. The root of a scene cannot be put in one, nor
+## a model that a player outside it reaches by its path.
 func gets_a_body() -> bool:
-	return _character.body or _character.model != _root
+	return _character.body or (_character.model != _root and _holds_the_player())
 
 
 ## Null if a new body will take the script.
@@ -57,6 +58,8 @@ func apply() -> void:
 	if _controller and gets_a_body() and not _character.body:
 		top = _wrap(_character.model)
 	_attach(top, matcher)
+	if not _holds_the_player():
+		matcher.animation_player = _character.player
 	if _controller:
 		top.set_script(_controller)
 		_undoing.append(top.set_script.bind(null))
@@ -72,6 +75,10 @@ func revert() -> void:
 	while _undoing:
 		_undoing.pop_back().call()
 	_select(_character.top())
+
+
+func _holds_the_player() -> bool:
+	return _character.top().is_ancestor_of(_character.player)
 
 
 func _select(node: Node) -> void:
