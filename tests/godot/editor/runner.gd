@@ -4,6 +4,8 @@ extends EditorPlugin
 
 
 func _ready() -> void:
+	# The add-on ignores this, and so must its bakes.
+	OS.set_environment("PYTHONHOME", "/no/python/here")
 	await EditorInterface.get_resource_filesystem().filesystem_changed
 	# With no window manager the editor never has the focus, and would idle at ten frames a second.
 	var pause := "interface/editor/unfocused_low_processor_mode_sleep_usec"

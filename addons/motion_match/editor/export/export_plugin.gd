@@ -5,10 +5,7 @@ extends EditorExportPlugin
 const Python := preload("../jobs/python.gd")
 const Choice := preload("choice.gd")
 const ADDON := "res://addons/motion_match/"
-const START := (
-	"import sys; sys.path.insert(0, sys.argv[1]); "
-	+ "from motion_match.shipping.game import main; main(*sys.argv[2:])"
-)
+const START := "from motion_match.shipping.game import main; main(*sys.argv[1:])"
 const EXTENSION_LIST := "res://.godot/extension_list.cfg"
 const TITLE := "Motion Match"
 
@@ -105,24 +102,18 @@ func _stage(features: PackedStringArray) -> Dictionary:
 	if not Python.is_running():
 		return {"errors": ["The add-on did not start. The first error in the log says what to do."]}
 	var project := ProjectSettings.globalize_path("res://").trim_suffix("/")
-	var arguments := PackedStringArray(["-I", "-c", START, Python.import_path(), project])
-	var child := OS.execute_with_pipe(Python.executable(), arguments + features, false)
+	var child := Python.start(START, PackedStringArray([project]) + features)
 	if child.is_empty():
-		return {"errors": ["Python did not start. Run `motion-match doctor`."]}
+		return {"errors": [Python.NOT_STARTED]}
 	var output := PackedByteArray()
 	var errors := PackedByteArray()
 	var is_running := true
 	while is_running:
 		OS.delay_msec(20)
 		is_running = OS.is_process_running(child.pid)
-		output.append_array(_drain(child.stdio))
-		errors.append_array(_drain(child.stderr))
+		output.append_array(Python.drain(child.stdio))
+		errors.append_array(Python.drain(child.stderr))
 	var json := JSON.new()
 	if json.parse(output.get_string_from_utf8()) != OK or json.data is not Dictionary:
-		return {"errors": ["Python stopped unexpectedly.\n" + errors.get_string_from_utf8()]}
+		return {"errors": [Python.STOPPED + errors.get_string_from_utf8()]}
 	return json.data
-
-
-func _drain(pipe: FileAccess) -> PackedByteArray:
-	var waiting := pipe.get_length()
-	return pipe.get_buffer(waiting) if waiting > 0 else PackedByteArray()

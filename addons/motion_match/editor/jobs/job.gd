@@ -9,9 +9,8 @@ signal ended(outcome: Dictionary)
 
 const Python := preload("python.gd")
 const START := (
-	"import base64, os, sys; sys.path.insert(0, sys.argv[1]); "
-	+ "os.environ.setdefault('GODOT', sys.argv[2]); "
-	+ "from motion_match.cli.editor.worker import main; main(base64.b64decode(sys.argv[3]).decode())"
+	"import base64, os; os.environ.setdefault('GODOT', sys.argv[1]); "
+	+ "from motion_match.cli.editor.worker import main; main(base64.b64decode(sys.argv[2]).decode())"
 )
 
 var request: Dictionary
@@ -33,27 +32,24 @@ func _init(wanted := {}) -> void:
 
 
 func _ready() -> void:
-	var arguments := PackedStringArray(["-P", "-c", START, Python.import_path()])
 	# Not every system passes quotes on in an argument.
-	arguments.append_array(
-		[OS.get_executable_path(), Marshalls.utf8_to_base64(JSON.stringify(request))]
-	)
-	_child = OS.execute_with_pipe(Python.executable(), arguments, false)
+	var encoded := Marshalls.utf8_to_base64(JSON.stringify(request))
+	_child = Python.start(START, [OS.get_executable_path(), encoded])
 	if _child.is_empty():
-		_end.call_deferred({"error": "Python did not start. Run `motion-match install` again."})
+		_end.call_deferred({"error": Python.NOT_STARTED})
 
 
 func _process(_delta: float) -> void:
 	if _child.is_empty():
 		return
 	var running := OS.is_process_running(_child.pid)
-	_output.append_array(_drain(_child.stdio))
-	_errors.append_array(_drain(_child.stderr))
+	_output.append_array(Python.drain(_child.stdio))
+	_errors.append_array(Python.drain(_child.stderr))
 	var outcome := _take_messages()
 	if not running:
 		_child = {}
 		var said := _errors.get_string_from_utf8().strip_edges().right(2000)
-		_end(outcome if outcome else {"error": "Python stopped unexpectedly.\n" + said})
+		_end(outcome if outcome else {"error": Python.STOPPED + said})
 	elif outcome:
 		_end(outcome)
 
@@ -79,11 +75,6 @@ func _take_messages() -> Dictionary:
 			return json.data
 		progressed.emit(json.data.progress[0], json.data.progress[1], json.data.progress[2])
 	return {}
-
-
-func _drain(pipe: FileAccess) -> PackedByteArray:
-	var waiting := pipe.get_length()
-	return pipe.get_buffer(waiting) if waiting > 0 else PackedByteArray()
 
 
 func _stop() -> void:

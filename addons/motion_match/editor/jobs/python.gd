@@ -2,12 +2,22 @@
 ## The Python that `motion-match install` set this project up with, or that came in the add-on.
 
 const SETTINGS := "res://addons/motion_match/local.cfg"
+const NOT_STARTED := "Python did not start. Run `motion-match doctor`."
+const STOPPED := "Python stopped unexpectedly.\n"
 
 
-static func executable() -> String:
-	if FileAccess.file_exists(SETTINGS):
-		return _setting("python")
-	return _bundled("python.exe" if OS.has_feature("windows") else "python")
+## Runs code that may import `motion_match`, and gives what OS.execute_with_pipe does. Like the
+## Python inside Godot, it ignores PYTHONHOME and PYTHONPATH.
+static func start(code: String, arguments: PackedStringArray) -> Dictionary:
+	var script := "import sys; sys.path.insert(0, sys.argv.pop(1)); " + code
+	var options := PackedStringArray(["-E", "-P", "-X", "utf8", "-c", script, import_path()])
+	return OS.execute_with_pipe(_executable(), options + arguments, false)
+
+
+## What it has written so far, without waiting for more.
+static func drain(pipe: FileAccess) -> PackedByteArray:
+	var waiting := pipe.get_length()
+	return pipe.get_buffer(waiting) if waiting > 0 else PackedByteArray()
 
 
 ## The folder that holds the `motion_match` package.
@@ -25,6 +35,12 @@ static func is_running() -> bool:
 ## The editor's helpers for files, from classes/files.py.
 static func files() -> RefCounted:
 	return ClassDB.instantiate("MotionMatchFiles")
+
+
+static func _executable() -> String:
+	if FileAccess.file_exists(SETTINGS):
+		return _setting("python")
+	return _bundled("python.exe" if OS.has_feature("windows") else "python")
 
 
 static func _bundled(name: String) -> String:
