@@ -50,7 +50,8 @@ def _chunks(url: str, limit: int) -> Iterator[bytes]:
             urllib.request.urlopen(url, timeout=30) as response,
             Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
         ):
-            task = progress.add_task(escape(url.rpartition("/")[2]), total=response.length)
+            size = int(response.headers.get("Content-Length", 0))
+            task = progress.add_task(escape(url.rpartition("/")[2]), total=size or None)
             received = 0
             while chunk := response.read(1 << 18):
                 received += len(chunk)
@@ -58,7 +59,7 @@ def _chunks(url: str, limit: int) -> Iterator[bytes]:
                     raise MotionMatchError(f"{url}: it holds more than {limit:,} bytes. Check the address.")
                 progress.update(task, completed=received)
                 yield chunk
-            if response.length:
+            if received < size:
                 raise ConnectionError("it ended early")
     except (OSError, ValueError, http.client.HTTPException) as error:
         reason = getattr(error, "reason", error)

@@ -23,6 +23,12 @@ def test_the_kaykit_models_have_the_pinned_hashes_and_only_a_changed_one_is_fetc
     assert {f"/{path.name}": path.read_bytes() for path in folder.iterdir()} == files
 
 
+def test_a_mirror_may_be_a_folder(tmp_path):
+    (tmp_path / "mirrored").write_bytes(b"new")
+    download((tmp_path / "mirrored").as_uri(), tmp_path / "model", hashlib.sha256(b"new").hexdigest())
+    assert (tmp_path / "model").read_bytes() == b"new"
+
+
 @pytest.mark.parametrize(
     ("path", "message"), [("/other", "checksum"), ("/cut", "ended early"), ("/no", "Not Found")]
 )

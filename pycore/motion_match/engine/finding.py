@@ -59,7 +59,7 @@ def _named_godot(named: str) -> Path:
     path = Path(named).expanduser()
     if path.suffix == ".app":
         path /= "Contents/MacOS/Godot"
-    found = shutil.which(path) or shutil.which(named)
+    found = shutil.which(str(path)) or shutil.which(named)  # Python 3.11 on Windows takes no Path.
     fault = fault_of(Path(found).absolute()) if found else "is not an executable file"
     if fault or not found:
         raise MotionMatchError(f"GODOT: {named} {fault}. Set GODOT to the executable of {_NEEDED}.")
