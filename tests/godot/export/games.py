@@ -125,9 +125,8 @@ def export(project, target, *, prefix=(), **variables):
 
 
 def added_bytes(executable):
-    return sum(
-        p.stat().st_size for p in executable.parent.rglob("*") if p.is_file() and p.stem != executable.stem
-    )
+    godots = executable, executable.with_suffix(".pck")
+    return sum(p.stat().st_size for p in executable.parent.rglob("*") if p.is_file() and p not in godots)
 
 
 def python_places():
