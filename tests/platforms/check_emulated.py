@@ -14,11 +14,12 @@ import motion_match as mm
 from motion_match.bundled import cache_folder
 from motion_match.engine import debian
 from motion_match.engine.interpreter import VERSION
-from motion_match.engine.platforms import PLATFORMS
+from motion_match.engine.platforms import PLATFORMS, this_platform
 from motion_match.shipping import game
 from motion_match.shipping.addon_zip import write_addon_zip
 from motion_match.shipping.assembling import assemble
-from motion_match.shipping.runtimes import assembled_folder, find_runtime
+from motion_match.shipping.runtimes import assembled_folder, find_runtime, python_in
+from motion_match.shipping.trees import part, write_folder
 from tests import mannequin
 from tests.godot.export import games
 
@@ -84,6 +85,17 @@ def test_a_game_exported_for_linux_on_arm_plays(project, runtime, arm_system, pr
     games.assert_plays(games.play(out, [program("qemu-aarch64"), "-L", arm_system]))
 
 
+def test_a_linux_runtime_from_conda_reads_xml_whatever_expat_is_loaded_already(conda_python, tmp_path):
+    prefix = conda_python(VERSION)
+    write_folder(part(python_in(this_platform(), prefix), "extensions"), folder := tmp_path / "mon $jeu é")
+    systems = next(Path("/usr/lib").glob(f"{os.uname().machine}*/libexpat.so.1"))
+    script = (
+        "import ctypes, sys; ctypes.CDLL(sys.argv[1]); sys.path.insert(0, sys.argv[2]); import pyexpat; "
+        "print(pyexpat.ParserCreate().Parse('<a/>', True), pyexpat.__file__.startswith(sys.argv[2]))"
+    )
+    assert subprocess.check_output([prefix / "bin/python", "-c", script, systems, folder]) == b"1 True\n"
+
+
 def test_the_loader_of_a_windows_game_starts_its_python_and_imports_the_add_on(
     project, runtime, wine, tmp_path
 ):
@@ -127,9 +139,7 @@ def test_the_windows_add_on_bakes_and_moves_a_crowd_as_this_machine_does(
     assert next(folder.glob("other/addons/motion_match/bin/*/*.dll")).read_bytes().startswith(b"MZ")
 
 
-def test_a_macos_app_gets_its_libraries_in_place_and_a_warning_of_the_missing_half(
-    project, runtime, tmp_path
-):
+def test_a_macos_app_gets_its_libraries_in_place_and_warnings_of_what_it_lacks(project, runtime, tmp_path):
     runtime("macos-arm64")
     with zipfile.ZipFile(
         template := tmp_path / "macos.zip", "w"
@@ -142,7 +152,9 @@ def test_a_macos_app_gets_its_libraries_in_place_and_a_warning_of_the_missing_ha
     options = 'application/bundle_identifier="org.example.game"\ncodesign/codesign=0\n'
     games.write_preset(project, template, "macOS", "universal", options=options)
     status, run = games.export(project, app := tmp_path / "out/Game.app", MOTION_MATCH_CACHE=cache_folder())
-    assert (status, "--platform macos-x86_64" in run.faults[0]) == (0, True), run.log
+    assert status == 0, run.log
+    assert "needs @rpath/libexpat.1.dylib, @rpath/libz.1.dylib," in run.faults[0]
+    assert "--platform macos-x86_64" in run.faults[1]
     folder = app / "Contents/Resources/motion_match.macos-arm64"
     assert (folder / "stdlib.zip").is_file()
     assert sum(path.stat().st_size for path in folder.rglob("*")) <= 20e6

@@ -13,7 +13,8 @@ from motion_match.errors import MotionMatchError
 from motion_match.files import write_atomically
 from motion_match.shipping import game_code
 from motion_match.shipping.elf import stripped
-from motion_match.shipping.runtimes import Runtime, find_runtime, search_path
+from motion_match.shipping.mach_o import foreign_libraries
+from motion_match.shipping.runtimes import Runtime, assembled_folder, find_runtime, search_path
 from motion_match.shipping.trees import Tree, contents, part, under, write_folder, write_zip
 
 _WORK_FOLDER = ".godot/motion_match/export"
@@ -99,6 +100,12 @@ def _stage_one(runtime: Runtime, project: Path, report: Report) -> None:
     write_folder(files, folder)
     write_atomically(library, [contents(loader)])
     size = sum(len(contents(file)) for file in (*files.values(), loader))
+    if needed := {name for file in files.values() for name in foreign_libraries(contents(file))}:
+        report.warnings.append(
+            f"The Python of {platform.name} needs {', '.join(sorted(needed))}, which a player's Mac lacks. "
+            f"Delete {assembled_folder(platform)} if it is there, "
+            f"and run `motion-match package --platform {platform.name}`."
+        )
     report.libraries.append(library.as_posix())
     report.folders.append(folder.as_posix())
     report.notes.append(f"Added {size / 1e6:.1f} MB for {platform.name}, from {runtime.origin}.")

@@ -1,9 +1,11 @@
-"""A runtime is a Python that lives in one folder, with our libraries. Games and the add-on zip are made of
-one.
+"""A runtime is a Python in one folder, with our libraries. Games and the add-on zip are made of one.
 
-python.cfg, python._pth for the loader; for Python, whose whole search path it gives python, libpython... the
-command and the library stdlib/, extensions/ Python's modules, and cffi's backend native/ the loader, _core
-and _addon licenses/
+- python.cfg: what the loader reads
+- python._pth: Python's whole search path
+- python, libpython...: the command and the library
+- stdlib/, extensions/: Python's modules, and cffi's backend
+- native/: the loader, _core and _addon
+- licenses/
 """
 
 import re
@@ -35,6 +37,14 @@ _UNUSED_EXTENSIONS = (
     *("_test*", "_xx*", "xx*", "*_test.*", "*.ico", "*.cat", "*.pdb", "tcl*", "tk*", "_tkinter*", "_curses*"),
     *("readline*", "_dbm*", "_gdbm*", "nis*", "ossaudiodev*", "_crypt*"),
 )
+# What a library's header holds. On macOS the second is that of a library for several processors.
+_PROCESSOR_MARKS = {
+    "linux-x86_64": [b"\x03\0\x3e\0\x01\0"],
+    "linux-arm64": [b"\x03\0\xb7\0\x01\0"],
+    "windows-x86_64": [b"PE\0\0\x64\x86"],
+    "macos-x86_64": [b"\xfa\xed\xfe\x07", b"\xca\xfe\xba\xbe"],
+    "macos-arm64": [b"\xfa\xed\xfe\x0c", b"\xca\xfe\xba\xbe"],
+}
 
 
 @dataclass(frozen=True)
@@ -102,18 +112,20 @@ def this_runtime() -> Runtime:
 def python_in(platform: Platform, prefix: Path) -> Tree:
     """The files of a Python of this version that is installed, or was unpacked, in `prefix`."""
     if platform.system == "windows":
-        library = prefix / f"python{VERSION.replace('.', '')}.dll"
+        library = prefix / _library_name(platform)
         stdlib, extensions = prefix / "Lib", prefix / "DLLs"
     else:
         suffix = ".so.1.0" if platform.system == "linux" else ".dylib"
         library, stdlib = prefix / f"lib/libpython{VERSION}{suffix}", prefix / f"lib/python{VERSION}"
         extensions = stdlib / "lib-dynload"
+    fix = f"Name the folder of a Python {VERSION} for {platform.name}."
     for needed in library, stdlib / "os.py":
         if not needed.is_file():
             raise MotionMatchError(
-                f"{prefix}: there is no {needed.relative_to(prefix).as_posix()} here. "
-                f"Name the folder of a Python {VERSION} for {platform.name}."
+                f"{prefix}: there is no {needed.relative_to(prefix).as_posix()} here. {fix}"
             )
+    if not any(mark in library.read_bytes()[:1024] for mark in _PROCESSOR_MARKS[platform.name]):
+        raise MotionMatchError(f"{library}: it is for another processor. {fix}")
     return _python(platform, library, stdlib, extensions)
 
 
@@ -162,6 +174,8 @@ def _python(platform: Platform, library: Path, stdlib: Path, extensions: Path) -
     files |= under("stdlib", read_tree(stdlib, _UNUSED_MODULES))
     files |= under("extensions", read_tree(extensions, _UNUSED_EXTENSIONS))
     prefix = library.parent
+    if platform.system == "linux" and (prefix.parent / "conda-meta").is_dir():
+        files |= _with_own_expat(extensions, prefix / "libexpat.so.1")
     wanted = {"licenses/Python.txt": [stdlib / "LICENSE.txt", *prefix.glob("LICENSE*.txt")]}
     if platform.system == "windows":
         beside = ("python.exe", "python3.dll", "vcruntime140.dll", "vcruntime140_1.dll", "zlib.dll")
@@ -171,6 +185,21 @@ def _python(platform: Platform, library: Path, stdlib: Path, extensions: Path) -
             f"extensions/{name}": [prefix / "Library/bin" / name] for name in ("libexpat.dll", "ffi-8.dll")
         }
     return files | {name: path for name, paths in wanted.items() for path in paths if path.is_file()}
+
+
+def _with_own_expat(extensions: Path, expat: Path) -> Tree:
+    """Conda's pyexpat needs a later expat than many systems have.
+
+    The copy takes another name, of the same length, since a graphics driver may load the system's first.
+    """
+    module = next(extensions.glob("pyexpat.*"), None)
+    # Versioned symbols would have to be found under the old name.
+    if not module or not expat.is_file() or b"LIBEXPAT_" in module.read_bytes():
+        return {}
+    return {
+        f"extensions/{module.name}": module.read_bytes().replace(b"libexpat.so.1\0", b"$ORIGIN/expat\0"),
+        "extensions/expat": expat.read_bytes().replace(b"libexpat.so.1\0", b"libexpat.mm.1\0"),
+    }
 
 
 def _libffi(extensions: Path) -> Tree:

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 
@@ -6,6 +7,7 @@ from motion_match.engine.install import install
 from motion_match.shipping import game
 from motion_match.shipping.elf import stripped
 from motion_match.shipping.game_code import absent_imports
+from motion_match.shipping.mach_o import foreign_libraries
 
 
 def with_node(folder, source):
@@ -37,6 +39,18 @@ def test_a_syntax_error_stops_the_export_and_is_placed(tmp_path):
 @pytest.mark.parametrize("features", [{"web", "wasm32"}, {"android", "arm64"}, {"windows", "x86_32"}])
 def test_other_platforms_are_refused(tmp_path, features):
     assert "Web and mobile are not supported" in game.stage(tmp_path, features).errors[0]
+
+
+def test_a_macos_library_names_what_it_needs_that_macos_lacks(tmp_path):
+    def build(name, source, *others):
+        (tmp_path / f"{name}.c").write_text(source)
+        command = [sys.executable, "-m", "ziglang", "cc", "-target", "aarch64-macos", "-O2", "-shared"]
+        subprocess.run([*command, f"{name}.c", *others, "-o", f"{name}.dylib"], cwd=tmp_path, check=True)
+        return (tmp_path / f"{name}.dylib").read_bytes()
+
+    assert foreign_libraries(build("libz", "int z(void) { return 1; }")) == []
+    user = build("user", "int z(void); int use(void) { return z(); }", "libz.dylib")
+    assert foreign_libraries(user) == ["libz.dylib"]
 
 
 def test_a_stripped_program_is_smaller_and_still_runs(program, tmp_path):

@@ -18,7 +18,7 @@ from motion_match.cli.main import main
 from motion_match.engine.interpreter import VERSION, shared_library
 from motion_match.engine.platforms import PLATFORMS, this_platform
 from motion_match.shipping import runtimes, standalone
-from motion_match.shipping.trees import part, under
+from motion_match.shipping.trees import part, under, write_folder
 from tests.web_server import serving
 
 HERE = this_platform()
@@ -91,6 +91,14 @@ def test_a_download_that_was_changed_on_the_way_is_refused_and_not_kept(server, 
     result = package("--platform", HERE.name)
     assert (result.exit_code, "expected sha256" in result.output) == (1, True)
     assert not [path for path in (tmp_path / "ma caché").rglob("*") if path.is_file()]
+
+
+def test_a_python_for_another_processor_is_refused(tmp_path):
+    other = next(each for each in PLATFORMS.values() if each.system == "linux" and each != HERE)
+    files = {f"libpython{VERSION}.so.1.0": shared_library(), f"python{VERSION}/os.py": b""}
+    write_folder(files, tmp_path / "lib")
+    result = package("--platform", other.name, "--python", tmp_path)
+    assert (result.exit_code, "for another processor" in result.output) == (1, True)
 
 
 @pytest.mark.parametrize("version", ["3.11", "3.12", "3.13", "3.14"])
