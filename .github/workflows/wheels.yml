@@ -57,7 +57,10 @@ jobs:
           path: dist
       - run: python -m pip install dist/*.whl pytest hypothesis jsonschema
       - name: Test the installed wheel
-        run: python -m pytest -o pythonpath=. tests/pycore/runtime tests/pycore/cels
+        # The one that is left out reads the manual, which a wheel does not hold.
+        run: >-
+          python -m pytest -o pythonpath=. tests/pycore/runtime tests/pycore/cels
+          -k "not test_it_accepts_the_demo_the_manual_and_random_graphs"
       - name: Fetch Godot and run the demo in it
         working-directory: ${{ runner.temp }}
         run: |
@@ -89,3 +92,31 @@ jobs:
         with:
           name: add-on-${{ matrix.platform }}
           path: motion_match-*.zip
+
+  # The only place where the pinned Pythons are run.
+  add-on-test:
+    needs: add-on
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux-x86_64, system: ubuntu-22.04 }
+          - { platform: linux-arm64, system: ubuntu-22.04-arm }
+          - { platform: windows-x86_64, system: windows-latest }
+          - { platform: macos-arm64, system: macos-latest }
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    env:
+      PYTHON: game/addons/motion_match/platforms/${{ matrix.platform }}/python
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: add-on-${{ matrix.platform }}
+      - run: unzip -q motion_match-*.zip -d game
+      - name: Bake with it, and start it in Godot
+        run: |
+          printf '[editor_plugins]\nenabled=PackedStringArray("res://addons/motion_match/plugin.cfg")\n' > game/project.godot
+          "$PYTHON" -m motion_match bake tests/stored/0.1.0/hero.glb -o game/hero.mmdb
+          "$PYTHON" -m motion_match godot --fetch
+          "$PYTHON" -m motion_match doctor game
