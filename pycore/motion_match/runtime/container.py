@@ -1,23 +1,23 @@
 """The `.mmdb` file: a header, a JSON manifest, then aligned little-endian sections. See docs/formats.md."""
 
 import json
-import struct
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from motion_match._native.search import allocate
 from motion_match.errors import MotionMatchError
+from motion_match.runtime.file_header import FileHeader
 
 MAGIC = b"\x89MMDB\r\n\x1a"
-VERSION = 1
 MAX_BYTES = 2**31
 MAX_MANIFEST_BYTES = 32 << 20
-_HEADER = struct.Struct("<8sIIQQ")  # magic, version, checksum, file size, manifest size
-_CHECKED_FROM = 16
+_HEADER = FileHeader(
+    MAGIC, version=1, parts=1, noun="motion database", remedy="Bake it with `motion-match bake`."
+)
 _ALIGNMENT = 64
 
 Manifest = dict[str, Any]
+damaged, checksum = _HEADER.damaged, _HEADER.checksum
 
 
 def _padding(size: int) -> bytes:
@@ -40,45 +40,9 @@ def pack(manifest: Manifest, sections: Mapping[str, bytes], name: str) -> bytes:
         offset += len(section) + len(body[-1])
     text = json.dumps({**manifest, "sections": table}, sort_keys=True, allow_nan=False).encode()
     body[:0] = [text, _padding(_HEADER.size + len(text))]
-    size = _HEADER.size + sum(map(len, body))
-    _check_size("the database", size, MAX_BYTES, name)
+    _check_size("the database", _HEADER.size + sum(map(len, body)), MAX_BYTES, name)
     _check_size("its manifest", len(text), MAX_MANIFEST_BYTES, name)
-    crc = zlib.crc32(_HEADER.pack(MAGIC, VERSION, 0, size, len(text))[_CHECKED_FROM:])
-    for chunk in body:
-        crc = zlib.crc32(chunk, crc)
-    return b"".join([_HEADER.pack(MAGIC, VERSION, crc, size, len(text)), *body])
-
-
-def damaged(name: str, fault: str) -> MotionMatchError:
-    return MotionMatchError(
-        f"{name}: the database is damaged: {fault}. Bake it again with `motion-match bake`."
-    )
-
-
-def _check_header(data: memoryview, name: str) -> int:
-    """The size of the manifest."""
-    if bytes(data[:24]) == b"version https://git-lfs.":
-        raise MotionMatchError(f"{name}: this is a Git LFS pointer, not the database. Run `git lfs pull`.")
-    if data[: len(MAGIC)] != MAGIC:
-        raise MotionMatchError(f"{name}: this is not a motion database. Make one with `motion-match bake`.")
-    if len(data) < _HEADER.size:
-        raise damaged(name, "it ends inside its header")
-    _, version, crc, size, manifest_size = _HEADER.unpack_from(data)
-    if version > VERSION:
-        raise MotionMatchError(
-            f"{name}: the database has format version {version}, newer than the {VERSION} that this Motion "
-            "Match reads. Upgrade Motion Match, or bake it again with this version."
-        )
-    if size != len(data):
-        raise damaged(name, f"it holds {len(data):,} bytes and should hold {size:,}")
-    if version < 1 or zlib.crc32(data[_CHECKED_FROM:]) != crc:
-        raise damaged(name, "its checksum does not match")
-    _check_size("its manifest", manifest_size, MAX_MANIFEST_BYTES, name)
-    return int(manifest_size)
-
-
-def checksum(data: memoryview) -> int:
-    return int(_HEADER.unpack_from(data)[2])
+    return _HEADER.pack([len(text)], body)
 
 
 def aligned_copy(data: bytes | memoryview) -> memoryview:
@@ -90,7 +54,9 @@ def aligned_copy(data: bytes | memoryview) -> memoryview:
 
 def unpack(data: memoryview, name: str) -> tuple[Manifest, dict[str, memoryview]]:
     """The manifest, and views of the sections."""
-    end = _HEADER.size + _check_header(data, name)
+    (manifest_size,) = _HEADER.unpack(data, name)
+    _check_size("its manifest", manifest_size, MAX_MANIFEST_BYTES, name)
+    end = _HEADER.size + manifest_size
     body = data[end + len(_padding(end)) :]
     try:
         manifest = json.loads(bytes(data[_HEADER.size : end]))
