@@ -2,12 +2,30 @@
 
 import importlib
 import pkgutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
 from motion_match.bundled import bundled
 from motion_match.cli import commands
 from motion_match.errors import MotionMatchError
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """Whatever the user can mend exits with 1, and shows no traceback."""
+    try:
+        yield
+    except click.UsageError as error:
+        error.exit_code = 1  # type: ignore[misc]
+        raise
+    except MotionMatchError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise click.ClickException(f"{error.filename}: {error.strerror}. Check the path.") from None
 
 
 class _Commands(click.Group):
@@ -23,15 +41,13 @@ class _Commands(click.Group):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write(f"\nThe integration guide: {bundled('addons/motion_match/README.md')}\n")
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_errors():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
+        with _plain_errors():
             return super().invoke(ctx)
-        except MotionMatchError as error:
-            raise click.ClickException(str(error)) from None
-        except OSError as error:
-            if error.filename is None:
-                raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}. Check the path.") from None
 
 
 @click.group(cls=_Commands, name="motion-match", context_settings={"help_option_names": ["-h", "--help"]})

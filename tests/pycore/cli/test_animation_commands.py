@@ -57,6 +57,11 @@ def test_bake_takes_a_folder_and_says_what_it_guessed():
     assert Path("hero.mmdb").read_bytes() == Path("out/hero.mmdb").read_bytes()
 
 
+@pytest.mark.parametrize("arguments", ["--nope", "nope", "bake", "bake --nope", "inspect a --steps x"])
+def test_a_misused_command_exits_with_1_and_shows_its_usage(arguments):
+    assert "Usage: motion-match" in run(*arguments.split(), status=1).stderr
+
+
 def test_the_profile_that_init_writes_bakes_the_same_from_any_folder():
     run("init", HERO, "-o", "profiles/hero.json")
     np.testing.assert_allclose(mm.bake("profiles/hero.json").features, mm.bake(HERO).features, atol=1e-5)
