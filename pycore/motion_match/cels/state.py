@@ -128,13 +128,13 @@ class CelState:
         self._others.clear()
         self.update(values)
 
-    def listen(self, listener: Listener, driver: str | None = None) -> Callable[[], None]:
+    def on_event(self, listener: Listener, driver: str | None = None) -> Callable[[], None]:
         """Calls `listener(name, value)` after each resolve, for each driver that the graph wrote in it.
 
         An `auto` increment is not heard. With `driver`, only that one is. Returns a function that stops it.
         """
         if not callable(listener):
-            raise MotionMatchError(f"listen takes a function first, not {shown(listener)}.")
+            raise MotionMatchError(f"on_event takes a function first, not {shown(listener)}.")
         entry = (listener, driver)
 
         def replace(listeners: list[tuple[Listener, str | None]]) -> None:
@@ -176,10 +176,12 @@ class CelState:
         """Everything that decides what happens next, as plain data for `json.dumps`."""
         return saves.encode(self.graph, self._native.snapshot(), self._others)
 
-    def load(self, data: Mapping[str, Any] | str | bytes) -> None:
+    def restore(self, data: Mapping[str, Any] | str | bytes) -> None:
         """Goes on from what `save` returned, or from its JSON text."""
         snapshot, self._others = saves.decode(self.graph, data)
         self._native.restore(snapshot)
+
+    load = restore
 
     def __repr__(self) -> str:
         return f"<CelState cel={self.cel!r} flip={self.flip}>"

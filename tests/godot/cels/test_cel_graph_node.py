@@ -98,7 +98,7 @@ def test_it_follows_pause_speed_saves_and_an_animation_player(game):
         var saved := JSON.stringify(nodes[0].save_state(), "", true, true)
         var first := await record(nodes[0], 20)
         var other := make()
-        check(other.load_state(JSON.parse_string(saved)) and other.get_parent().texture != null)
+        check(other.restore_state(JSON.parse_string(saved)) and other.get_parent().texture != null)
         report("same", first == await record(other, 20))
 
         var animation := Animation.new()
@@ -224,7 +224,7 @@ def test_faults_are_logged_once_and_the_game_goes_on(game, project):
         two.graph_name = "b"
         good.set_driver("state", NAN)
         good.tick(-1)
-        check(not good.load_state(two.save_state()))
+        check(not good.restore_state(two.save_state()))
         bad.set_driver("state", 1)
         report("bad", bad.get_cel())
         bad.graph.text = FileAccess.get_file_as_string("res://hero.cels.json")
@@ -297,7 +297,7 @@ def test_the_shared_clock_does_what_ticking_by_hand_does(game, project):
                     2: cels.set("drivers/state", value)
                     3: cels.resolve()
                     4: cels.speed_scale = [0.37, 1.0, 1.0, 9.0][value]
-                    5: cels.load_state(cels.save_state())
+                    5: cels.restore_state(cels.save_state())
                     6: cels.process_mode = Node.PROCESS_MODE_INHERIT if value else Node.PROCESS_MODE_DISABLED
                     7: if value == 0: cels.reset()
             if manual.can_process():

@@ -234,7 +234,7 @@ func _act() -> void:
 func _roll_back() -> void:
 	for node: Node in _one(["matchers", "cels"]):
 		if node is CelGraphNode:
-			node.load_state(node.save_state())
+			node.restore_state(node.save_state())
 		elif not node.get_problems():
 			node.restore_state(node.save_state())
 

@@ -160,7 +160,7 @@ def graph(folder):
             getattr(cels, name)(*arguments)
             if part == "save":
                 with suppress(mm.MotionMatchError):
-                    cels.load(damage.document(cels.save(), dice))
+                    cels.restore(damage.document(cels.save(), dice))
         cels.trace()
         loaded.create_batch(3).tick(0.3)
 

@@ -25,7 +25,7 @@ def test_c_agrees_with_the_model_on_three_thousand_graphs():
         definition = random_graph(random)
         graph, model = CelGraph(definition), Model(definition)
         state, heard = graph.create(), []
-        state.listen(lambda *write, heard=heard: heard.append(write))
+        state.on_event(lambda *write, heard=heard: heard.append(write))
         for step, (name, arguments) in enumerate(random_calls(random, 50)):
             answers = getattr(state, name)(*arguments), getattr(model, name)(*arguments)
             assert seen(state) == seen(model), (seed, step)
@@ -60,7 +60,7 @@ def test_a_batch_does_what_its_states_would_do_alone():
         definition = random_graph(random)
         batch = CelGraph(definition).create_batch(4)
         models, heard = [Model(definition) for _ in range(4)], []
-        batch[2].listen(lambda *write, heard=heard: heard.append(write))
+        batch[2].on_event(lambda *write, heard=heard: heard.append(write))
         for name, arguments in random_calls(random, 30):
             if name == "set" and arguments[0] in batch.graph.drivers:
                 values = random.choices(VALUES, k=4)

@@ -52,7 +52,7 @@ def test_a_graph_nested_ten_thousand_deep_works(tmp_path):
     path.write_text('{"root": ' + '{"type": "switch", "nodes": [' * 10_000 + '"a"' + "]}" * 10_000 + "}")
     state = CelGraph.load(path).create()
     assert state.resolve() == "a"
-    state.load(json.dumps(state.save()))
+    state.restore(json.dumps(state.save()))
     assert len(state._native.path()) == 10_001
 
 
@@ -111,19 +111,19 @@ def test_a_state_outlives_its_batch():
 def test_a_save_from_another_graph_or_version_is_refused():
     state = CelGraph(WALK).create()
     with pytest.raises(MotionMatchError, match="another graph"):
-        state.load(CelGraph({"root": "a"}).create().save())
+        state.restore(CelGraph({"root": "a"}).create().save())
     with pytest.raises(MotionMatchError, match="version 2"):
-        state.load(state.save() | {"version": 2})
+        state.restore(state.save() | {"version": 2})
     with pytest.raises(MotionMatchError, match="not a saved cel state"):
-        state.load("{")
-    state.load(CelGraph(WALK | {"fps": 30}).create({"x": 1}).save())
+        state.restore("{")
+    state.restore(CelGraph(WALK | {"fps": 30}).create({"x": 1}).save())
     assert state.resolve() == "b"
 
 
 def test_a_version_1_save_still_loads():
     stored = json.loads(SAVED.read_text())
     state = CelGraph(stored["graph"]).create()
-    state.load(stored["state"])
+    state.restore(stored["state"])
     assert state.save() == stored["state"]
     assert [state.tick(0.04) and state.cel for _ in range(5)] == [False, "turn_1", False, False, "left_0"]
 
@@ -168,7 +168,7 @@ def test_a_spoilt_save_works_or_changes_nothing():
             before, spoilt = state.save(), state.save()
             spoil(spoilt, random)
             with suppress(MotionMatchError):
-                state.load(spoilt)
+                state.restore(spoilt)
                 state.trace()
                 continue
             assert state.save() == before

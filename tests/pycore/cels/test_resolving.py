@@ -161,7 +161,7 @@ def test_without_fps_every_tick_decides():
 def test_catching_up_loses_no_event_up_to_its_limit():
     walk = anim("a", {"cel": "b", "drivers": {"step": 1}})
     state, heard = start(walk, fps=10, catchUp=20, temporary=["step"]), []
-    stop = state.listen(lambda *write: heard.append(write), "step")
+    stop = state.on_event(lambda *write: heard.append(write), "step")
     state.tick(0)
     state.tick(1.05)
     assert (heard, state.get("time")) == ([("step", 1)] * 5, 11)

@@ -152,10 +152,10 @@ class CelGraphNode(Node):
         """Everything that decides what happens next, as a Dictionary that survives JSON."""
         return self._require_state().save()
 
-    def load_state(self, saved: Any) -> bool:
+    def restore_state(self, saved: Any) -> bool:
         """Takes what `save_state` returned, or its JSON text. Logs why, and returns false, if it cannot."""
         try:
-            self._require_state().load(saved)
+            self._require_state().restore(saved)
         except MotionMatchError as error:
             push_error(str(error))
             return False
