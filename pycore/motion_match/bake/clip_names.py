@@ -7,41 +7,38 @@ from pathlib import Path
 import numpy as np
 
 from motion_match.assets.model import Asset, Clip
-from motion_match.bake.names import words
+from motion_match.bake.names import word_set, words
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-IDLE = _set("idle stand breathe sway")
-WALK = _set("walk stroll march sneak")
-RUN = _set("run jog sprint dash")
-CROUCH = _set("crouch duck")
-JUMP = _set("jump leap hop")
-FALL = _set("fall air airborne")
-LAND = _set("land")
-STUMBLE = _set("stumble stagger push shove trip skip")
+IDLE = word_set("idle stand breathe sway")
+WALK = word_set("walk stroll march sneak")
+RUN = word_set("run jog sprint dash")
+CROUCH = word_set("crouch duck")
+JUMP = word_set("jump leap hop")
+FALL = word_set("fall air airborne")
+LAND = word_set("land")
+STUMBLE = word_set("stumble stagger push shove trip skip")
 OFF_THE_FEET = CROUCH | JUMP | FALL | LAND
-LOCOMOTION = IDLE | WALK | RUN | OFF_THE_FEET | _set("strafe step turn pivot locomotion move")
-LOOP = _set("loop cycle")
-ONE_SHOT = _set("start stop begin end enter exit land pivot to into")
-ACTION = _set(
+LOCOMOTION = IDLE | WALK | RUN | OFF_THE_FEET | word_set("strafe step turn pivot locomotion move")
+LOOP = word_set("loop cycle")
+ONE_SHOT = word_set("start stop begin end enter exit land pivot to into")
+ACTION = word_set(
     "attack punch kick slash stab chop slice swing strike combo shoot fire reload throw cast spellcast spell "
     "block parry hit hurt flinch react reaction impact death die dying dead dodge roll flip slide "
     "vault climb hang gettingup standingup "
     "swim fly sit lie lying lay sleep kneel crawl prone dance cheer wave taunt emote clap interact pickup "
-    "pick lift put use fix drive push pull carry box getup standup pose tpose apose bind"
+    "pick lift put use fixing drive push pull carry box getup standup pose tpose apose bind"
 )
 """Clips that the locomotion search should never land in."""
-VARIANT = _set(
+VARIANT = word_set(
     "pistol rifle gun bow sword shield torch melee ranged armed unarmed aim combat fight talk formal "
     "injured wounded drunk"
 )
 """Locomotion with a prop or in a mood, which would mix badly with the plain kind."""
 
-_GLUED = _set("idle walk sprint strafe crouch jump loop cycle attack death punch kick dance")
+_GLUED = word_set("idle walk sprint strafe crouch jump loop cycle attack death punch kick dance")
 """Recognised even with no break between them and the next word, as in walkforward."""
+_WHOLE = word_set("flipped toes")
+"""They are no form of flip or to."""
 
 _GENERIC = re.compile(
     r"(.*mixamo[._]com.*|take|anim(ation)?|(armature)?action|scene|default( take)?|unreal take|motion|clip|"
@@ -56,7 +53,7 @@ def clip_words(name: str) -> frozenset[str]:
     stems = {*found, *(a + b for a, b in pairwise(found) if b in ("up", "pose"))}
     for word in found:
         stems |= {part for part in _GLUED if word.startswith(part) or word.endswith(part)}
-        if stem := re.fullmatch(r"(.{2,}?)(ing|ed|es|s)", word):
+        if word not in _WHOLE and (stem := re.fullmatch(r"(.{2,}?)(ing|ed|es|s)", word)):
             root = stem[1]
             stems |= {root, f"{root}e", root[:-1] if root[-1] == root[-2] else root}
     return frozenset(stems)

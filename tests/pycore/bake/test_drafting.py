@@ -109,3 +109,8 @@ def test_a_motionless_take_beside_the_real_one_is_left_out(tmp_path):
     assert [(take.name, take.origin.clip) for take in pipeline.prepare(tmp_path).takes] == [
         ("Walking", "mixamo.com")
     ]
+
+
+def test_a_file_that_was_saved_as_fixed_or_flipped_is_still_locomotion(tmp_path):
+    names = {"Idle": "Idle", "walk_fixed": "Walk", "Run_fix2": "Run", "WalkFlipped": "Walk", "Fixing": "Idle"}
+    assert kept(tmp_path, names) == ["Idle", "walk_fixed", "Run_fix2", "WalkFlipped"]

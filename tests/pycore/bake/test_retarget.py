@@ -126,3 +126,20 @@ def test_a_clip_file_that_rests_in_a_crouch_is_still_seen_to_crouch(tmp_path):
     path = record("CrouchWalk").resting_as(5).save_glb(tmp_path / "a.glb", "A")
     (take,) = on_the_mannequin(tmp_path, path).takes
     assert {span.tag for span in take.tags} == {"walk", "crouch"}
+
+
+def test_a_bone_that_a_clip_lacks_stays_at_rest_whatever_its_alphabet(tmp_path):
+    walk = record("Walk").renamed({"Neck": "首"})
+    model = walk.with_bone("髪", "Head", like="Head").save_glb(tmp_path / "model.glb", None)
+    prepared = prepare_clips(tmp_path, model, {"file": walk.save_glb(tmp_path / "walk.glb")})
+    np.testing.assert_allclose(in_world(prepared, prepared.takes[0], "髪"), walk.at("Head"), atol=1e-3)
+
+
+def test_bones_named_in_another_alphabet_are_mirrored_to_their_own_twins(tmp_path):
+    walk = record("Walk")
+    for side in ("Left", "Right"):
+        for name, like in (("袖", "Hand"), ("肘当て", "LowerArm")):
+            walk = walk.with_bone(f"{name}.{side[0]}", f"{side}LowerArm", like=side + like)
+    prepared = prepare_clips(tmp_path, walk.save_glb(tmp_path / "a.glb"), {"clip": "Walk", "mirror": True})
+    mirrored = in_world(prepared, prepared.takes[1], "肘当て.L")
+    np.testing.assert_allclose(mirrored, walk.at("RightLowerArm") * [-1, 1, 1], atol=1e-3)

@@ -38,6 +38,13 @@ CONVENTIONS = {
         "Left Right",
         "UpLeg Leg Foot ToeBase Arm ForeArm Hand",
     ),
+    "own prefix, as Godot converts it": (
+        "R_Bot_Hips",
+        "R_Bot_Head",
+        "R_Bot_{side}{bone}",
+        "Left Right",
+        "UpLeg Leg Foot ToeBase Arm ForeArm Hand",
+    ),
     "rigify": (
         "DEF-spine",
         "DEF-spine.006",

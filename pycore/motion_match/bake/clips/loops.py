@@ -63,7 +63,7 @@ def guess_loop(
         return False
     if said & clip_names.ACTION and not said & clip_names.LOCOMOTION:
         return False
-    if "turn" in said and any(word.isdigit() and int(word) >= 30 for word in said):
+    if "turn" in said and any(word.isdecimal() and float(word) >= 30 for word in said):
         return False
     frame = _frame_of(body, motion)
     turned = frame.yaws[-1] - frame.yaws[0]
