@@ -264,3 +264,13 @@ def test_the_shipped_files_and_a_draft_satisfy_the_json_schemas(tmp_path):
     )
     with pytest.raises(jsonschema.ValidationError):
         validate({"sample_rat": 30}, schemas["profile.schema.json"])
+
+
+def test_a_comment_may_stand_among_bones_weights_actions_and_layers(profile):
+    plain, said = mm.bake(profile), {"comment": "To do."}
+    write_json(profile, PROFILE | {"bones": said})
+    write_json(profile.parent / PROFILE["schema"], FEET | {"weights": FEET["weights"] | said})
+    tables = dict.fromkeys(("actions", "layers", "skeletons"), said)
+    write_json(profile.parent / PROFILE["animations"], MOVES | tables)
+    commented = mm.bake(profile)
+    assert (commented.schema, commented.clips, commented.actions) == (plain.schema, plain.clips, ())

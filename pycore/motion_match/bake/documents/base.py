@@ -37,7 +37,14 @@ class Part(BaseModel):
                 raise PydanticCustomError(
                     "unknown_field", "no such field. {hint}", {"key": key, "hint": hint}
                 )
-        return {key: value for key, value in given.items() if value is not None}
+        return {key: _without_comment(value) for key, value in given.items() if value is not None}
+
+
+def _without_comment(given: Any) -> Any:
+    """In a table of names, such as `bones` or `actions`, a comment is not one of them."""
+    return (
+        {key: item for key, item in given.items() if key != "comment"} if isinstance(given, dict) else given
+    )
 
 
 class Document(Part):
