@@ -118,7 +118,8 @@ def _from_tags(atlas: Atlas) -> list[_Animation]:
     animations = []
     budget = _MOST_CELS + 1
     for name, tag in atlas.tags.items():
-        cels = [(f"{name}_{place}", atlas.frames[tag.frames[place]]) for place in _order(tag, budget)]
+        names = atlas.names_in(name)
+        cels = [(names[place], atlas.frames[tag.frames[place]]) for place in _order(tag, budget)]
         budget -= len(cels)
         animations.append(_Animation(name, cels, loops=not tag.repeat))
     return animations
@@ -144,13 +145,12 @@ def _untagged(atlas: Atlas) -> list[Sprite]:
 
 
 def _from_names(atlas: Atlas, frames: list[Sprite]) -> list[_Animation]:
-    numbers = {id(sprite): str(index) for index, sprite in enumerate(atlas.frames)}
+    numbers = {id(sprite): index for index, sprite in enumerate(atlas.frames)}
     groups: dict[tuple[str, bool], list[_Cel]] = defaultdict(list)
     for sprite in frames:
-        names = (bare(sprite.name), sprite.name, numbers[id(sprite)])
-        name = next((name for name in names if atlas.sprites.get(name) is sprite), names[0])
-        numbered = _NUMBERED.fullmatch(names[0][-500:])
-        groups[(numbered[1] if numbered else names[0]) or "frames", bool(numbered)].append((name, sprite))
+        name, plain = atlas.name_of(numbers[id(sprite)]), bare(sprite.name)
+        numbered = _NUMBERED.fullmatch(plain[-500:])
+        groups[(numbered[1] if numbered else plain) or "frames", bool(numbered)].append((name, sprite))
     return [
         _Animation(stem, sorted(cels, key=lambda cel: natural_order(bare(cel[1].name))))
         for (stem, _), cels in groups.items()

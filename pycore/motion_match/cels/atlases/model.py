@@ -52,7 +52,10 @@ class Tag:
 
 
 class Atlas:
-    """A sprite answers to its name, with or without an image suffix, to `tag_N`, and to its number."""
+    """A sprite answers to its name, with or without an image suffix, to `tag_N`, and to its number.
+
+    They count in that order, since an artist's `run_1` may well be frame 0 of the tag `run`.
+    """
 
     def __init__(self, path: str, kind: str, frames: list[Sprite], tags: Iterable[Tag] = ()) -> None:
         if not frames:
@@ -61,16 +64,33 @@ class Atlas:
         self.path, self.kind, self.frames = path, kind, frames
         self.tags: dict[str, Tag] = {}
         self.sprites: dict[str, Sprite] = {}
+        for sprite in frames:
+            self.sprites.setdefault(sprite.name, sprite)
+        for sprite in frames:
+            self.sprites.setdefault(bare(sprite.name), sprite)
         tagged = 0
         for number, tag in enumerate(tags):
             if (tagged := tagged + len(tag.frames)) > MAX_TAGGED:
                 raise MotionMatchError(f"{path}: its tags span more than {MAX_TAGGED:,} frames. Split it.")
             name = f"{tag.name}#{number}" if tag.name in self.tags or not tag.name else tag.name
             self.tags[name] = tag
-            self.sprites |= {f"{name}_{place}": frames[index] for place, index in enumerate(tag.frames)}
-        for names in ([s.name for s in frames], [bare(s.name) for s in frames], map(str, range(len(frames)))):
-            for name, sprite in zip(names, frames, strict=True):
-                self.sprites.setdefault(name, sprite)
+            for place, index in enumerate(tag.frames):
+                self.sprites.setdefault(f"{name}_{place}", frames[index])
+        for index, sprite in enumerate(frames):
+            self.sprites.setdefault(str(index), sprite)
+
+    def name_of(self, index: int) -> str:
+        """The plainest name that this frame answers to."""
+        sprite = self.frames[index]
+        names = (bare(sprite.name), sprite.name, str(index))
+        return next((name for name in names if self.sprites.get(name) is sprite), names[0])
+
+    def names_in(self, tag: str) -> list[str]:
+        """Of a tag's frames: `tag_N`, unless one of those names is another sprite's."""
+        indices = self.tags[tag].frames
+        names = [f"{tag}_{place}" for place in range(len(indices))]
+        fit = all(self.sprites[name] is self.frames[i] for name, i in zip(names, indices, strict=True))
+        return names if fit else list(map(self.name_of, indices))
 
 
 def check_count(path: str, count: int) -> None:

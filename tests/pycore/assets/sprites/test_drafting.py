@@ -115,3 +115,14 @@ def test_a_missing_image_is_named(tmp_path):
     (tmp_path / "sheet.png").unlink()
     with pytest.raises(MotionMatchError, match=r'its image "sheet\.png" is missing'):
         read_atlas(path)
+
+
+def test_frames_numbered_from_1_keep_their_names_beside_an_animation(tmp_path):
+    path = sprite_sheets.texture_packer(tmp_path)
+    sheet = json.loads(path.read_text())
+    frames = sheet["frames"].values() if isinstance(sheet["frames"], dict) else sheet["frames"]
+    named = {f"idle_{number}.png": frame for number, frame in enumerate(frames, 1)}
+    path.write_text(json.dumps(sheet | {"frames": named, "animations": {"idle": list(named)}}))
+    draft = draft_graph([path], tmp_path)
+    assert [draft.atlas.sprites[f"idle_{number}"].name for number in range(1, 7)] == list(named)
+    assert shown(draft, 0, 6) == [0, 1, 2, 3, 4, 5]
