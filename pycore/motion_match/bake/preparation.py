@@ -40,6 +40,8 @@ class Prepared:
     sample_rate: float
     contexts: tuple[str, ...]
     sources: dict[str, str]
+    files: tuple[Path, ...]
+    """All that were read."""
     model: Asset
     guesses: tuple[Guess, ...]
     left_out: tuple[LeftOut, ...]
@@ -108,6 +110,7 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
         sample_rate=rate,
         contexts=_contexts(recipe, maker.settled),
         sources=dict(sorted((finder.source_name(path), digest) for path, digest in hashes.items())),
+        files=tuple(hashes),
         model=inputs.model,
         guesses=tuple(guesses),
         left_out=tuple(left_out),

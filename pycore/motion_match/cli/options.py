@@ -101,7 +101,7 @@ def refuse_to_replace(path: Path, force: bool) -> None:
 
 def refuse_to_replace_sources(path: Path, sources: Iterable[Path]) -> None:
     if os.path.realpath(path) in map(os.path.realpath, sources):
-        raise MotionMatchError(f"{path}: this is one of the files being read. Choose another name with -o.")
+        raise MotionMatchError(f"{path}: this is one of the files being read. Choose another name.")
 
 
 def refuse_for_3d(**given: object) -> None:

@@ -40,6 +40,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def tally(severities: Sequence[str]) -> str:
+    counts = [counted(count, kind) for kind in ("error", "warning") if (count := severities.count(kind))]
+    return ", ".join(counts) or "no problems"
+
+
 @contextmanager
 def progress_report() -> Iterator[Callable[[str, int, int], None]]:
     """Shows a step's progress on stderr: as a bar in a terminal, and as a line now and then in a log."""

@@ -184,3 +184,24 @@ def test_sprites_go_to_the_cel_graph_commands():
     assert report("validate", graph)["ok"]
     assert "need no bake" in run("bake", graph, status=1).stderr
     assert "--grid is for sprites" in run("init", HERO, "--grid", "16", status=1).stderr
+
+
+def test_force_replaces_nothing_that_the_profile_leads_to():
+    shutil.copy(files.glb("Attack1", with_mesh=False), attack := CLIPS / "attack.glb")
+    write_json("set.json", {"files": CLIPS.as_posix()})
+    write_json("hero.json", {"animations": "set.json"})
+    write_json(path := CLIPS / "Walk.motion.json", {"times": [0, 1], "positions": [[0, 0], [0, 1.4]]})
+    for kept, *arguments in (
+        (Path("set.json"), "prepare", "hero.json", "--profile"),
+        (attack, "prepare", "hero.json", "-o"),
+        (path, "init", CLIPS, "-o"),
+    ):
+        before = kept.read_bytes()
+        assert "being read" in run(*arguments, kept, "--force", status=1).stderr
+        assert kept.read_bytes() == before
+
+
+def test_a_folder_of_vrm_files_with_a_picture_is_no_sprite_sheet():
+    HERO.rename(HERO.with_suffix(".vrm"))
+    Image.new("RGB", (8, 8)).save(CLIPS / "thumbnail.png")
+    assert report("bake", CLIPS)["clips"] == ["Idle", "Walk"]

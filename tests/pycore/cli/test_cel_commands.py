@@ -27,7 +27,7 @@ def test_a_draft_saved_elsewhere_validates_and_is_not_overwritten(exporter, tmp_
 
 def test_the_art_is_never_replaced_by_its_draft(tmp_path):
     art = sprite_sheets.aseprite(tmp_path)
-    assert "the art itself" in command("init", art, "-o", art, "--force", status=1)
+    assert "being read" in command("init", art, "-o", art, "--force", status=1)
 
 
 def test_a_grid_can_be_given(tmp_path):
@@ -90,3 +90,33 @@ def test_huge_graphs_are_drawn_in_part(tmp_path):
     for path in (deep, doubling):
         assert "no problems" in command("validate", path)
         assert "too large to draw" in command("inspect", path)
+
+
+@pytest.mark.parametrize("inspected", ["hero.cels.json", "sheet.json"])
+def test_a_plot_never_replaces_the_sheet_that_it_shows(inspected, tmp_path):
+    command("init", sprite_sheets.aseprite(tmp_path), "-o", tmp_path / "hero.cels.json")
+    sheet = tmp_path / "sheet.png"
+    before = sheet.read_bytes()
+    assert "being read" in command("inspect", tmp_path / inspected, "--plot", sheet, status=1)
+    assert sheet.read_bytes() == before
+
+
+def test_a_draft_goes_into_a_folder_that_is_named(tmp_path):
+    (tmp_path / "graphs").mkdir()
+    command("init", sprite_sheets.aseprite(tmp_path), "-o", tmp_path / "graphs")
+    assert "no problems" in command("validate", tmp_path / "graphs/sheet.cels.json")
+
+
+def test_a_graph_that_is_not_json_is_reported_as_json(tmp_path):
+    (path := tmp_path / "hero.cels.json").write_text('{"root":\n oops}')
+    (problem,) = json.loads(command("validate", path, "--json", status=1))["problems"]
+    assert "line 2, column 2" in problem["message"]
+
+
+@pytest.mark.parametrize("name", ["init", "validate", "inspect"])
+def test_any_name_can_be_printed_to_a_windows_pipe(name, tmp_path):
+    art = sprite_sheets.aseprite(tmp_path, [{"name": "歩く", "from": 0, "to": 1}])
+    command("init", art, "-o", graph := tmp_path / "歩く.cels.json")
+    arguments = [str(art), "--force", "-o", str(graph)] if name == "init" else [str(graph)]
+    result = CliRunner("cp1252").invoke(main, [name, *arguments], catch_exceptions=False)
+    assert (result.exit_code, r"\u6b69\u304f" in result.stdout) == (0, True)

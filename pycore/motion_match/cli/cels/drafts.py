@@ -1,15 +1,14 @@
 """`init` for sprites."""
 
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import click
-
 from motion_match.assets.sprites import draft_graph
 from motion_match.cels.model import Grid
-from motion_match.cli.cels.inputs import GRAPH_SUFFIX, kind_of
+from motion_match.cli import options
+from motion_match.cli.cels.inputs import GRAPH_SUFFIX, images_of, kind_of
+from motion_match.cli.terminal import say, say_json
 from motion_match.errors import MotionMatchError
 from motion_match.json_files import write_json
 
@@ -26,14 +25,10 @@ def init(
         raise MotionMatchError(
             f"{paths[0]}: this is a cel graph already. Name an atlas, a sheet or a folder."
         )
-    output = output or Path((paths[0].resolve().stem if len(paths) == 1 else "sprites") + GRAPH_SUFFIX)
+    output = options.output_path(output, paths, GRAPH_SUFFIX)
     draft = draft_graph(paths, output.parent, None if grid is None else _grid(grid))
-    if output.resolve() in [path.resolve() for path in paths]:
-        raise MotionMatchError(
-            f"{output}: this is the art itself. Choose another name, such as hero{GRAPH_SUFFIX}."
-        )
-    if output.exists() and not force:
-        raise MotionMatchError(f"{output}: the file exists. Choose another name, or replace it with --force.")
+    options.refuse_to_replace_sources(output, [*paths, *images_of(draft.atlas)])
+    options.refuse_to_replace(output, force)
     write_json(output, draft.document)
 
     notes = list(draft.notes)
@@ -43,15 +38,14 @@ def init(
         states = [
             {"state": i, "id": name, "cels": count} for i, (name, count) in enumerate(draft.states.items())
         ]
-        report = {"output": str(output), "atlas": draft.atlas.kind, "states": states, "notes": notes}
-        click.echo(json.dumps(report, indent=2))
+        say_json({"output": str(output), "atlas": draft.atlas.kind, "states": states, "notes": notes})
         return
-    click.echo(f"Drafted {output} from {len(draft.atlas.frames)} sprites ({draft.atlas.kind}).")
-    click.echo('Set the driver "flip" to 1 to face the other way, and "state" to:')
+    say(f"Drafted {output} from {len(draft.atlas.frames)} sprites ({draft.atlas.kind}).")
+    say('Set the driver "flip" to 1 to face the other way, and "state" to:')
     for index, (name, count) in enumerate(draft.states.items()):
-        click.echo(f"  {index:3}  {name}" + (f" ({count} cels)" if count > 1 else ""))
+        say(f"  {index:3}  {name}" + (f" ({count} cels)" if count > 1 else ""))
     for note in notes:
-        click.echo(note)
+        say(note)
 
 
 def _grid(text: str) -> Grid:

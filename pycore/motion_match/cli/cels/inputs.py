@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from motion_match.assets import ANIMATION_SUFFIXES
 from motion_match.assets.sprites import Disk, read_atlas
 from motion_match.cels.atlases import IMAGE_SUFFIXES, Atlas, beside
 from motion_match.cels.model import AtlasReference
@@ -13,7 +14,6 @@ from motion_match.errors import MotionMatchError
 from motion_match.json_files import read_json
 
 GRAPH_SUFFIX = ".cels.json"
-_MOTION_SUFFIXES = (".glb", ".gltf", ".bvh", ".fbx", ".dae", ".blend")
 _GRAPH_KEYS = {"graphs", "drivers", "defs", "mirrorDriver", "atlas", "cels"}
 
 
@@ -26,13 +26,13 @@ def kind_of(path: Path) -> Literal["graph", "atlas"] | None:
     name = path.name.lower()
     if Disk().is_folder(str(path)):
         names = [name.lower() for name in islice(Disk().files_under(str(path)), 200_000)]
-        has_motion = any(name.endswith(_MOTION_SUFFIXES) for name in names)
+        has_motion = any(name.endswith(ANIMATION_SUFFIXES) for name in names)
         return "atlas" if not has_motion and any(name.endswith(IMAGE_SUFFIXES) for name in names) else None
     if name.endswith(GRAPH_SUFFIX):
         return "graph"
     if name.endswith((*IMAGE_SUFFIXES, ".xml", ".aseprite", ".ase")):
         return "atlas"
-    if name.endswith((*_MOTION_SUFFIXES, ".mmdb")):
+    if name.endswith((*ANIMATION_SUFFIXES, ".mmdb")):
         return None
     try:
         document = read_json(path, depth_limit=DEPTH_LIMIT)
@@ -49,6 +49,10 @@ def kind_of(path: Path) -> Literal["graph", "atlas"] | None:
     root = document.get("root")
     is_node = isinstance(root, Mapping) and {"nodes", "cels", "cel", "node", "ref"} & root.keys()
     return "graph" if is_node or isinstance(root, list) else None
+
+
+def images_of(atlas: Atlas) -> set[Path]:
+    return {Path(image) for image in {sprite.image for sprite in atlas.frames}}
 
 
 def atlas_of(graph_path: Path, reference: AtlasReference) -> Atlas:

@@ -1,6 +1,5 @@
 """`inspect` for cel graphs and atlases."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -10,8 +9,10 @@ import click
 from motion_match.assets.sprites import read_atlas
 from motion_match.cels import CelGraph, CelState
 from motion_match.cels.atlases import Atlas
-from motion_match.cli.cels.inputs import atlas_of, kind_of
+from motion_match.cli.cels.inputs import atlas_of, images_of, kind_of
 from motion_match.cli.cels.outline import Row, outline
+from motion_match.cli.options import refuse_to_replace_sources
+from motion_match.cli.terminal import say, say_json
 from motion_match.errors import MotionMatchError, suggestion
 
 MAX_STEPS = 10_000
@@ -42,17 +43,19 @@ def inspect(
     if plot is not None:
         from motion_match.cli.cels.plot import draw
 
-        draw(rows, _atlas_if_readable(path, chosen), f"{chosen.name or path.name} {result}", plot)
+        atlas = _atlas_if_readable(path, chosen)
+        refuse_to_replace_sources(plot, images_of(atlas) if atlas else ())
+        draw(rows, atlas, f"{chosen.name or path.name} {result}", plot)
     if as_json:
-        click.echo(json.dumps(_report(path, list(graphs), state, rows, cut), indent=2))
+        say_json(_report(path, list(graphs), state, rows, cut))
         return
     if len(graphs) > 1:
-        click.echo(f"{path} holds {', '.join(graphs)}. This is {chosen.name}; choose with --graph.")
+        say(f"{path} holds {', '.join(graphs)}. This is {chosen.name}; choose with --graph.")
     _print_tree(rows)
     if cut:
-        click.echo("  ... the rest is too large to draw.")
+        say("  ... the rest is too large to draw.")
     values = ", ".join(f"{name} = {value:g}" for name, value in state.values().items())
-    click.echo(f"\nIt {result}. Drivers afterwards: {values or 'none'}.")
+    say(f"\nIt {result}. Drivers afterwards: {values or 'none'}.")
 
 
 def _assignment(graph: CelGraph, text: str) -> tuple[str, float]:
@@ -109,27 +112,26 @@ def _print_tree(rows: list[Row]) -> None:
                 *(cel for cel in cels[_MOST_CELS_SHOWN:] if cel[0] == "<"),
             ]
         text = (f"[{row.edge}] " if row.edge else "") + row.text + ("  " + " ".join(cels) if cels else "")
-        styled = click.style(text, fg="green", bold=True) if row.lit else text
-        click.echo(f"{'*' if row.lit else ' '} {indents[row.parent]}{branch}{styled}")
+        say(f"{'*' if row.lit else ' '} {indents[row.parent]}{branch}{text}", "green" if row.lit else None)
 
 
 def _inspect_atlas(atlas: Atlas, plot: Path | None, as_json: bool) -> None:
     if plot is not None:
         from motion_match.cli.cels.plot import draw_atlas
 
+        refuse_to_replace_sources(plot, images_of(atlas))
         draw_atlas(atlas, plot)
     if as_json:
         sprites = [asdict(sprite) for sprite in atlas.frames]
         tags = [asdict(tag) | {"name": name} for name, tag in atlas.tags.items()]
-        click.echo(
-            json.dumps({"file": atlas.path, "kind": atlas.kind, "sprites": sprites, "tags": tags}, indent=2)
-        )
+        say_json({"file": atlas.path, "kind": atlas.kind, "sprites": sprites, "tags": tags})
         return
-    click.echo(f"{atlas.path}: {atlas.kind}, {len(atlas.frames)} sprites")
+    say(f"{atlas.path}: {atlas.kind}, {len(atlas.frames)} sprites")
     for sprite in atlas.frames:
         facts = ["{2} x {3} at {0}, {1}".format(*sprite.region)] if sprite.region else []
         facts += ["rotated"] * sprite.rotated + ["trimmed"] * bool(sprite.frame)
         facts += [f"{sprite.duration:g} s"] if sprite.duration else []
-        click.echo(f"  {sprite.name}  {'; '.join(facts)}".rstrip())
-    for name, tag in atlas.tags.items():
-        click.echo(f"tag {name}: cels {name}_0 to {name}_{len(tag.frames) - 1}")
+        say(f"  {sprite.name}  {'; '.join(facts)}".rstrip())
+    for name in atlas.tags:
+        names = atlas.names_in(name)
+        say(f"tag {name}: cels {names[0]} to {names[-1]}")

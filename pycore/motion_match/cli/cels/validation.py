@@ -1,10 +1,7 @@
 """`validate` for cel graphs and atlases."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
-
-import click
 
 from motion_match.assets.sprites import read_atlas
 from motion_match.assets.sprites.disk import faults
@@ -14,6 +11,7 @@ from motion_match.cels.fields import MAX_PROBLEMS
 from motion_match.cels.model import Problem
 from motion_match.cels.parse import DEPTH_LIMIT, parse
 from motion_match.cli.cels.inputs import atlas_of, kind_of
+from motion_match.cli.terminal import say, say_json, tally
 from motion_match.errors import MotionMatchError
 from motion_match.json_files import read_json
 
@@ -21,21 +19,22 @@ from motion_match.json_files import read_json
 def validate(path: Path, *, atlas: Path | None = None, as_json: bool = False) -> list[str]:
     """Prints every problem, and returns their severities."""
     notes: list[str] = []
-    if kind_of(path) == "atlas":
-        problems = _atlas_problems(read_atlas(path), "")
-    else:
-        problems = _graph_problems(path, atlas, notes)
+    try:
+        is_atlas = kind_of(path) == "atlas"
+        problems = _atlas_problems(read_atlas(path), "") if is_atlas else _graph_problems(path, atlas, notes)
+    except MotionMatchError as error:
+        if not as_json:
+            raise
+        problems = [Problem("error", "", str(error))]
     problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
     severities: list[str] = [problem.severity for problem in problems]
     if as_json:
         listed = [asdict(problem) for problem in problems]
-        report = {"file": str(path), "ok": "error" not in severities, "problems": listed, "notes": notes}
-        click.echo(json.dumps(report, indent=2))
+        say_json({"file": str(path), "ok": "error" not in severities, "problems": listed, "notes": notes})
         return severities
     for problem in problems:
-        click.echo(f"{problem.severity}: {path}: {problem}")
-    counts = [f"{n} {kind}{'s' * (n > 1)}" for kind in ("error", "warning") if (n := severities.count(kind))]
-    click.echo(" ".join([f"{path}: {', '.join(counts) or 'no problems'}.", *notes]))
+        say(f"{problem.severity}: {path}: {problem}")
+    say(" ".join([f"{path}: {tally(severities)}.", *notes]))
     return severities
 
 

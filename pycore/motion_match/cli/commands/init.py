@@ -36,6 +36,7 @@ def command(
     options.refuse_to_replace(output, force)
     with progress_report() as progress:
         draft = pipeline.draft(sources, output.absolute().parent, progress=progress)
+    options.refuse_to_replace_sources(output, draft.prepared.files)
     write_json(output, draft.document)
     if as_json:
         say_json({"output": str(output), **guesses_report(draft.prepared)})

@@ -59,8 +59,8 @@ def command(
         prepared = pipeline.prepare(
             sources, assets=options.assets_folder(assets, download), progress=progress
         )
-        read = [prepared.model.path, *(settled.choice.asset.path for settled in prepared.settled)]
-        options.refuse_to_replace_sources(output, read)
+        for path in filter(None, (output, profile)):
+            options.refuse_to_replace_sources(path, prepared.files)
         progress("Writing", 0, 1)
         root = export_glb(output, prepared.model, prepared.rig, prepared.takes, in_place=in_place)
     if profile:

@@ -10,7 +10,7 @@ from motion_match.bake.checks.validation import check_database
 from motion_match.bake.choices import Progress
 from motion_match.cli.bake_records import find_sources
 from motion_match.cli.options import is_database
-from motion_match.cli.terminal import counted, progress_report, say, say_json
+from motion_match.cli.terminal import counted, progress_report, say, say_json, tally
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.database import Database, load
 
@@ -40,8 +40,7 @@ def validate(paths: Sequence[Path], assets: Path | None, *, as_json: bool) -> li
         return severities
     for finding in findings:
         say(f"{finding.severity}: {finding}", _COLORS[finding.severity])
-    counts = [counted(count, kind) for kind in ("error", "warning") if (count := severities.count(kind))]
-    say(f"{subject}: {', '.join(counts) or 'no problems'}.")
+    say(f"{subject}: {tally(severities)}.")
     return severities
 
 
