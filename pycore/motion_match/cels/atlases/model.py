@@ -11,6 +11,7 @@ from motion_match.errors import MotionMatchError
 IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
 MAX_SPRITES = 100_000
 MAX_TAGGED = 500_000
+_ABSOLUTE = re.compile(r"/|\w+:/")
 
 
 class Storage(Protocol):
@@ -111,17 +112,21 @@ def natural_order(name: str) -> list[tuple[int, str]]:
 
 def beside(path: str, relative: str) -> str:
     """`relative` as seen from the folder of `path`, which may start with a scheme such as res://."""
-    if re.match(r"/|\w+:/", relative):
+    if _ABSOLUTE.match(relative):
         return relative
     scheme, separator, rest = path.rpartition("://")
     return scheme + separator + posixpath.normpath(posixpath.join(posixpath.dirname(rest), relative))
 
 
 def find_image(storage: Storage, atlas: str, named: str) -> str:
-    """Exporters write the path that the image had on the artist's machine, and people rename both files."""
+    """Exporters write the path that the image had on the artist's machine, and people rename both files.
+
+    An absolute path comes last: what lies there is no part of the game.
+    """
     own = [posixpath.splitext(atlas)[0] + suffix for suffix in IMAGE_SUFFIXES]
-    stated = [beside(atlas, named), beside(atlas, posixpath.basename(named))] if named else []
-    for candidate in stated + own:
+    stated = [beside(atlas, named)] if named else []
+    nearby = [beside(atlas, posixpath.basename(named)), *own] if named else own
+    for candidate in nearby + stated if _ABSOLUTE.match(named) else stated + nearby:
         if storage.is_file(candidate):
             return candidate
     wanted = posixpath.basename(named or own[0])

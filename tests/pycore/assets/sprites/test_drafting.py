@@ -126,3 +126,11 @@ def test_frames_numbered_from_1_keep_their_names_beside_an_animation(tmp_path):
     draft = draft_graph([path], tmp_path)
     assert [draft.atlas.sprites[f"idle_{number}"].name for number in range(1, 7)] == list(named)
     assert shown(draft, 0, 6) == [0, 1, 2, 3, 4, 5]
+
+
+def test_the_image_beside_an_atlas_comes_before_the_artists_original(tmp_path):
+    (game := tmp_path / "game").mkdir()
+    original, path = sprite_sheets.texture_packer(tmp_path), sprite_sheets.texture_packer(game)
+    meta = {"meta": {"image": str(original.with_suffix(".png"))}}
+    path.write_text(json.dumps(json.loads(path.read_text()) | meta))
+    assert read_atlas(path).frames[0].image == (game / "sheet.png").as_posix()
