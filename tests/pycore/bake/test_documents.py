@@ -274,3 +274,19 @@ def test_a_comment_may_stand_among_bones_weights_actions_and_layers(profile):
     write_json(profile.parent / PROFILE["animations"], MOVES | tables)
     commented = mm.bake(profile)
     assert (commented.schema, commented.clips, commented.actions) == (plain.schema, plain.clips, ())
+
+
+def test_putting_layers_in_another_order_makes_a_database_stale(profile):
+    moves, layers = profile.parent / PROFILE["animations"], {"upper": "spine", "look": "head"}
+    write_json(moves, MOVES | {"layers": layers})
+    sources = mm.bake(profile).sources
+    write_json(moves, {"layers": layers | {"comment": "The same."}} | MOVES)
+    assert not pipeline.stale_sources(sources, profile)
+    write_json(moves, MOVES | {"layers": dict(reversed(layers.items()))})
+    assert pipeline.stale_sources(sources, profile) == {PROFILE["animations"]: "changed"}
+
+
+def test_a_wrong_item_does_not_make_its_list_too_short_as_well(profile):
+    write_json(profile, PROFILE | {"schema": {"channels": [{"kind": "phase", "times": ["soon"]}]}})
+    with pytest.raises(MotionMatchError, match=r"times\[0\]: [^\n]*'soon'\.\Z"):
+        read_recipe(profile)

@@ -59,7 +59,10 @@ def validate(kind: type[D], content: object, file: Path) -> D:
     try:
         return kind.model_validate(content)
     except ValidationError as error:
-        lines = [_describe(details, file) for details in error.errors()]
+        errors = error.errors()
+        # A list is measured without its wrong items.
+        spoilt = {each["loc"][:-1] for each in errors}
+        lines = [_describe(e, file) for e in errors if e["type"] != "too_short" or e["loc"] not in spoilt]
         if len(lines) > _MOST_ERRORS:
             lines[_MOST_ERRORS:] = [f"... and {len(lines) - _MOST_ERRORS} more."]
         raise MotionMatchError("\n".join(lines)) from None
@@ -92,7 +95,8 @@ def _problem(error: ErrorDetails) -> str:
         case "tuple_type" | "list_type":
             return "this should be a list, in [ ]."
     shown = "" if isinstance(given, dict | list) else f", not {str(given)[:60]!r}"
-    return f"{error['msg'].replace('Input should', 'this should').replace(' after validation', '')}{shown}."
+    message = re.sub("^(Input|Tuple) should", "this should", error["msg"]).replace(" after validation", "")
+    return f"{message}{shown}."
 
 
 def folded(given: Any) -> Any:

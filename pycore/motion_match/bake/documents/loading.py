@@ -48,9 +48,12 @@ def read_document(kind: type[D], path: Path, hashes: dict[Path, str]) -> D:
 def document_hash(content: object) -> str:
     """Of what it says, so that a comment, or saving it another way, makes no database stale."""
 
-    def plain(value: object) -> object:
+    def plain(value: object, ordered: bool = False) -> object:
         if isinstance(value, dict):
-            return {portable_path(key): plain(item) for key, item in value.items() if key not in _REMARKS}
+            said = [(key, item) for key, item in value.items() if key not in _REMARKS]
+            # Later layers lie over earlier ones. No other object's order counts.
+            items = [(portable_path(key), plain(item, ordered=key == "layers")) for key, item in said]
+            return items if ordered and len(items) > 1 else dict(items)
         if isinstance(value, list):
             return [plain(item) for item in value]
         if isinstance(value, float) and value.is_integer():
