@@ -39,6 +39,13 @@ def normalize(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20))
 
 
+def unflipped(rotations: Floats, reference: Floats) -> Floats:
+    """Each of a sequence on the side of the one before it, and the first on that of `reference`."""
+    before = np.concatenate([reference[None], rotations[:-1]])
+    flips = np.cumsum(np.sum(rotations * before, axis=-1, keepdims=True) < 0, axis=0)
+    return np.where(flips % 2, -rotations, rotations)
+
+
 def from_axis_angle(axis: ArrayLike, angles: ArrayLike) -> Floats:
     half = np.asarray(angles)[..., None] / 2
     vector = np.asarray(axis) * np.sin(half)

@@ -107,7 +107,8 @@ def _tracks(skeleton: Skeleton, rig: Rig, take: Take, root: str) -> list[Track]:
             translation = (_inverse(basis) @ offset)[..., 0]
             rotation = quaternions.multiply(quaternions.inverse(facing), wanted[name].rotations)
             tracks.append(_track(bone, "translations", times, translation))
-            tracks.append(_track(bone, "rotations", times, _unflipped(rotation, rest.rotations[bone])))
+            keys = quaternions.normalize(quaternions.unflipped(rotation, rest.rotations[bone]))
+            tracks.append(_track(bone, "rotations", times, keys))
         placed[bone] = (
             origin + (basis @ translation[..., None])[..., 0],
             quaternions.multiply(facing, rotation),
@@ -131,12 +132,6 @@ def _world_poses(skeleton: Skeleton, rig: Rig, take: Take, root: str) -> dict[st
 def _inverse(bases: Floats) -> Floats:
     """A bone may be scaled to nothing."""
     return np.linalg.inv(bases) if (np.abs(np.linalg.det(bases)) > 1e-30).all() else np.linalg.pinv(bases)
-
-
-def _unflipped(rotations: Floats, first: Floats) -> Floats:
-    before = np.concatenate([first[None], rotations[:-1]])
-    flips = np.cumsum(np.sum(rotations * before, axis=-1, keepdims=True) < 0, axis=0)
-    return quaternions.normalize(np.where(flips % 2, -rotations, rotations))
 
 
 def _track(bone: int, target: _Target, times: Floats, values: Floats) -> Track:

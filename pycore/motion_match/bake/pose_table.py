@@ -15,11 +15,9 @@ _STILL = 1e-5
 
 
 def _keep_sign(rotations: Floats, reference: Floats) -> Floats:
-    """Flips each quaternion to the side of the one before, and the first to that of `reference`."""
-    unit = quaternions.normalize(rotations.astype(np.float32))
-    before = np.concatenate([reference[None].astype(np.float32), unit[:-1]])
-    flips = np.cumsum(np.sum(unit * before, axis=-1, keepdims=True) < 0, axis=0)
-    return np.where(flips % 2, -unit, unit)
+    return quaternions.unflipped(
+        quaternions.normalize(rotations.astype(np.float32)), reference.astype(np.float32)
+    )
 
 
 def pack_poses(takes: Sequence[Take]) -> tuple[dict[str, Any], dict[str, bytes]]:

@@ -8,44 +8,38 @@ import numpy as np
 from motion_match._native.database import MAX_SPINE
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
+from motion_match.bake.bodies.roles import LEG, SIDES
+from motion_match.bake.motion import ancestors
 from motion_match.bake.takes import Rig
-
-_SIDES = ("left", "right")
-
-
-def _lineage(rig: Rig, bone: int) -> list[int]:
-    """From the top of the skeleton down to the bone."""
-    chain = [bone]
-    while (parent := int(rig.parents[chain[-1]])) >= 0:
-        chain.append(parent)
-    return chain[::-1]
 
 
 def _shared(rig: Rig, bones: list[int]) -> list[int]:
     """The ancestors that all the bones have, from the top."""
-    return sorted(set.intersection(*(set(_lineage(rig, bone)) for bone in bones)))
+    return sorted(set.intersection(*(set(ancestors(rig.parents, bone)) for bone in bones)))
 
 
 def _rest_position(rig: Rig, bone: int) -> Floats:
     position: Floats = np.zeros(3)
-    for link in reversed(_lineage(rig, bone)):
+    for link in reversed(ancestors(rig.parents, bone)):
         position = rig.translations[link] + quaternions.rotate(rig.rotations[link], position)
     return position
 
 
 def _legs(rig: Rig, roles: dict[str, int]) -> list[list[int]]:
     """Thigh, knee, foot and toe of both legs; nothing unless both are chains that hang from one bone."""
-    legs = [[roles.get(f"{side}_{part}", -1) for part in ("thigh", "knee", "foot", "toe")] for side in _SIDES]
+    legs = [[roles.get(f"{side}_{part}", -1) for part in LEG] for side in SIDES]
     for leg in legs:
-        if len(set(leg[:3]) - {-1}) < 3 or not all(a in _lineage(rig, b) for a, b in pairwise(leg[:3])):
+        if len(set(leg[:3]) - {-1}) < 3 or not all(
+            a in ancestors(rig.parents, b) for a, b in pairwise(leg[:3])
+        ):
             return []
-        if leg[2] not in _lineage(rig, leg[3]):
+        if leg[2] not in ancestors(rig.parents, leg[3]):
             leg[3] = leg[2]
     return legs if _shared(rig, [roles["hips"], legs[0][0], legs[1][0]]) else []
 
 
 def rig_entry(rig: Rig) -> dict[str, Any]:
-    roles = {f"{side}_toe": rig.roles[f"{side}_foot"] for side in _SIDES} | rig.roles
+    roles = {f"{side}_toe": rig.roles[f"{side}_foot"] for side in SIDES} | rig.roles
     roles = {role: int(bone) for role, bone in roles.items()}
     legs = _legs(rig, roles)
     pelvis = _shared(rig, [roles["hips"], *(leg[0] for leg in legs)])[-1]
