@@ -23,7 +23,9 @@ from tests.pycore.cels.test_bad_input import WALK
 DATABASE = walker.database(walker.take("walk", (0, 0, 1), rate=4))
 
 
-@pytest.mark.parametrize(("targets", "cases"), [(["gltf", "bvh"], 600), (["profile"], 40)])
+@pytest.mark.parametrize(
+    ("targets", "cases"), [(["gltf", "bvh", "atlas"], 600), (["profile"], 40), (["mocap"], 12)]
+)
 def test_damaged_sources_work_or_are_refused(targets, cases):
     command = [sys.executable, "-m", "tests.hardening.fuzz", f"--cases={cases}", *targets]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)

@@ -19,7 +19,7 @@ TARGETS = {
     target.__name__: target
     for target in (
         *(stored.database, stored.state, stored.recording, stored.graph),
-        *(sources.gltf, sources.bvh, sources.profile),
+        *(sources.gltf, sources.bvh, sources.mocap, sources.atlas, sources.profile),
     )
 }
 SLOWEST_CASE = 20

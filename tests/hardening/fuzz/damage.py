@@ -57,6 +57,19 @@ def text(data, dice):
     return data
 
 
+def numbers(data, dice):
+    """Text that still reads, with other decimals in it: one, or a run of them."""
+    for _ in _times(dice):
+        found = list(re.finditer(rb"-?\d+\.\d+", data))
+        first, number = (
+            dice.randrange(len(found)),
+            b"%f" % dice.choice([0, 0, 0, 1e-6, -1, 90, 180, 9e5, 9e11]),
+        )
+        for match in reversed(found[first : first + dice.choice([1, 1, 3, 12, 80])]):
+            data = data[: match.start()] + number + data[match.end() :]
+    return data
+
+
 def _places(value, kind=()):
     for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
         below = (*kind, key) if isinstance(value, dict) else (*kind, 0)

@@ -8,10 +8,13 @@ import numpy as np
 
 import motion_match as mm
 from motion_match import assets
-from tests import mannequin
+from motion_match.assets.sprites import draft_graph
+from motion_match.assets.sprites.disk import faults
+from tests import mannequin, sprite_sheets
 from tests.hardening.fuzz import damage
 from tests.pycore.assets.gltf_files import swinging_leg
 from tests.pycore.assets.test_bvh import LEG
+from tests.pycore.bake import rigs
 
 PROFILE = {
     "model": "man.glb",
@@ -53,6 +56,12 @@ def _read(path):
     for clip in asset.clips:
         poses = clip.sample(asset.skeleton, np.array([0, 0.3, clip.duration]))
         assert all(np.isfinite(part).all() for part in (poses.translations, poses.rotations, poses.scales))
+
+
+def _play(database):
+    hero = mm.Character(database)
+    hero.update(0.5, (0, 0, 1))
+    assert np.isfinite(hero.bone_position("left_foot")).all()
 
 
 def gltf(folder):
@@ -101,6 +110,40 @@ def bvh(folder):
     return attempt
 
 
+def mocap(folder):
+    """Most of the damage is to a file's skeleton. It is baked alone or onto a model, and is played."""
+    model = mannequin.glb("Idle", with_mesh=False)
+    walk = rigs.mocap("Walk").frames(range(0, 64, 4)).save_bvh(path := folder / "walk.bvh")
+    parts = walk.read_bytes().partition(b"Frames")
+    clips = [{"file": path, "mirror": True}]
+    onto_model = rigs.write_json(folder / "onto.json", {"model": model, "animations": {"clips": clips}})
+
+    def attempt(dice):
+        spoilt = dice.choice([0, 0, 2])
+        path.write_bytes(b"".join(damage.numbers(p, dice) if i == spoilt else p for i, p in enumerate(parts)))
+        _play(mm.bake(dice.choice([path, onto_model])))
+
+    return attempt
+
+
+def atlas(folder):
+    """A graph is drafted from it, and must show its sprites."""
+    writers = sprite_sheets.aseprite, sprite_sheets.phaser, sprite_sheets.starling, sprite_sheets.generic_xml
+    wholes = [(path := write(folder), path.read_bytes()) for write in writers]
+
+    def attempt(dice):
+        path, whole = dice.choice(wholes)
+        if path.suffix == ".json" and dice.random() < 0.7:
+            path.write_text(json.dumps(damage.document(json.loads(whole), dice)))
+        else:
+            path.write_bytes(damage.text(whole, dice))
+        draft = draft_graph([path], folder)
+        faults(draft.atlas)
+        assert set(mm.CelGraph(draft.document).cels) <= set(draft.atlas.sprites)
+
+    return attempt
+
+
 def profile(folder):
     """It is baked, and the result is played."""
     shutil.copy(mannequin.glb("Walk", "Attack1", with_mesh=False), folder / "man.glb")
@@ -113,8 +156,6 @@ def profile(folder):
             path.write_bytes(damage.text(json.dumps(PROFILE).encode(), dice))
         else:
             path.write_text(json.dumps(damage.document(PROFILE, dice)))
-        hero = mm.Character(mm.bake(path))
-        hero.update(0.5, (0, 0, 1))
-        assert np.isfinite(hero.bone_position("left_foot")).all()
+        _play(mm.bake(path))
 
     return attempt
