@@ -9,6 +9,7 @@ import click
 
 from motion_match.bundled import bundled
 from motion_match.cli import commands
+from motion_match.cli.terminal import printable
 from motion_match.errors import MotionMatchError
 
 
@@ -21,7 +22,7 @@ def _plain_errors() -> Iterator[None]:
         error.exit_code = 1  # type: ignore[misc]
         raise
     except MotionMatchError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(printable(str(error))) from None
     except OSError as error:
         if error.filename is None:
             raise

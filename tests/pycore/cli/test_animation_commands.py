@@ -205,3 +205,8 @@ def test_a_folder_of_vrm_files_with_a_picture_is_no_sprite_sheet():
     HERO.rename(HERO.with_suffix(".vrm"))
     Image.new("RGB", (8, 8)).save(CLIPS / "thumbnail.png")
     assert report("bake", CLIPS)["clips"] == ["Idle", "Walk"]
+
+
+@pytest.mark.parametrize("option", ["--seconds", "--speed", "--rate"])
+def test_nan_is_refused_where_a_range_is_asked_for(option):
+    assert f"{option} nan: give a number" in run("simulate", "hero.mmdb", option, "nan", status=1).stderr

@@ -120,3 +120,9 @@ def test_any_name_can_be_printed_to_a_windows_pipe(name, tmp_path):
     arguments = [str(art), "--force", "-o", str(graph)] if name == "init" else [str(graph)]
     result = CliRunner("cp1252").invoke(main, [name, *arguments], catch_exceptions=False)
     assert (result.exit_code, r"\u6b69\u304f" in result.stdout) == (0, True)
+
+
+def test_a_name_with_half_a_character_is_drawn_as_it_is_spelt(tmp_path):
+    (path := tmp_path / "hero.cels.json").write_text(r'{"root": "a\ud800"}')
+    command("inspect", path, "--plot", tmp_path / "plot.svg")
+    assert r"a\ud800" in (tmp_path / "plot.svg").read_text(encoding="utf-8")

@@ -100,6 +100,7 @@ class _Strip:
 
 
 def _write(axes: Axes, x: float, y: float, text: str, color: str, size: float, bold: bool = False) -> None:
+    text = text.encode(errors="backslashreplace").decode()  # JSON can spell half of a character.
     weight = "bold" if bold else "normal"
     axes.text(
         x, y, text, color=color, size=size, weight=weight, family="monospace", va="center", parse_math=False

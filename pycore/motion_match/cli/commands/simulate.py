@@ -1,6 +1,6 @@
 """`motion-match simulate`"""
 
-import json
+import math
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -9,6 +9,7 @@ import click
 
 from motion_match import files
 from motion_match.cli import options
+from motion_match.cli.terminal import say, say_json
 from motion_match.errors import MotionMatchError
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import load
@@ -43,7 +44,7 @@ _UNITS = {
 @options.settings
 @click.option("--record", type=Path, help="Save the run to this .mmrec file, for `replay`.")
 @click.option("--plot", "picture", type=Path, help="Draw the run to this .png, .svg or .pdf file.")
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@options.as_json
 def command(
     database: Path,
     stick: Path | None,
@@ -57,6 +58,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Play a stick on DATABASE with no engine, and measure the motion."""
+    for name, number in (("seconds", seconds), ("speed", speed), ("rate", rate)):
+        if math.isnan(number):  # It passes click's ranges.
+            raise MotionMatchError(f"--{name} nan: give a number.")
     if picture and picture.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise MotionMatchError(f"{picture}: a plot cannot be saved with this ending. Use .png, .svg or .pdf.")
     character = Character(load(database), ground=None, collide=None, **options.setting_values(assignments))
@@ -73,11 +77,9 @@ def command(
 
         files.write_atomically(picture, [plot(run, picture.suffix[1:].lower())])
     if as_json:
-        click.echo(json.dumps(metrics | {"seconds": run.times[-1], "clips": shares}, indent=2))
+        say_json(metrics | {"seconds": run.times[-1], "clips": shares})
         return
     for name, value in metrics.items():
         figure = "not measured" if value is None else f"{value:.3g} {_UNITS[name]}"
-        click.echo(f"{name.replace('_', ' '):<21}{figure}".rstrip())
-    click.echo(
-        f"{'most played':<21}" + ", ".join(f"{clip} {share:.0%}" for clip, share in list(shares.items())[:6])
-    )
+        say(f"{name.replace('_', ' '):<21}{figure}".rstrip())
+    say(f"{'most played':<21}" + ", ".join(f"{clip} {share:.0%}" for clip, share in list(shares.items())[:6]))
