@@ -128,11 +128,12 @@ def test_a_clip_file_that_rests_in_a_crouch_is_still_seen_to_crouch(tmp_path):
     assert {span.tag for span in take.tags} == {"walk", "crouch"}
 
 
-def test_a_bone_that_a_clip_lacks_stays_at_rest_whatever_its_alphabet(tmp_path):
-    walk = record("Walk").renamed({"Neck": "首"})
-    model = walk.with_bone("髪", "Head", like="Head").save_glb(tmp_path / "model.glb", None)
+@pytest.mark.parametrize(("neck", "extra"), [("首", "髪"), ("Neck", "scarf:Neck")])
+def test_a_bone_that_a_clip_lacks_is_not_taken_for_another(neck, extra, tmp_path):
+    walk = record("Walk").renamed({"Neck": neck})
+    model = walk.with_bone(extra, "Head", like="Head").save_glb(tmp_path / "model.glb", None)
     prepared = prepare_clips(tmp_path, model, {"file": walk.save_glb(tmp_path / "walk.glb")})
-    np.testing.assert_allclose(in_world(prepared, prepared.takes[0], "髪"), walk.at("Head"), atol=1e-3)
+    np.testing.assert_allclose(in_world(prepared, prepared.takes[0], extra), walk.at("Head"), atol=1e-3)
 
 
 def test_bones_named_in_another_alphabet_are_mirrored_to_their_own_twins(tmp_path):

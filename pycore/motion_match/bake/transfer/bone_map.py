@@ -14,7 +14,8 @@ _CHAINS = [("hips", "chest"), ("chest", "head"), *(("chest", f"{side}_arm") for 
 def map_by_name(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
     """For each target bone, the source bone of that name, whatever its prefix; else -1."""
     exact = {name: bone for bone, name in enumerate(source.names)}
-    alike = {read_bone_name(name): bone for name, bone in reversed(exact.items())}
+    spare = exact.keys() - target.names
+    alike = {read_bone_name(name): bone for name, bone in reversed(exact.items()) if name in spare}
     return np.array([exact.get(name, alike.get(read_bone_name(name), -1)) for name in target.names], np.intp)
 
 
