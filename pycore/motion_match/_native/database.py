@@ -94,10 +94,10 @@ class DatabaseView:
         view, table = self.pointer, self.pointer.poses
         table.constant = self._section("constant_pose", "mm_transform", view.rig.bone_count)
         table.rotating, table.rotating_count = (
-            self._array("int32_t", poses["rotating"]),
+            self._array("int32_t", list(poses["rotating"])),
             len(poses["rotating"]),
         )
-        table.moving = self._array("mm_translation_track", poses["moving"])
+        table.moving = self._array("mm_translation_track", list(poses["moving"]))
         table.moving_count = len(poses["moving"])
         stride = 4 * table.rotating_count + 3 * table.moving_count
         table.rows = self._section("poses", "int16_t", view.row_count * stride + 1)

@@ -130,6 +130,14 @@ def test_a_valid_checksum_does_not_vouch_for_the_manifest(data, value):
     assert opens_or_is_refused(manifest, {name: bytes(section) for name, section in sections.items()})
 
 
+@pytest.mark.parametrize("field", ["rotating", "moving"])
+def test_a_number_in_place_of_a_list_is_not_taken_for_a_size_to_allocate(field):
+    manifest, sections = container.unpack(fighter.DB._data, "x")
+    manifest["poses"][field] = 2**50
+    with pytest.raises(mm.MotionMatchError, match="damaged"):
+        mm.Database(container.pack(manifest, {name: bytes(part) for name, part in sections.items()}, "x"))
+
+
 @settings(max_examples=200)
 @given(st.data(), st.sampled_from([b"\xff" * 4, b"\xff\xff\x7f\x7f", b"\0\0\x80\x7f", bytes(4), b""]))
 def test_a_valid_checksum_does_not_vouch_for_the_sections(data, word):
