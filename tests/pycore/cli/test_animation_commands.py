@@ -57,6 +57,11 @@ def test_bake_takes_a_folder_and_says_what_it_guessed():
     assert Path("hero.mmdb").read_bytes() == Path("out/hero.mmdb").read_bytes()
 
 
+@pytest.mark.parametrize("arguments", ["--nope", "nope", "bake", "bake --nope", "inspect a --steps x"])
+def test_a_misused_command_exits_with_1_and_shows_its_usage(arguments):
+    assert "Usage: motion-match" in run(*arguments.split(), status=1).stderr
+
+
 def test_the_profile_that_init_writes_bakes_the_same_from_any_folder():
     run("init", HERO, "-o", "profiles/hero.json")
     np.testing.assert_allclose(mm.bake("profiles/hero.json").features, mm.bake(HERO).features, atol=1e-5)
@@ -179,3 +184,29 @@ def test_sprites_go_to_the_cel_graph_commands():
     assert report("validate", graph)["ok"]
     assert "need no bake" in run("bake", graph, status=1).stderr
     assert "--grid is for sprites" in run("init", HERO, "--grid", "16", status=1).stderr
+
+
+def test_force_replaces_nothing_that_the_profile_leads_to():
+    shutil.copy(files.glb("Attack1", with_mesh=False), attack := CLIPS / "attack.glb")
+    write_json("set.json", {"files": CLIPS.as_posix()})
+    write_json("hero.json", {"animations": "set.json"})
+    write_json(path := CLIPS / "Walk.motion.json", {"times": [0, 1], "positions": [[0, 0], [0, 1.4]]})
+    for kept, *arguments in (
+        (Path("set.json"), "prepare", "hero.json", "--profile"),
+        (attack, "prepare", "hero.json", "-o"),
+        (path, "init", CLIPS, "-o"),
+    ):
+        before = kept.read_bytes()
+        assert "being read" in run(*arguments, kept, "--force", status=1).stderr
+        assert kept.read_bytes() == before
+
+
+def test_a_folder_of_vrm_files_with_a_picture_is_no_sprite_sheet():
+    HERO.rename(HERO.with_suffix(".vrm"))
+    Image.new("RGB", (8, 8)).save(CLIPS / "thumbnail.png")
+    assert report("bake", CLIPS)["clips"] == ["Idle", "Walk"]
+
+
+@pytest.mark.parametrize("option", ["--seconds", "--speed", "--rate"])
+def test_nan_is_refused_where_a_range_is_asked_for(option):
+    assert f"{option} nan: give a number" in run("simulate", "hero.mmdb", option, "nan", status=1).stderr

@@ -37,7 +37,14 @@ class Part(BaseModel):
                 raise PydanticCustomError(
                     "unknown_field", "no such field. {hint}", {"key": key, "hint": hint}
                 )
-        return {key: value for key, value in given.items() if value is not None}
+        return {key: _without_comment(value) for key, value in given.items() if value is not None}
+
+
+def _without_comment(given: Any) -> Any:
+    """In a table of names, such as `bones` or `actions`, a comment is not one of them."""
+    return (
+        {key: item for key, item in given.items() if key != "comment"} if isinstance(given, dict) else given
+    )
 
 
 class Document(Part):
@@ -52,7 +59,10 @@ def validate(kind: type[D], content: object, file: Path) -> D:
     try:
         return kind.model_validate(content)
     except ValidationError as error:
-        lines = [_describe(details, file) for details in error.errors()]
+        errors = error.errors()
+        # A list is measured without its wrong items.
+        spoilt = {each["loc"][:-1] for each in errors}
+        lines = [_describe(e, file) for e in errors if e["type"] != "too_short" or e["loc"] not in spoilt]
         if len(lines) > _MOST_ERRORS:
             lines[_MOST_ERRORS:] = [f"... and {len(lines) - _MOST_ERRORS} more."]
         raise MotionMatchError("\n".join(lines)) from None
@@ -85,7 +95,8 @@ def _problem(error: ErrorDetails) -> str:
         case "tuple_type" | "list_type":
             return "this should be a list, in [ ]."
     shown = "" if isinstance(given, dict | list) else f", not {str(given)[:60]!r}"
-    return f"{error['msg'].replace('Input should', 'this should').replace(' after validation', '')}{shown}."
+    message = re.sub("^(Input|Tuple) should", "this should", error["msg"]).replace(" after validation", "")
+    return f"{message}{shown}."
 
 
 def folded(given: Any) -> Any:

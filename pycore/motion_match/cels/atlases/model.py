@@ -11,6 +11,7 @@ from motion_match.errors import MotionMatchError
 IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
 MAX_SPRITES = 100_000
 MAX_TAGGED = 500_000
+_ABSOLUTE = re.compile(r"/|\w+:/")
 
 
 class Storage(Protocol):
@@ -52,7 +53,10 @@ class Tag:
 
 
 class Atlas:
-    """A sprite answers to its name, with or without an image suffix, to `tag_N`, and to its number."""
+    """A sprite answers to its name, with or without an image suffix, to `tag_N`, and to its number.
+
+    They count in that order, since an artist's `run_1` may well be frame 0 of the tag `run`.
+    """
 
     def __init__(self, path: str, kind: str, frames: list[Sprite], tags: Iterable[Tag] = ()) -> None:
         if not frames:
@@ -61,16 +65,33 @@ class Atlas:
         self.path, self.kind, self.frames = path, kind, frames
         self.tags: dict[str, Tag] = {}
         self.sprites: dict[str, Sprite] = {}
+        for sprite in frames:
+            self.sprites.setdefault(sprite.name, sprite)
+        for sprite in frames:
+            self.sprites.setdefault(bare(sprite.name), sprite)
         tagged = 0
         for number, tag in enumerate(tags):
             if (tagged := tagged + len(tag.frames)) > MAX_TAGGED:
                 raise MotionMatchError(f"{path}: its tags span more than {MAX_TAGGED:,} frames. Split it.")
             name = f"{tag.name}#{number}" if tag.name in self.tags or not tag.name else tag.name
             self.tags[name] = tag
-            self.sprites |= {f"{name}_{place}": frames[index] for place, index in enumerate(tag.frames)}
-        for names in ([s.name for s in frames], [bare(s.name) for s in frames], map(str, range(len(frames)))):
-            for name, sprite in zip(names, frames, strict=True):
-                self.sprites.setdefault(name, sprite)
+            for place, index in enumerate(tag.frames):
+                self.sprites.setdefault(f"{name}_{place}", frames[index])
+        for index, sprite in enumerate(frames):
+            self.sprites.setdefault(str(index), sprite)
+
+    def name_of(self, index: int) -> str:
+        """The plainest name that this frame answers to."""
+        sprite = self.frames[index]
+        names = (bare(sprite.name), sprite.name, str(index))
+        return next((name for name in names if self.sprites.get(name) is sprite), names[0])
+
+    def names_in(self, tag: str) -> list[str]:
+        """Of a tag's frames: `tag_N`, unless one of those names is another sprite's."""
+        indices = self.tags[tag].frames
+        names = [f"{tag}_{place}" for place in range(len(indices))]
+        fit = all(self.sprites[name] is self.frames[i] for name, i in zip(names, indices, strict=True))
+        return names if fit else list(map(self.name_of, indices))
 
 
 def check_count(path: str, count: int) -> None:
@@ -91,17 +112,21 @@ def natural_order(name: str) -> list[tuple[int, str]]:
 
 def beside(path: str, relative: str) -> str:
     """`relative` as seen from the folder of `path`, which may start with a scheme such as res://."""
-    if re.match(r"/|\w+:/", relative):
+    if _ABSOLUTE.match(relative):
         return relative
     scheme, separator, rest = path.rpartition("://")
     return scheme + separator + posixpath.normpath(posixpath.join(posixpath.dirname(rest), relative))
 
 
 def find_image(storage: Storage, atlas: str, named: str) -> str:
-    """Exporters write the path that the image had on the artist's machine, and people rename both files."""
+    """Exporters write the path that the image had on the artist's machine, and people rename both files.
+
+    An absolute path comes last: what lies there is no part of the game.
+    """
     own = [posixpath.splitext(atlas)[0] + suffix for suffix in IMAGE_SUFFIXES]
-    stated = [beside(atlas, named), beside(atlas, posixpath.basename(named))] if named else []
-    for candidate in stated + own:
+    stated = [beside(atlas, named)] if named else []
+    nearby = [beside(atlas, posixpath.basename(named)), *own] if named else own
+    for candidate in nearby + stated if _ABSOLUTE.match(named) else stated + nearby:
         if storage.is_file(candidate):
             return candidate
     wanted = posixpath.basename(named or own[0])
