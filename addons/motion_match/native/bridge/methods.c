@@ -61,8 +61,14 @@ static void run_c(const gd_binding *binding, gd_instance *self, const void *cons
         write_field(binding, (char *)self->state + binding->field_offset, arguments[0]);
 }
 
-/* `value` is of `type`, or nil if Python failed. */
+/* If Python has failed, `value` is nil, and a typed caller must still get its type. */
+static void default_if_nil(int type, gd_variant *value) {
+    if (type != ANY && (int)gd_type_of(value) == ANY)
+        gd_convert(value, type, NULL);
+}
+
 static void store_result(int type, gd_variant *value, void *result) {
+    default_if_nil(type, value);
     if (type == ANY) {
         gd.variant_destroy(result);
         gd.variant_new_copy(result, value);
@@ -115,9 +121,7 @@ static void run_with_variants(const gd_binding *binding, gd_instance *self, cons
     }
     if (binding->python >= 0)
         gd_python.call(self, binding->python, values, result);
-    /* Python has failed, and a typed caller must still get its type. */
-    if ((int)binding->result_type != ANY && (int)gd_type_of(result) == ANY)
-        gd_convert(result, binding->result_type, NULL);
+    default_if_nil(binding->result_type, result);
 }
 
 static void call_with_variants(void *userdata, void *instance, const void *const *arguments, int64_t count,
