@@ -4,7 +4,10 @@ extends SceneTree
 const SPEEDS: Array[float] = [0.0, 0.8, 0.8, 2.5]
 const MODEL := "res://Knight.glb"
 const DATABASE := "res://knight.mmdb"
-const WARM_UP := 10
+const WARM_UP := 5
+## In place of a matcher's playback: an AnimationPlayer on one clip, or no animation at all.
+const ONE_CLIP := -1
+const BARE := -2
 
 
 ## Every crowd is steered by such sticks, each of which changes every 1.5 to 3 seconds.
@@ -54,6 +57,7 @@ class Crowd:
 	var moves := true
 	var models: Array[Node3D] = []
 	var matchers: Array[MotionMatcherNode] = []
+	var skeletons: Array[Skeleton3D] = []
 
 	func _init(count: int, playback: int, height: float) -> void:
 		super(count)
@@ -62,7 +66,10 @@ class Crowd:
 			model.position = Vector3(i % 20, height, i / 20.0) * 2
 			add_child(model)
 			models.append(model)
-			if playback < 0:
+			if playback == BARE:
+				skeletons.append(model.find_child("Skeleton3D"))
+				continue
+			if playback == ONE_CLIP:
 				var player: AnimationPlayer = model.get_node("AnimationPlayer")
 				player.get_animation("Walking_B").loop_mode = Animation.LOOP_LINEAR
 				player.autoplay = "Walking_B"
@@ -85,13 +92,19 @@ class Crowd:
 				models[i].position += sticks[i] * delta
 				models[i].rotation.y = atan2(sticks[i].x, sticks[i].z)
 
+	## One write to the root bone makes Godot update the whole skeleton, and all that hangs on it.
+	func _process(_delta: float) -> void:
+		for skeleton in skeletons:
+			skeleton.set_bone_pose_position(0, Vector3.ZERO)
+
 
 func _initialize() -> void:
 	var numbers := OS.get_cmdline_user_args()
 	var count := int(numbers[0])
 	var crowds := {
-		"still": Crowd.new(count, -1, 10),
-		"peer": Crowd.new(count, -1, 10),
+		"still": Crowd.new(count, ONE_CLIP, 10),
+		"peer": Crowd.new(count, ONE_CLIP, 10),
+		"bare": Crowd.new(count, BARE, 10),
 		"direct": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 10),
 		"player": Crowd.new(count, MotionMatcherNode.PLAYBACK_ANIMATION_PLAYER, 10),
 		"floor": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 0),

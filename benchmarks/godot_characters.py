@@ -29,6 +29,7 @@ class CpuClock(RefCounted):
 _CROWDS = {
     "still": "AnimationPlayer on one clip, standing in one place",
     "peer": "AnimationPlayer on one clip, moved by the game",
+    "bare": "no animation: only the move, and Godot's own update of the skeleton",
     "direct": "`PLAYBACK_DIRECT`",
     "floor": "`PLAYBACK_DIRECT`, with a floor for the ground rays",
     "player": "`PLAYBACK_ANIMATION_PLAYER`",
@@ -37,7 +38,7 @@ _CROWDS = {
 
 
 def run(report: Report) -> None:
-    count, turns, frames, instanced = (5, 1, 5, 9) if report.quick else (300, 8, 40, 2000)
+    count, turns, frames, instanced = (5, 1, 5, 9) if report.quick else (300, 40, 10, 2000)
     with tempfile.TemporaryDirectory() as folder:
         _make_project(Path(folder), report.data("kaykit_adventurers/Knight.glb"))
         log = _godot(
