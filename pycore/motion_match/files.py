@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from motion_match.errors import MotionMatchError, suggestion
@@ -52,25 +52,32 @@ def _remove_abandoned_drafts(folder: Path) -> None:
                 draft.parent.rmdir()
 
 
-def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> None:
-    """Writes the file whole, or leaves what was there as it was. Missing folders are made."""
-    import tempfile  # Here, since a game that never writes should not wait for it.
+@contextlib.contextmanager
+def draft_beside(target: Path) -> Iterator[Path]:
+    """A path to make a file or a folder at. If all goes well, it then becomes `target`."""
+    import shutil  # Here, since a game that never writes should not wait for it.
 
-    path = as_path(path)
+    # On Windows, what is made in one of tempfile's folders stays closed to other users after it is moved out.
+    folder = target.parent / f"{_DRAFTS}{os.urandom(6).hex()}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned_drafts(path.parent)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=_DRAFTS) as folder:
-            draft = Path(folder, "draft")
-            with draft.open("wb") as file:
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        folder.mkdir(parents=True)
+        _remove_abandoned_drafts(target.parent)
+        yield folder / "draft"
+        (folder / "draft").replace(target)
     except OSError as error:
         raise MotionMatchError(
-            f"{path}: cannot write it: {error.strerror}. Check the folder and the free space."
+            f"{target}: cannot write it: {error.strerror}. Check the folder and the free space."
         ) from None
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def write_atomically(path: StrPath, chunks: Iterable[bytes | memoryview]) -> None:
+    """Writes the file whole, or leaves what was there as it was. Missing folders are made."""
+    with draft_beside(as_path(path)) as draft, draft.open("wb") as file:
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def stamp(path: StrPath) -> str:

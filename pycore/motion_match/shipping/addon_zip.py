@@ -10,10 +10,11 @@ from motion_match.bundled import bundled
 from motion_match.engine import install
 from motion_match.engine.c_sources import c_sources
 from motion_match.engine.platforms import Platform
+from motion_match.files import draft_beside
 from motion_match.shipping import libraries
 from motion_match.shipping.elf import stripped
 from motion_match.shipping.runtimes import BUNDLED_RUNTIMES, PACKAGE, Runtime
-from motion_match.shipping.trees import Tree, contents, draft_beside, part, read_tree, under, write_zip
+from motion_match.shipping.trees import Tree, contents, part, read_tree, under, write_zip
 
 _BUILT = ("*.so", "*.pyd", "*.dll", "*.dylib", "*.bin", "*.lib")
 _UNUSED = (

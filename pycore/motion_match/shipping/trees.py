@@ -1,15 +1,13 @@
 """Sets of files by relative name, and writing them out as a folder or a zip."""
 
 import shutil
-import tempfile
 import zipfile
-from collections.abc import Container, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Container, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO
 
-from motion_match.errors import MotionMatchError
+from motion_match.files import draft_beside
 
 Tree = dict[str, Path | bytes]
 
@@ -66,17 +64,3 @@ def write_zip(tree: Tree, file: IO[bytes], stored: Container[str] = ()) -> None:
             archive.writestr(
                 entry, contents(tree[name]), zipfile.ZIP_STORED if name in stored else zipfile.ZIP_DEFLATED
             )
-
-
-@contextmanager
-def draft_beside(target: Path) -> Iterator[Path]:
-    """A path to make a file or a folder at. If all goes well, it then becomes `target`."""
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as scratch:
-            yield Path(scratch, "draft")
-            Path(scratch, "draft").replace(target)
-    except OSError as error:
-        raise MotionMatchError(
-            f"{target}: cannot write it: {error.strerror}. Check the folder and the free space."
-        ) from None
