@@ -78,13 +78,11 @@ def _speed(playback: Playback, size: float) -> Iterator[Finding]:
         # Hand-keyed feet may keep no one speed, and then any that they often have will do.
         if agreement > 0.4 and np.mean(length(given - velocity) < allowed) < 0.2:
             whose = "declared speed" if playback.clip.path_source == "declared" else "path's speed"
-            scale = playback.database.skeleton.model_scale * playback.clip.origin.speed
             text = (
                 f"its {whose}, {_described(velocity)}, disagrees with its feet, which give "
-                f'{_described(measured)}, so they will slide. Set "path": "feet" in place of it'
+                f'{_described(measured)}, so they will slide. Set "path": "feet" in place of it.'
             )
-            advice = f', or "velocity": {(np.round(measured / scale, 2) + 0.0).tolist()}.'
-            yield _finding(playback, "speed", text + advice)
+            yield _finding(playback, "speed", text)
         return
     slower = length(slides).min(axis=1)
     # A runner is in the air for most of the time, so only the stillest frames tell.

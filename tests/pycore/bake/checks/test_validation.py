@@ -45,7 +45,7 @@ def test_a_declared_speed_that_the_feet_deny(factor):
     (found,) = findings(replace(WALK, name="wrong", path=WALK.path * factor), WALK)
     assert (found.check, found.place) == ("speed", "wrong")
     assert "1.20 m/s forward, so" in found.message
-    assert '"velocity": [0.0, 0.0, 1.2]' in found.message
+    assert "give 1.20 m/s" in found.message and '"path": "feet"' in found.message
 
 
 def test_a_speed_that_is_a_little_off_passes():
