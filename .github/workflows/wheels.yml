@@ -57,10 +57,7 @@ jobs:
           path: dist
       - run: python -m pip install dist/*.whl pytest hypothesis jsonschema
       - name: Test the installed wheel
-        # The one that is left out reads the manual, which a wheel does not hold.
-        run: >-
-          python -m pytest -o pythonpath=. tests/pycore/runtime tests/pycore/cels
-          -k "not test_it_accepts_the_demo_the_manual_and_random_graphs"
+        run: python -m pytest -o pythonpath=. tests/pycore/runtime tests/pycore/cels
       - name: Fetch Godot and run the demo in it
         working-directory: ${{ runner.temp }}
         run: |

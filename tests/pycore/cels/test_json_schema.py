@@ -26,9 +26,9 @@ def test_it_names_the_fields_that_the_parser_reads():
     assert set(SCHEMA["properties"]) == {*parse.GRAPH_FIELDS, "graphs"}
 
 
-def test_it_accepts_the_demo_the_manual_and_random_graphs():
+def test_it_accepts_the_demo_the_manual_and_random_graphs(pytestconfig):
     VALIDATOR.validate(json.loads(bundled("demo_project/platformer/characters.cels.json").read_text()))
-    manual = (bundled("profiles").parent / "docs/cels.md").read_text()
+    manual = (pytestconfig.rootpath / "docs/cels.md").read_text(encoding="utf-8")
     for example in map(json.loads, re.findall(r"```json\n(.*?)```", manual, re.DOTALL)):
         VALIDATOR.validate(example)
         assert CelGraph(example).create().resolve()

@@ -1,9 +1,10 @@
 """Checks of this machine: Python, the libraries and Godot."""
 
-import importlib
+import importlib.util
 import platform
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from motion_match.cli.doctor.findings import Finding, attempt
 from motion_match.engine import find_godot
@@ -41,9 +42,14 @@ def _library_faults() -> Iterator[Finding]:
             yield Finding(
                 "warning" if module in _SELDOM_NEEDED else "error",
                 "libraries",
-                f"{name}, which {use} needs, does not load: {error}. "
-                f"Run `pip install --force-reinstall {name}`.",
+                f"{name}, which {use} needs, does not load: {error}. {_remedy(name)}",
             )
+
+
+def _remedy(name: str) -> str:
+    if importlib.util.find_spec("pip") or Path(sys.prefix, "pyvenv.cfg").is_file():
+        return f"Run `pip install --force-reinstall {name}`."
+    return "This Python has no pip to add it. Install Motion Match with pip, and use that copy."
 
 
 def _build() -> str:
