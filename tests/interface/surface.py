@@ -12,11 +12,12 @@ import motion_match as mm
 from addons.motion_match import bridge
 from motion_match.cels.state import TraceStep
 from motion_match.cli.main import main
-from motion_match.runtime.clip import Clip
+from motion_match.runtime.clip import Clip, Origin
 from motion_match.runtime.crowd import Member
 from motion_match.runtime.debugging.explanation import Candidate, Explanation
-from motion_match.runtime.debugging.history import Frame
+from motion_match.runtime.debugging.history import Entry, Frame
 from motion_match.runtime.debugging.replay import Comparison, Difference
+from motion_match.runtime.debugging.scene import Foot, PathPoint, Scene
 from motion_match.runtime.schema import Channel, Schema
 from motion_match.runtime.settings import SETTINGS
 from motion_match.runtime.skeleton import Bone, Skeleton
@@ -26,17 +27,8 @@ from motion_match.runtime.trajectory import TrajectoryPoint
 _HANDED_OUT = [
     *(mm.ActionResult, mm.CelBatch, mm.CelState, mm.Database, mm.Event, mm.Pose, mm.Recording),
     *(Bone, Candidate, Channel, Clip, Comparison, Difference, Explanation, Frame, Member, Schema, Skeleton),
-    *(TraceStep, TrajectoryPoint),
+    *(Entry, Foot, Origin, PathPoint, Scene, TraceStep, TrajectoryPoint),
 ]
-# These serve the package's other parts, and may change in any release.
-_UNPROMISED = {
-    *("Bone.matches", "Skeleton.matches", "Skeleton.model_scale", "Skeleton.model_yaw"),
-    *("Channel.user_size", "Clip.origin", "Clip.first_row", "Clip.frame_count"),
-    *("Database.checksum", "Database.find_clip", "Database.scales", "Database.sources"),
-    *("CelGraph.all_in", "CelGraph.origin"),
-    *("Recorder.follow", "Recorder.scene", "Replay.altered", "Replay.scene"),
-    *("Recording.databases", "Recording.entries", "Recording.search_count"),
-}
 # What a project's own Python nodes need. The rest of the bridge is for members in C and for file types.
 _BRIDGE = [
     *(
@@ -118,7 +110,7 @@ def _member_lines(kind):
         yield f"{kind.__name__} unpacks as ({', '.join(kind._fields)})"
     for name in {name for base in ours for name in (*vars(base), *_attributes(base))}:
         label, member = f"{kind.__name__}.{name}", getattr(kind, name, None)
-        if label in _UNPROMISED or (name.startswith("_") and name not in _PROTOCOLS):
+        if name.startswith("_") and name not in _PROTOCOLS:
             continue
         if inspect.isroutine(member):
             yield from _call_lines(label, member)

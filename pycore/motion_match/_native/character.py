@@ -133,6 +133,9 @@ class CharacterHandle:
             self._owned["log"] = events = ffi.new("mm_event[]", bound)
             self.pointer.log = [events, bound, 0]
 
+    def stop_events(self) -> None:
+        self.pointer.log, self._reserved_seconds = [ffi.NULL, 0, 0], -1.0
+
     def take_events(self) -> list[tuple[int, int, int, float]]:
         """Kind, name, clip and time."""
         log = self.pointer.log

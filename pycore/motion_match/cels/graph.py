@@ -38,10 +38,10 @@ class CelGraph:
     @classmethod
     def load_all(cls, path: StrPath) -> dict[str, Self]:
         """Every graph in a file, by name. One with no name is under ""."""
-        return cls.all_in(read_json(path, depth_limit=DEPTH_LIMIT), origin=str(path))
+        return cls._all_in(read_json(path, depth_limit=DEPTH_LIMIT), origin=str(path))
 
     @classmethod
-    def all_in(cls, definition: Mapping[str, Any], *, origin: str = "cel graph") -> dict[str, Self]:
+    def _all_in(cls, definition: Mapping[str, Any], *, origin: str = "cel graph") -> dict[str, Self]:
         """`load_all`, for a dict."""
         graphs = {}
         for parsed in _checked(definition, origin):

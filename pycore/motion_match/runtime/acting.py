@@ -1,5 +1,6 @@
 """Actions, layers and events: what a game asks of a character besides moving."""
 
+import functools
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -21,10 +22,21 @@ class Acting(Playing):
         self._undelivered: deque[Event] = deque()
         self._delivering = False
 
-    def on_event(self, listener: Callable[[Event], object]) -> None:
-        """Calls `listener` with each Event, in order, at the end of the call in which it happened."""
-        self._listeners.append(arguments.function("the listener", listener))
+    def on_event(self, listener: Callable[[Event], object]) -> Callable[[], None]:
+        """Calls `listener` with each Event, in order, at the end of the call in which it happened.
+
+        Returns a function that stops it.
+        """
+        own = functools.partial(arguments.function("the listener", listener))
+        self._listeners = [*self._listeners, own]
         self._reserve_events(0)
+
+        def stop() -> None:
+            self._listeners = [other for other in self._listeners if other is not own]
+            if not self._listeners:
+                self._handle.stop_events()
+
+        return stop
 
     @property
     def action(self) -> str | None:

@@ -26,7 +26,7 @@ class Controls(Acting):
             raise MotionMatchError(f"the context is {context!r}. Pass its name first, then the database.")
         if not context or context == self._context:
             raise MotionMatchError(f'the context "{context}" is in use. Choose another name.')
-        if not first.skeleton.matches(require_database(database).skeleton):
+        if not first.skeleton._matches(require_database(database).skeleton):
             raise MotionMatchError(
                 f"{database.name}: its skeleton is not that of {first.name}. Bake both with the same model."
             )

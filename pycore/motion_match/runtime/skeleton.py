@@ -19,7 +19,7 @@ class Bone:
     rotation: Quaternion
     translation: Vector
 
-    def matches(self, other: "Bone") -> bool:
+    def _matches(self, other: "Bone") -> bool:
         alike = abs(sum(a * b for a, b in zip(self.rotation, other.rotation, strict=True))) > 0.9999
         placed = self.parent < 0 or math.dist(self.translation, other.translation) < 1e-3
         return (
@@ -36,9 +36,9 @@ class Skeleton:
     model_scale: float
     """How much the profile enlarged the model."""
 
-    def matches(self, other: "Skeleton") -> bool:
+    def _matches(self, other: "Skeleton") -> bool:
         """Whether a pose of one is a pose of the other."""
-        return len(self.bones) == len(other.bones) and all(map(Bone.matches, self.bones, other.bones))
+        return len(self.bones) == len(other.bones) and all(map(Bone._matches, self.bones, other.bones))
 
     def find(self, bone: str) -> int:
         """The index of a bone, given its role or its name."""

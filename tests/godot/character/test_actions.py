@@ -175,7 +175,7 @@ def test_a_restored_state_replays_to_the_same_poses(stage):
         await physics_frame
         var saved := [matcher.save_state(), hero.transform, hero.model.transform]
         for lap in 2:
-            matcher.restore_state(saved[0])
+            check(matcher.restore_state(saved[0]))
             hero.transform = saved[1]
             hero.model.transform = saved[2]
             hero.frames.clear()
@@ -188,7 +188,7 @@ def test_a_restored_state_replays_to_the_same_poses(stage):
             report("lap%d" % lap, hero.frames)
             matcher.excluded_clips = ["walk"]
             matcher.foot_lock = false
-        matcher.restore_state(PackedByteArray([1, 2, 3]))
+        check(not matcher.restore_state(PackedByteArray([1, 2, 3])))
         """,
         members=LISTEN,
         errors=["state"],

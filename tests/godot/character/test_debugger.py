@@ -61,7 +61,7 @@ def test_a_run_among_walls_replays_with_no_engine_bit_for_bit(stage):
     database = mm.load(stage.folder / "man.mmdb")
     for key in ("player", "crossfading", "direct", "own"):
         recording = mm.Recording.load(run[f"{key} file"])
-        assert recording.databases[0].file == str(stage.folder / "man.mmdb")
+        assert recording._catalogues[0].file == str(stage.folder / "man.mmdb")
         assert mm.Replay(recording, database).compare().identical, key
         assert {"Run", "Jump", "CrouchWalk"} <= {entry.clip for entry in recording.entries}
         shown = [(frame["clip"], pytest.approx(frame["time"])) for frame in run[key][-60:]]

@@ -32,6 +32,17 @@ def blow(clip, *tail):
     return [("attack", "action_started", clip), ("trail", "begin", clip), ("hit", "instant", clip), *tail]
 
 
+def test_a_listener_that_is_stopped_hears_no_more_and_leaves_no_backlog():
+    hero, first, second = mm.Character(DB), [], []
+    stop = hero.on_event(first.append)
+    hero.play_action("attack")
+    stop()
+    drive(hero, 3, (0, 0, 0))
+    hero.on_event(second.append)
+    hero.play_action("attack")
+    assert [event.kind for event in first] == [event.kind for event in second] == ["action_started"]
+
+
 def test_an_action_plays_in_order_and_then_matches_back():
     hero, heard = listening()
     drive(hero, 1)

@@ -81,7 +81,7 @@ class CelGraphResource(Resource):
             return
         origin = "cel graph" if self.source_path == "res://" else self.source_path
         try:
-            graphs = CelGraph.all_in(parse_json(self.text, origin, depth_limit=DEPTH_LIMIT), origin=origin)
+            graphs = CelGraph._all_in(parse_json(self.text, origin, depth_limit=DEPTH_LIMIT), origin=origin)
             self._graphs = {name: SharedGraph(graph, self.source_path) for name, graph in graphs.items()}
             self._error = ""
         except MotionMatchError as error:

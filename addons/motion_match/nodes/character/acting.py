@@ -74,13 +74,18 @@ class Acting(Node):
         self.native.punctual = True
         return controls.save() if controls else b""
 
-    def restore_state(self, state: bytes) -> None:
-        """Goes back to a saved state, for rollback. Put the body back too. No signal is emitted."""
-        if (controls := self._controls()) and self._binding:
-            self.native.punctual = True
-            lib.matcher_collect(self.native)
-            controls.restore(state)
-            self._binding.adopt_restored_state()
+    def restore_state(self, state: bytes) -> bool:
+        """Goes back to a saved state, for rollback. Put the body back too. No signal is emitted.
+
+        Logs why, and returns false, if it cannot.
+        """
+        if not ((controls := self._controls()) and self._binding):
+            return False
+        self.native.punctual = True
+        lib.matcher_collect(self.native)
+        controls.restore(state)
+        self._binding.adopt_restored_state()
+        return True
 
     def _controls(self) -> Controls | None:
         lib.matcher_ready(self.native_instance)

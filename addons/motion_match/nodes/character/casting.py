@@ -40,7 +40,7 @@ def _check_databases(databases: Mapping[str, Any]) -> None:
         if not isinstance(database, MotionDatabase):
             raise MotionMatchError(f'`context_databases` needs a MotionDatabase for "{context}". Set one.')
         ours, first = database.data.skeleton, databases[""].data.skeleton
-        if ours is not first and not ours.matches(first):
+        if ours is not first and not ours._matches(first):
             raise MotionMatchError(
                 f"{database.file}: its skeleton is not that of {databases[''].file}. Use one model for both."
             )

@@ -65,7 +65,7 @@ def command(
         raise MotionMatchError(
             f"{path}: --explain {moment:g}: choose a time from {recording.start:.2f} to {recording.end:.2f}."
         )
-    recorded = {catalogue.checksum: catalogue.file for catalogue in recording.databases}
+    recorded = {catalogue.checksum: catalogue.file for catalogue in recording._catalogues}
     loaded = list(map(load, databases)) or [_find_database(file, path) for file in recorded.values()]
     values = options.setting_values(assignments)
     replay = Replay(recording, *loaded, weights=dict(map(_weight, weights)), **values)

@@ -14,7 +14,7 @@ _MOST_DIFFERENCES = 20
 
 def summary(replay: Replay, databases: Sequence[Database]) -> dict[str, Any]:
     recording = replay.recording
-    recorded = {catalogue.checksum for catalogue in recording.databases}
+    recorded = {catalogue.checksum for catalogue in recording._catalogues}
     return {
         "frames": len(recording),
         "start": recording.start,

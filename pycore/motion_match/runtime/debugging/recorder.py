@@ -26,9 +26,9 @@ class Recorder:
         self._handle = tape.RecorderHandle(int(size))
         self._known: dict[int, tuple[Database, Catalogue]] = {}
         self._character = _require_character(character)
-        self.follow(character)
+        self._follow(character)
 
-    def follow(self, character: Controls) -> None:
+    def _follow(self, character: Controls) -> None:
         """Goes on with the same recording, of this character."""
         _require_character(character)
         self.stop()

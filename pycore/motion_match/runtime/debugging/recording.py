@@ -58,7 +58,7 @@ class Recording:
     def __init__(
         self, name: str, catalogues: Sequence[Catalogue], calls: bytes, settings: Sequence[str]
     ) -> None:
-        self.name, self.databases = name, tuple(catalogues)
+        self.name, self._catalogues = name, tuple(catalogues)
         self.entries: list[history.Entry] = []
         """The switches and requests, in order."""
         self.search_count = 0
@@ -67,8 +67,8 @@ class Recording:
         self._keyframes: list[int] = []
         clock = 0.0
         for call in tape.calls(calls):
-            _check_numbers(call, self.databases)
-            _check_parts(call, self.databases[call.c.database])
+            _check_numbers(call, self._catalogues)
+            _check_parts(call, self._catalogues[call.c.database])
             if not clock <= call.c.clock <= arguments.LARGEST or not (self._keyframes or call.keyframe):
                 raise ValueError
             clock = call.c.clock
@@ -77,7 +77,7 @@ class Recording:
     def _index(self, call: tape.Call) -> None:
         if call.keyframe:
             self._keyframes.append(call.start)
-        if entry := history.entry_of(call, self.databases):
+        if entry := history.entry_of(call, self._catalogues):
             self.entries.append(entry)
         if call.kind == "select":
             self._starts.append(call.start)
@@ -104,14 +104,14 @@ class Recording:
         # Of a recording from an earlier release, the settings that it never had stay unrecorded.
         fields = [field for field in layouts["mm_settings"]["fields"] if field[0] in self._settings]
         layouts["mm_settings"]["fields"] = fields
-        manifest: dict[str, Any] = {"databases": list(map(asdict, self.databases)), "layouts": layouts}
+        manifest: dict[str, Any] = {"databases": list(map(asdict, self._catalogues)), "layouts": layouts}
         files.write_atomically(path, [file_format.pack(manifest, self._tape)])
 
     def __len__(self) -> int:
         return len(self._starts)
 
     def __getitem__(self, frame: int) -> history.Frame:
-        return history.frame_of(next(tape.calls(self._tape, self._starts[frame])), self.databases)
+        return history.frame_of(next(tape.calls(self._tape, self._starts[frame])), self._catalogues)
 
     def __iter__(self) -> Iterator[history.Frame]:
         return map(self.__getitem__, range(len(self)))

@@ -46,17 +46,17 @@ class Comparison:
 
 def _stand_ins(recording: Recording, given: Sequence[Database]) -> list[Database]:
     """A database for each of the recording's: the same bake if that was given, or else the next other one."""
-    played = dict.fromkeys(catalogue.checksum for catalogue in recording.databases)
+    played = dict.fromkeys(catalogue.checksum for catalogue in recording._catalogues)
     found = {each.checksum: each for each in map(require_database, given) if each.checksum in played}
     others = [each for each in given if each.checksum not in played]
     missing = [checksum for checksum in played if checksum not in found]
     if len(others) != len(missing):
-        names = ", ".join(dict.fromkeys(catalogue.file for catalogue in recording.databases))
+        names = ", ".join(dict.fromkeys(catalogue.file for catalogue in recording._catalogues))
         raise MotionMatchError(
             f"{recording.name}: it was recorded on {names}. Name one database for each, in that order."
         )
     found |= dict(zip(missing, others, strict=True))
-    return [found[catalogue.checksum] for catalogue in recording.databases]
+    return [found[catalogue.checksum] for catalogue in recording._catalogues]
 
 
 class Replay:
@@ -77,7 +77,9 @@ class Replay:
         self.recording, stand_ins = recording, _stand_ins(recording, databases)
         Selection(weights=weights or {}).check(stand_ins)
         settings.to_c(values)
-        self.altered = bool(weights or values) or list(map(Catalogue.of, stand_ins)) != [*recording.databases]
+        self.altered = bool(weights or values) or list(map(Catalogue.of, stand_ins)) != [
+            *recording._catalogues
+        ]
         """Whether anything differs from the recorded run."""
         self._understudy = Understudy(recording, stand_ins, dict(weights or {}), values)
         self._calls: Iterator[tape.Call] = iter(())
@@ -141,7 +143,7 @@ class Replay:
         for _ in range(len(self.recording)):
             call, recorder = self._step(), self._understudy.recorder
             then, now = call.c.outcome, recorder.c.last.outcome
-            clip = self.recording.databases[call.c.database].clips[then.at.clip][0]
+            clip = self.recording._catalogues[call.c.database].clips[then.at.clip][0]
             same = (clip, then.at.time, then.cost) == (self.clip, now.at.time, now.cost)
             identical = identical and same and call.parts.get("query") == recorder.last_query()
             recorded, replayed = recorded + then.switched, replayed + now.switched

@@ -43,7 +43,7 @@ class Session:
         self._spent = {searched: deque[float](maxlen=_TIMED_FRAMES) for searched in (False, True)}
 
     def follow(self, character: Controls) -> None:
-        self.recorder.follow(character)
+        self.recorder._follow(character)
         self.character = character
 
     def poll(self) -> tuple[bool, bool]:
@@ -100,8 +100,8 @@ class Session:
     def recording(self, files: dict[str, str]) -> Recording:
         """With other names for the files of its databases."""
         recording = self.recorder.recording()
-        recording.databases = tuple(
-            replace(each, file=files.get(each.file, each.file)) for each in recording.databases
+        recording._catalogues = tuple(
+            replace(each, file=files.get(each.file, each.file)) for each in recording._catalogues
         )
         return recording
 

@@ -28,7 +28,7 @@ class Understudy:
     ) -> None:
         self._recording, self._databases, self._weights, self._values = recording, databases, weights, values
         self._catalogues = list(map(Catalogue.of, databases))
-        self._same = [own == then for own, then in zip(self._catalogues, recording.databases, strict=True)]
+        self._same = [own == then for own, then in zip(self._catalogues, recording._catalogues, strict=True)]
         self.recorder = tape.RecorderHandle(_TAPE_BYTES)
         self._lasting: dict[str, bytes] = {}
         self._applied: object = None
@@ -72,7 +72,7 @@ class Understudy:
 
     def _start_from(self, call: tape.Call, keyframe: bytes) -> None:
         self._enter(call.c.database)
-        then, view = self._recording.databases[self._number], self.database._view
+        then, view = self._recording._catalogues[self._number], self.database._view
         self._in_step = then.numbers_alike(self._catalogues[self._number]) and tape.load_keyframe(
             self.handle, keyframe, view
         )
@@ -83,7 +83,7 @@ class Understudy:
 
     def _change_database(self, number: int) -> None:
         database = self._databases[number]
-        if not database.skeleton.matches(self.database.skeleton):
+        if not database.skeleton._matches(self.database.skeleton):
             raise MotionMatchError(
                 f"{database.name}: its skeleton is not that of {self.database.name}, and "
                 f"{self._recording.name} goes from one to the other. Bake both with the same model."
@@ -93,7 +93,7 @@ class Understudy:
 
     def _own_index(self, call: tape.Call) -> int | None:
         """None for an action or a clip that this bake lacks, whose request is dropped."""
-        index, then = int(call.c.request.index), self._recording.databases[self._number]
+        index, then = int(call.c.request.index), self._recording._catalogues[self._number]
         if call.kind == "force":
             return self.database._clip_indices.get(then.clips[index][0])
         if call.kind in ("play", "release", "cancel") and index >= 0:
@@ -103,7 +103,7 @@ class Understudy:
 
     def _poses(self, call: tape.Call) -> tuple[bytes | None, bytes | None]:
         """What Godot's player left on the skeleton is of use only while the same clip plays here."""
-        then, own = self._recording.databases[self._number], self._catalogues[self._number]
+        then, own = self._recording._catalogues[self._number], self._catalogues[self._number]
         if then.bone_count != own.bone_count or (
             call.kind == "select" and not (self._in_step and then.clips == own.clips)
         ):
@@ -125,7 +125,7 @@ class Understudy:
             self.handle.set_filter(masks, excluded, weights or None)
             self.handle.set_user(user or None)
         else:
-            selection = self._recording.databases[self._number].selection(masks, excluded, weights, user)
+            selection = self._recording._catalogues[self._number].selection(masks, excluded, weights, user)
             selection = replace(selection, weights={**selection.weights, **self._weights})
             self.handle.set_filter(*selection.filter_for(self.database))
             self.handle.set_user(selection.user_features(self.database))

@@ -83,7 +83,7 @@ def stroll(database=GAITS, prepare=lambda hero: None):
 
 
 def with_all(recording):
-    checksums = {each.checksum for each in recording.databases}
+    checksums = {each.checksum for each in recording._catalogues}
     return mm.Replay(recording, *(each for each in (SNEAKING, fighter.DB) if each.checksum in checksums))
 
 
