@@ -74,7 +74,9 @@ typedef struct matcher_node {
     mm_transform *played;                             /* the player's, read for a search */
     mm_transform *recorded[2];                        /* the last two shown while it was not active */
 
-    size_t character_size, pose_size;
+    size_t roster_index;        /* in the ticker, as of the last tick */
+    const void *skeleton_place; /* where it last was; only to prefetch, since it may be gone */
+    size_t pose_size;
     matcher_body body;
     matcher_ray rays[2][2];
     uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */

@@ -17,6 +17,7 @@ static bool step(gd_instance *self) {
     const matcher_node *node = self->state;
     if (node->can_process && node->body.stepped && node->character && !node->needs_reset)
         return true;
+    ticker_fetch_ahead(node->roster_index, FETCH_BODY);
     void *skeleton = node->can_process ? matcher_ready(self) : NULL;
     if (!skeleton)
         return false;

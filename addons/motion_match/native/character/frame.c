@@ -32,6 +32,7 @@ static void *ready_if_bound(matcher_node *node) {
     if (!node->character)
         return NULL;
     void *skeleton = scene_node(node->skeleton);
+    node->skeleton_place = skeleton;
     if (!skeleton)
         return NULL;
     if (node->needs_reset) {
@@ -55,7 +56,6 @@ void *matcher_ready(gd_instance *self) {
 
 void matcher_start(matcher_node *node, const mm_character *earlier) {
     const mm_database *database = node->character->database;
-    node->character_size = mm_character_size(database);
     node->pose_size = (size_t)database->rig.bone_count * sizeof(mm_transform);
     matcher_body body = node->body;
     body_reset(node, gd_object(node->skeleton));
@@ -115,8 +115,10 @@ static void post_process(const matcher_node *node, void *skeleton) {
 void modifier_process(gd_instance *self, const void *const *arguments, void *result) {
     (void)arguments, (void)result;
     const matcher_node *node = ((matcher_modifier *)self->state)->matcher;
-    if (node)
-        post_process(node, gd_object(node->skeleton));
+    if (!node)
+        return;
+    ticker_fetch_ahead(node->roster_index, FETCH_POSE | FETCH_FEET);
+    post_process(node, gd_object(node->skeleton));
 }
 
 void matcher_hand_over(matcher_node *node) {

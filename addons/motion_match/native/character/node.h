@@ -1,4 +1,4 @@
-/* The parts of a matcher's frame. All but the first four need a bound node. */
+/* The parts of a matcher's frame. Those that take a matcher_node need it bound. */
 #ifndef CHARACTER_NODE_H
 #define CHARACTER_NODE_H
 
@@ -13,6 +13,11 @@ void matcher_physics_tick(gd_instance *self, float dt);
 void matcher_bind_if_due(gd_instance *self);
 mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn);
 void matcher_end_frame(gd_instance *self);
+
+/* The engine's work on hundreds of characters empties the caches. It and the game mostly take them in the
+ * ticker's order, so the parts that the next ones will need are fetched meanwhile. Any index is safe. */
+enum { FETCH_BODY = 1, FETCH_POSE = 2, FETCH_FEET = 4 };
+void ticker_fetch_ahead(size_t index, uint32_t parts);
 
 /* The node's own, times its player's. */
 float matcher_time_scale(const matcher_node *node);

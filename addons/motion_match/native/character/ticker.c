@@ -10,6 +10,7 @@ GD_METHOD(Node, get_tree);
 GD_METHOD(SceneTree, is_physics_interpolation_enabled);
 
 enum { INTERNAL_PROCESS = 25, INTERNAL_PHYSICS_PROCESS = 26 };
+static const size_t SKELETON_BYTES = 1536; /* about what a Skeleton3D takes, less its bones */
 
 /* In the order that they joined. One that leaves becomes NULL until the next tick closes the gap. */
 typedef struct roster {
@@ -70,10 +71,7 @@ static void close_gaps(roster *list) {
     list->count = kept;
 }
 
-typedef enum matcher_part { NODE_ONLY, NODE_AND_STATE, NODE_AND_BONES } matcher_part;
-
-/* The engine's work between two ticks empties the caches, so the next characters are fetched meanwhile. */
-static gd_instance *matcher_in_play(size_t index, matcher_part wanted) {
+void ticker_fetch_ahead(size_t index, uint32_t parts) {
     const roster *list = &rosters[TICKER_MATCHERS];
     if (index + 3 < list->count)
         __builtin_prefetch(list->nodes[index + 3]);
@@ -81,19 +79,34 @@ static gd_instance *matcher_in_play(size_t index, matcher_part wanted) {
         prefetch(list->nodes[index + 2]->state, sizeof(matcher_node));
     const matcher_node *next =
         index + 1 < list->count && list->nodes[index + 1] ? list->nodes[index + 1]->state : NULL;
-    if (wanted != NODE_ONLY && next && next->can_process && next->character) {
-        prefetch(next->character, offsetof(mm_character, state.feet));
-        prefetch(mm_character_pose(next->character), wanted == NODE_AND_BONES ? next->pose_size : 0);
-        prefetch(next->written, wanted == NODE_AND_BONES ? next->pose_size : 0);
+    if (!parts || !next || !next->can_process || !next->character)
+        return;
+    const size_t feet = offsetof(mm_character, state.feet);
+    prefetch(next->skeleton_place, next->skeleton_place ? SKELETON_BYTES : 0);
+    if (parts & FETCH_BODY)
+        prefetch(next->character, feet);
+    if (parts & FETCH_FEET)
+        prefetch((const char *)next->character + feet, sizeof(mm_character) - feet);
+    if (parts & FETCH_POSE) {
+        prefetch(mm_character_pose(next->character), next->pose_size);
+        prefetch(next->written, next->pose_size);
     }
-    gd_instance *node = list->nodes[index];
-    return node && ((const matcher_node *)node->state)->can_process ? node : NULL;
+}
+
+static gd_instance *matcher_in_play(size_t index, uint32_t parts) {
+    gd_instance *instance = rosters[TICKER_MATCHERS].nodes[index];
+    ticker_fetch_ahead(index, parts);
+    if (!instance)
+        return NULL;
+    matcher_node *node = instance->state;
+    node->roster_index = index;
+    return node->can_process ? instance : NULL;
 }
 
 static void tick_physics(float dt) {
     gd_instance *node;
     for (size_t i = 0; i < rosters[TICKER_MATCHERS].count; i++)
-        if ((node = matcher_in_play(i, NODE_AND_STATE)))
+        if ((node = matcher_in_play(i, FETCH_BODY)))
             matcher_physics_tick(node, dt);
 }
 
@@ -103,16 +116,16 @@ static void tick_matchers(float dt, bool interpolated) {
     const roster *list = &rosters[TICKER_MATCHERS];
     gd_instance *node;
     for (size_t i = 0; i < list->count; i++)
-        if ((node = matcher_in_play(i, NODE_ONLY)))
+        if ((node = matcher_in_play(i, 0)))
             matcher_bind_if_due(node);
     for (size_t i = 0; i < list->count; i++) {
-        node = matcher_in_play(i, NODE_AND_STATE);
+        node = matcher_in_play(i, FETCH_BODY);
         schedule.slots[i] =
             node ? matcher_begin_frame(node, dt, interpolated, frame + (uint32_t)i) : (mm_slot){0};
     }
     mm_schedule_run(&schedule, (int32_t)list->count, NULL, NULL);
     for (size_t i = 0; i < list->count; i++)
-        if ((node = matcher_in_play(i, NODE_AND_BONES)))
+        if ((node = matcher_in_play(i, FETCH_BODY | FETCH_POSE)))
             matcher_end_frame(node);
 }
 
