@@ -31,6 +31,7 @@ def unpack(folder: Path) -> Path:
     root = folder / "root"
     extract(root, _PACKAGES)
     _use_private_libraries(root)
+    _separate_shader_cache(root)
     return root / "usr/bin/godot"
 
 
@@ -90,6 +91,15 @@ def _use_private_libraries(root: Path) -> None:
     for library in (*libraries.glob("libpulse*.so.*"), *libraries.glob("libLLVM.so.*")):
         if not library.is_symlink():
             _run(*patchelf, "--remove-rpath", library)
+
+
+def _separate_shader_cache(root: Path) -> None:
+    """The editor loads the system's Mesa for Vulkan beside this one for OpenGL.
+
+    Two versions in one process resize the same mapped cache file, which crashes it. No setting parts them.
+    """
+    for library in root.glob("usr/lib/*/libgallium-*.so"):
+        library.write_bytes(library.read_bytes().replace(b"mesa_shader_cache\0", b"mesa_shader_godot\0"))
 
 
 def _run(*command: str | Path) -> None:
