@@ -60,6 +60,9 @@ func _disable_plugin() -> void:
 
 func _build() -> bool:
 	_save_external_data()
+	for part in _parts:
+		if part.has_method("prepare_to_run"):
+			part.prepare_to_run()
 	return true
 
 

@@ -122,7 +122,9 @@ func fail_and_cancel() -> void:
 	await baked()
 	report("cancelled bake", [FileAccess.get_md5(DATABASE) == database, warnings()])
 	write(PROFILE, good)
-	await baked()
+	# Running the game waits for the bake.
+	EditorInterface.play_current_scene()
+	EditorInterface.stop_playing_scene()
 	report("mended", [FileAccess.get_md5(DATABASE) == database, dock.notice.text, warnings()])
 
 

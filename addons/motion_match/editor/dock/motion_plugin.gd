@@ -57,6 +57,11 @@ func open_documents() -> Node:
 	return dock.documents if dock else null
 
 
+func prepare_to_run() -> void:
+	if baker:
+		baker.finish()
+
+
 func _follow_inspector() -> void:
 	var edited := EditorInterface.get_inspector().get_edited_object()
 	var database: Variant = edited.get("database") if edited is Node else edited

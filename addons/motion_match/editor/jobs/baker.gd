@@ -78,6 +78,14 @@ func cancel() -> void:
 		_job.cancel()
 
 
+## Bakes what has changed, and holds the editor until that is done.
+func finish() -> void:
+	look_for_changes()
+	while _job:
+		_job.wait()
+		look_for_changes()
+
+
 ## The scene's skeletons and animations are compared with their snapshots at the next look.
 func note_scene() -> void:
 	_scene_changed = true

@@ -35,12 +35,11 @@ func _ready() -> void:
 	# Not every system passes quotes on in an argument.
 	var encoded := Marshalls.utf8_to_base64(JSON.stringify(request))
 	_child = Python.start(START, [OS.get_executable_path(), encoded])
-	if _child.is_empty():
-		_end.call_deferred({"error": Python.NOT_STARTED})
 
 
 func _process(_delta: float) -> void:
 	if _child.is_empty():
+		_end({"error": Python.NOT_STARTED})
 		return
 	var running := OS.is_process_running(_child.pid)
 	_output.append_array(Python.drain(_child.stdio))
@@ -60,6 +59,13 @@ func _exit_tree() -> void:
 
 func cancel() -> void:
 	_end({"cancelled": true})
+
+
+## Returns once `ended` has been emitted.
+func wait() -> void:
+	while not is_queued_for_deletion():
+		OS.delay_msec(20)
+		_process(0)
 
 
 func _take_messages() -> Dictionary:
