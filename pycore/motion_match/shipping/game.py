@@ -1,10 +1,9 @@
-"""Trims a runtime for an exported game. The export plugin calls `main`, and reads the report."""
+"""Trims a runtime for an exported game."""
 
 import hashlib
 import io
-import json
 import sys
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from motion_match.engine.interpreter import PORTABLE_SETTINGS
@@ -130,7 +129,3 @@ def _zipped(tree: Tree) -> bytes:
         tree, file := io.BytesIO(), {name for name in tree if game_code.top_name(name) in _READ_AT_START}
     )
     return file.getvalue()
-
-
-def main(project: str, *features: str) -> None:
-    print(json.dumps(asdict(stage(Path(project), set(features)))))

@@ -1,12 +1,16 @@
 """Godot's own export, with the real release template."""
 
+import json
 import shutil
 import sys
 import zipfile
 
 import pytest
 
+import motion_match as mm
+from motion_match.cli.editor import exporting
 from motion_match.engine.platforms import this_platform
+from tests import mannequin
 from tests.godot.export import games
 from tests.godot.harness import Project
 
@@ -83,6 +87,18 @@ def test_an_export_of_chosen_scenes_in_one_file_plays(source, template, tmp_path
     status, run = games.export(source, tmp_path / "out/game.bin")
     assert (status, run.faults) == (0, []), run.log
     games.assert_plays(games.play(tmp_path / "out/game.bin"))
+
+
+def test_a_stale_database_is_exported_with_a_warning(source, capsys):
+    model = source.copy(mannequin.glb("Idle", "Walk"), "old/man.glb")
+    profile = source.write("old/man.json", '{"model": "man.glb"}')
+    mm.bake(profile).save(model.with_suffix(".mmdb"))
+    profile.write_text('{"model": "man.glb", "scale": 2}')
+    exporting.main(str(source.folder), this_platform().system, this_platform().processor)
+    shutil.rmtree(model.parent)
+    assert json.loads(capsys.readouterr().out)["warnings"] == [
+        "old/man.mmdb: man.json has changed since the bake. Bake it again."
+    ]
 
 
 def test_an_export_for_a_platform_with_no_runtime_fails_and_says_what_to_run(source, template, tmp_path):

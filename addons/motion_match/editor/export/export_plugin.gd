@@ -5,7 +5,7 @@ extends EditorExportPlugin
 const Python := preload("../jobs/python.gd")
 const Choice := preload("choice.gd")
 const ADDON := "res://addons/motion_match/"
-const START := "from motion_match.shipping.game import main; main(*sys.argv[1:])"
+const START := "from motion_match.cli.editor.exporting import main; main(*sys.argv[1:])"
 const EXTENSION_LIST := "res://.godot/extension_list.cfg"
 const TITLE := "Motion Match"
 
@@ -29,7 +29,7 @@ func _export_begin(features: PackedStringArray, _debug: bool, _path: String, _fl
 		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, TITLE, text)
 	if report.errors:
 		# A plugin cannot fail an export, but a missing library does.
-		add_shared_object("res://no Motion Match runtime, for the reason above", [], "")
+		add_shared_object("res://Motion Match stopped this export, for the reason above", [], "")
 		return
 	for text: String in report.notes:
 		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_INFO, TITLE, text)

@@ -36,12 +36,15 @@ def check_project(project: Path) -> Iterator[Finding]:
         yield attempt("editor plugin", partial(_plugin, project))
         yield from _start(project)
     yield from _tracked_settings(project)
+    yield from check_databases(project)
     for path in _files(project):
-        if path.suffix.lower() == ".mmdb":
-            yield _database(project, path)
-        elif path.name.lower().endswith(".cels.json"):
+        if path.name.lower().endswith(".cels.json"):
             yield attempt("cel graph", partial(_graph, path))
     yield from _exports(project)
+
+
+def check_databases(project: Path) -> Iterator[Finding]:
+    return (_database(project, path) for path in _files(project) if path.suffix.lower() == ".mmdb")
 
 
 def _set_up(project: Path) -> str:
