@@ -86,6 +86,8 @@ class Clip:
     frame_rate: float
     """Keys a second, as authored."""
     tracks: tuple[Track, ...]
+    marked_as_loop: bool = False
+    """By its file, apart from its name."""
 
     def sample(self, skeleton: Skeleton, times: Floats) -> Poses:
         """One pose a time. What has no track stays at rest."""

@@ -40,7 +40,8 @@ class Choice:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return clip_words(self.name) | clip_words(take_name(self.asset, self.clip))
+        named = clip_words(self.name) | clip_words(take_name(self.asset, self.clip))
+        return named | {"loop"} if self.clip.marked_as_loop else named
 
     def past_the_end(self, field: str, time: float) -> MotionMatchError:
         return MotionMatchError(

@@ -2,12 +2,16 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import motion_match as mm
+from motion_match.assets import load
+from motion_match.assets.glb_writer import write_glb
 from motion_match.cli.editor import jobs
-from tests import mannequin
+from motion_match.cli.editor.report import paces
+from tests import mannequin, walker
 from tools.mannequin import take
 
 
@@ -68,3 +72,23 @@ def test_the_report_counts_in_the_source_clips_own_seconds(bake, tmp_path):
     walk = json.loads((tmp_path / "report").read_text())["clips"][1]
     assert walk["contacts"]["left"] == [pytest.approx([0.4, 0.7], abs=0.04)]
     assert walk["end"] == pytest.approx(take("Walk").duration, abs=0.02)
+
+
+def test_a_clip_that_its_file_marks_as_a_loop_is_taken_for_one(tmp_path):
+    """Godot's import turns Jump_Loop into Jump and a loop mode, which a snapshot has to carry."""
+    asset = load(mannequin.glb("Idle", "Walk", "Fall"))
+    guessed = {}
+    for marked in False, True:
+        clips = [
+            replace(c, name="Jump", marked_as_loop=marked) if c.name == "Fall" else c for c in asset.clips
+        ]
+        write_glb(tmp_path / "hero.glb", asset.skeleton, clips)
+        jump = next(clip for clip in mm.bake(tmp_path / "hero.glb").clips if clip.name == "Jump")
+        guessed[marked] = jump.loop, "fall" in jump.tags
+    assert guessed == {False: (False, False), True: (True, True)}
+
+
+def test_the_controller_runs_at_the_slower_of_two_running_loops():
+    gaits = {"idle": 0, "walk": 1.4, "jog": 4, "sprint": 7}
+    database = walker.database(*(walker.take(name, (0, 0, speed)) for name, speed in gaits.items()))
+    assert (paces(database)["walk"], paces(database)["run"]) == (1.4, 4)

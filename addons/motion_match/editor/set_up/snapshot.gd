@@ -113,8 +113,11 @@ func _add_libraries() -> void:
 		for clip: String in names:
 			var animation := library.get_animation(clip)
 			var tracks := _tracks(animation) if clip != "RESET" else []
+			var loops := animation.loop_mode == Animation.LOOP_LINEAR
 			if tracks:
-				clips.append({"name": clip, "length": animation.length, "tracks": tracks})
+				clips.append(
+					{"name": clip, "length": animation.length, "loops": loops, "tracks": tracks}
+				)
 		if name.is_empty():
 			_header.libraries[0].clips = clips
 		elif clips:

@@ -69,7 +69,8 @@ class Builder:
                     "interpolation": track.interpolation,
                 }
             )
-        self.add("animations", {"name": clip.name, "samplers": samplers, "channels": channels})
+        extras = {"extras": {"loop": True}} if clip.marked_as_loop else {}
+        self.add("animations", {"name": clip.name, "samplers": samplers, "channels": channels, **extras})
 
     def save(self, path: StrPath) -> None:
         """Writes the file atomically."""

@@ -108,7 +108,9 @@ class _ClipReader:
                 if target and target[0] in self._bone_of:
                     tracks.append(self._track(self._bone_of[target[0]], target[1], times, sampler))
         limits.check(self._document.path, duration, limits.SECONDS, f'seconds in the clip "{name}"')
-        return Clip(name, duration, _frame_rate(tracks), tuple(tracks))
+        extras = animation.get("extras")
+        loops = isinstance(extras, dict) and extras.get("loop") is True
+        return Clip(name, duration, _frame_rate(tracks), tuple(tracks), loops)
 
     def _key_times(self, index: int) -> Floats:
         if index not in self._times:

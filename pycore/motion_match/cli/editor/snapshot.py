@@ -57,7 +57,7 @@ def _clip(clip: dict[str, Any], keys: NDArray[np.float32]) -> Clip:
         times = track.times[(track.times >= 0) & (track.times < duration - 1e-4)]
         times = np.append(times, duration)
         tracks.append(Track(bone, track.target, times, track.sample(times), track.interpolation))
-    return Clip(clip["name"], duration, 30, tuple(tracks))
+    return Clip(clip["name"], duration, 30, tuple(tracks), clip["loops"])
 
 
 def _stand_in(skeleton: Skeleton) -> Mesh:
