@@ -87,6 +87,8 @@ func _process(delta: float) -> void:
 
 func show_profile(profile: Profile) -> void:
 	var earlier := row if profile == _profile else null
+	if _profile and profile.database != _profile.database:
+		list.filter.text = ""
 	_profile = profile
 	_clips = ClipSet.new(profile)
 	row = _twin_of(earlier) if earlier else null

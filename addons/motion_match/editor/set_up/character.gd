@@ -129,7 +129,8 @@ func obstacle() -> String:
 	if not player:
 		return (
 			"No AnimationPlayer animates the skeleton of %s. " % model.name
-			+ "Add one with an idle and a walk, or import a model that has them."
+			+ "Add one with an idle and a walk. If they are in other files, import each as an "
+			+ "Animation Library and add those to it, or run `motion-match bake` on the files."
 		)
 	if top() != EditorInterface.get_edited_scene_root():
 		if top().owner != EditorInterface.get_edited_scene_root():

@@ -146,6 +146,9 @@ func _add_stage(followed: Node3D) -> void:
 	camera.position = Vector3(0, 1.3, 2.4) * _height
 	camera.rotation_degrees.x = -18
 	camera.fov = 55
+	var fill: DirectionalLight3D = _attach(stage, _node("DirectionalLight3D", "Fill"))
+	fill.rotation_degrees = Vector3(-10, -30, 0)
+	fill.light_energy = 0.4
 	var anchor: RemoteTransform3D = _attach(followed, _node("RemoteTransform3D", "CameraAnchor"))
 	anchor.update_rotation = false
 	anchor.update_scale = false
