@@ -112,6 +112,8 @@ def test_spans_close_when_the_skeleton_is_handed_over_and_handlers_may_do_anythi
         var chained := stick_figure("chained")
         var swapped := stick_figure("swapped", 1)
         var freed := stick_figure("freed")
+        var emptied := stick_figure("emptied")
+        emptied.event.connect(func(name): if name == "hit": emptied.database = null)
         chained.event.connect(func(name): if name == "hit": chained.play_action("hit"))
         swapped.event.connect(func(name): if name == "hit": swapped.database = swapped.database.duplicate())
         freed.span_began.connect(func(_name): actors.freed.queue_free())
@@ -125,7 +127,7 @@ def test_spans_close_when_the_skeleton_is_handed_over_and_handlers_may_do_anythi
         report("heard", heard)
         """,
         members=LISTEN,
-        errors=['Did you mean "attack"'],
+        errors=['Did you mean "attack"', "[Dd]atabase"],
     )
     heard = {
         key: [row for row in rows if row[0] not in ("breath", "sigh")] for key, rows in run["heard"].items()
@@ -135,7 +137,7 @@ def test_spans_close_when_the_skeleton_is_handed_over_and_handlers_may_do_anythi
         [["trail", "end"], ["attack", "action_cut"]],
     )
     assert heard["handed"] == start + cut
-    assert heard["swapped"] == [*start, ["hit", "instant"], *cut]
+    assert heard["swapped"] == heard["emptied"] == [*start, ["hit", "instant"], *cut]
     assert heard["chained"] == [*start, ["hit", "instant"], *cut, ["hit", "action_started"]]
     assert run["refused"] == [False, "the matcher is not playing", False]
 

@@ -1,6 +1,7 @@
 """One character in play: the core's character, the nodes that serve it, and the memory that C is using."""
 
 import contextlib
+import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -31,6 +32,12 @@ _SIGNALS = (
 
 def _names(texts: Iterable[str]) -> Any:
     return ffi.new("gd_name[]", [name_pointer(text)[0] for text in texts])
+
+
+@functools.cache
+def _signal_names() -> Any:
+    """They outlast a binding, since the signals that it queued go out after it is gone."""
+    return _names(_SIGNALS)
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,7 @@ class Binding:
         c.body_node = (
             self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
         )
-        self._signal_names = c.signals.names = _names(_SIGNALS)
+        c.signals.names = _signal_names()
         c.has_skeleton = c.has_player = c.resuming = False
         c.character = ffi.cast("struct mm_character *", controls._handle.address)
         self._show_context()
