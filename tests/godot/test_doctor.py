@@ -47,6 +47,7 @@ def test_a_fault_of_the_set_up_is_named_with_the_command_that_mends_it(project, 
 
 
 def test_every_fault_of_a_project_is_named_in_one_run(project, program, tmp_path, monkeypatch):
+    monkeypatch.setenv("GODOT", str(project.godot))
     monkeypatch.setenv("MOTION_MATCH_CACHE", str(tmp_path / "cache"))
     project.write("project.godot", "config_version=5\n")
     project.write("python/bell.py", "import no_such_library\n")
@@ -65,8 +66,8 @@ def test_every_fault_of_a_project_is_named_in_one_run(project, program, tmp_path
         "No module named 'no_such_library'",
         "git rm --cached",
         "git lfs pull",
-        "b.cels.json",
         "man.glb has changed",
+        "b.cels.json",
         "res://python/bell.py:1",
         "motion-match package --platform windows-x86_64",
     ]

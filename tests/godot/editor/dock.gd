@@ -125,6 +125,7 @@ func fail_and_cancel() -> void:
 	# Running the game waits for the bake.
 	EditorInterface.play_current_scene()
 	EditorInterface.stop_playing_scene()
+	dock.make_visible()
 	report("mended", [FileAccess.get_md5(DATABASE) == database, dock.notice.text, warnings()])
 
 

@@ -17,7 +17,7 @@ var _filling := false
 
 
 func _init() -> void:
-	custom_minimum_size.x = Look.px(260)
+	custom_minimum_size.x = Look.px(290)
 	filter.placeholder_text = "Filter Clips"
 	filter.right_icon = Look.icon("Search")
 	filter.clear_button_enabled = true
