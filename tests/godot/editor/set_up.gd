@@ -19,11 +19,11 @@ func run() -> void:
 	await shot("set_up_button")
 
 	await click(motion.button)
-	await shot("set_up_baking")
 	await click(control(motion.dialog, "Cancel"))
 	report("cancelled", [outline(), DirAccess.dir_exists_absolute("res://motion")])
 
 	await click(motion.button)
+	await shot("set_up_baking")
 	await until(func() -> bool: return motion.dialog.get_ok_button().visible, "the offer")
 	await idle()
 	await shot("set_up_offer")
