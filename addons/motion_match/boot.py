@@ -71,6 +71,7 @@ def boot(
 
     def finish() -> None:
         importer.join()
+        gc.freeze()  # Modules last as long as the game, so no collection need look at them.
         gc.enable()
         from addons.motion_match.bridge.lifecycle import start
 

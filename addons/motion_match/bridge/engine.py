@@ -17,7 +17,7 @@ class _Link:
         self.library: Any = ffi.NULL
         self.get_proc_address: Any = ffi.NULL
         self.held: dict[int, Any] = {}
-        self.names: dict[str, Any] = {}
+        self.names: dict[str, tuple[Held, Any]] = {}
         self.reported: set[str] = set()
 
 
@@ -60,8 +60,9 @@ def held_text(text: str, variant_type: int) -> Held:
 def name_pointer(text: str) -> Any:
     """A `gd_name *` that lasts until shutdown. Use it for names that recur, not for any text."""
     if text not in link.names:
-        link.names.setdefault(text, held_text(text, lib.GDEXTENSION_VARIANT_TYPE_STRING_NAME))
-    return ffi.cast("gd_name *", lib.gd_contents(link.names[text].variant))
+        held = held_text(text, lib.GDEXTENSION_VARIANT_TYPE_STRING_NAME)
+        link.names.setdefault(text, (held, ffi.cast("gd_name *", lib.gd_contents(held.variant))))
+    return link.names[text][1]
 
 
 def release_all() -> None:

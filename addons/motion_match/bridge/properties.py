@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from addons.motion_match.bridge import values, variants
-from addons.motion_match.bridge.engine import Held, held_text
+from addons.motion_match.bridge.engine import Held, held_text, name_pointer
 from addons.motion_match.bridge.objects import Object, singleton
 from addons.motion_match.native._addon import lib
 from motion_match.errors import MotionMatchError
@@ -108,10 +108,11 @@ class Property:
         elif self.variant_type == variants.NIL:
             usage |= Usage.NIL_IS_VARIANT
         info.type, info.usage, info.hint = self.variant_type, usage, self.hint or hint[0]
-        held = [held_text(text, variants.TEXTS[values.StringName]) for text in (self.name, class_name)]
-        held.append(held_text(self.hint_string if self.hint else hint[1], variants.STRING))
-        info.name, info.class_name, info.hint_string = (lib.gd_contents(text.variant) for text in held)
-        return held
+        name = held_text(self.name, variants.TEXTS[values.StringName])
+        hint_string = held_text(self.hint_string if self.hint else hint[1], variants.STRING)
+        info.name, info.hint_string = lib.gd_contents(name.variant), lib.gd_contents(hint_string.variant)
+        info.class_name = name_pointer(class_name)
+        return [name, hint_string]
 
 
 def constants(kind: type[enum.IntEnum]) -> dict[str, int]:
