@@ -15,9 +15,9 @@ def main(figures: Path, picture: Path) -> None:
     records = json.loads(figures.read_bytes())["godot_characters"]
     rows = next(record["rows"] for record in records if "rows" in record)
     names, costs = [row[0].replace("`", "") for row in rows], [row[1] for row in rows]
-    figure = Figure(figsize=(8, 2.8), layout="constrained")
+    figure = Figure(figsize=(8.6, 3.1), layout="constrained")
     axes = figure.subplots()
-    bars = axes.barh(names, costs, color=["0.65" if "one clip" in name else "C0" for name in names])
+    bars = axes.barh(names, costs, color=["C0" if row[0].startswith("`") else "0.65" for row in rows])
     axes.bar_label(bars, fmt="%.1f", padding=3)
     axes.set_xlabel("CPU time for each Knight in a whole frame, µs")
     axes.invert_yaxis()
