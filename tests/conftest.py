@@ -16,6 +16,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The folders with the longest files go first, so that the workers finish together."""
+    items.sort(key=lambda item: not item.nodeid.startswith(("tests/tools", "tests/godot", "tests/hardening")))
+
+
 def unavailable(reason):
     (pytest.fail if os.environ.get("MOTION_MATCH_TEST_STRICT") else pytest.skip)(reason)
 

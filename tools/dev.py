@@ -142,7 +142,7 @@ def set_up(extras: list[str]) -> None:
     project = settings["project"]
     groups = {"base": [*settings["build-system"]["requires"], "editables", *project["dependencies"]]}
     groups.update({extra: project["optional-dependencies"][extra] for extra in extras})
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile")
     if not all(is_done(f"has-{group}", digest) for group in groups):
         step("Installing Python packages", *pip, *(name for names in groups.values() for name in names))
     step("Building", PYTHON, "-m", "SCons", "--silent", f"-j{os.cpu_count() or 1}")
@@ -193,9 +193,8 @@ def main(arguments: list[str]) -> int:
         return run(PYTHON, "-m", "motion_match", "demo", *options, folder=Path.cwd())
     get_godot()
     if task == "test":
-        return run(
-            PYTHON, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile", *options
-        )
+        workers = "--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile", "--no-loadscope-reorder"
+        return run(PYTHON, "-m", "pytest", *workers, *options)
     if task == "benchmarks":
         return run(PYTHON, "-m", "benchmarks", *options)
     if task == "platforms":
