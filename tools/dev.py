@@ -142,7 +142,7 @@ def set_up(extras: list[str]) -> None:
     project = settings["project"]
     groups = {"base": [*settings["build-system"]["requires"], "editables", *project["dependencies"]]}
     groups.update({extra: project["optional-dependencies"][extra] for extra in extras})
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile")
+    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     if not all(is_done(f"has-{group}", digest) for group in groups):
         step("Installing Python packages", *pip, *(name for names in groups.values() for name in names))
     step("Building", PYTHON, "-m", "SCons", "--silent", f"-j{os.cpu_count() or 1}")
