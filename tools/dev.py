@@ -5,8 +5,8 @@ demo [--editor] [...]   bake and open the demo; other options go to `motion-matc
 test [...]              run every test; options and paths go to pytest
 lint                    check formatting, types and imports
 benchmarks [...]        run the benchmarks
-platforms [...]         the slow checks: every way to install, other systems under wine and qemu, and the
-                        add-on under sanitizers
+platforms [...]         the slow checks: every way to install, the self-contained add-on, other systems
+                        under wine and qemu, and the add-on under sanitizers
 setup                   only set up
 """
 
