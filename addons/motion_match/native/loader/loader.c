@@ -127,6 +127,20 @@ static bool run(const char *script) {
     return ran;
 }
 
+/* Godot forks to probe graphics cards while Python imports on another thread. The child would inherit any
+ * lock that the import held, or a library half opened, so the fork waits for the GIL. */
+static int state_before_fork;
+
+static void pause_imports(void) {
+    if (is_booting)
+        state_before_fork = PyGILState_Ensure();
+}
+
+static void resume_imports(void) {
+    if (is_booting)
+        PyGILState_Release(state_before_fork);
+}
+
 static void start_python(const place *at, void *godot_library) {
     char executable[PATH_SIZE];
     void *python = open_python(at, executable);
@@ -167,6 +181,7 @@ static void start_python(const place *at, void *godot_library) {
              hexadecimal(at->code, code), hexadecimal(at->home, home), at->settings, (uintptr_t)find_in_godot,
              (uintptr_t)godot_library, (uintptr_t)&bridge);
     is_booting = run(script);
+    system_around_forks(pause_imports, resume_imports);
 }
 
 static void initialize(void *userdata, GDExtensionInitializationLevel level) {

@@ -34,6 +34,9 @@ void *system_open_library(const char *path);
 
 void *system_symbol(void *library, const char *name);
 
+/* `after` runs in the parent only. */
+void system_around_forks(void (*before)(void), void (*after)(void));
+
 /* Why the last library or symbol was not found. */
 const char *system_error(void);
 

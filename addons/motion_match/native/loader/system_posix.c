@@ -2,6 +2,7 @@
 #include "system.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <unistd.h>
 
 /* Links are not followed: a linked add-on belongs to the project that links it. */
@@ -24,6 +25,10 @@ void *system_open_library(const char *path) {
 
 void *system_symbol(void *library, const char *name) {
     return dlsym(library, name);
+}
+
+void system_around_forks(void (*before)(void), void (*after)(void)) {
+    pthread_atfork(before, after, NULL);
 }
 
 const char *system_error(void) {

@@ -43,6 +43,10 @@ void *system_symbol(void *library, const char *name) {
     return (void *)GetProcAddress(library, name);
 }
 
+void system_around_forks(void (*before)(void), void (*after)(void)) {
+    (void)before, (void)after; /* Windows has no fork. */
+}
+
 const char *system_error(void) {
     static char text[64];
     snprintf(text, sizeof text, "Windows error %lu", GetLastError());
