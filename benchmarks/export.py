@@ -85,7 +85,7 @@ def _export(folder: Path, with_addon: bool) -> Path:
 def _start(game: Path) -> tuple[float, float]:
     """Seconds until its first frame, and seconds of CPU until its exit."""
     began, spent = time.perf_counter(), _children_time()
-    command = [str(game), "--headless", "--quit"]
+    command = ["timeout", "--signal=KILL", "60", str(game), "--headless", "--quit"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         lines = {line.strip(): time.perf_counter() for line in process.stderr or ()}
     log = "\n".join(lines)
