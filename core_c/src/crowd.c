@@ -5,6 +5,7 @@
 #include "prefetch.h"
 
 static const int32_t CHARACTERS_A_SHARE = 32;
+static const float WHOLE_STEP = 0.9f; /* a game that makes this much of a step has made it all */
 
 typedef struct job {
     mm_crowd *crowd;
@@ -24,6 +25,23 @@ static int32_t detail_of(const mm_crowd *crowd, int32_t index) {
     return mm_detail_at(distance, crowd->reduced_distance, crowd->far_distance);
 }
 
+/* Puts a body where the game says, and returns how far that is. The game is told places as floats, so one
+ * that comes back unchanged keeps its finer digits. */
+static mm_vec3 put_body(mm_place *place, mm_vec3 position) {
+    mm_place from = *place;
+    place->x = (float)from.x == position.x ? from.x : (double)position.x;
+    place->y = (float)from.y == position.y ? from.y : (double)position.y;
+    place->z = (float)from.z == position.z ? from.z : (double)position.z;
+    return place_offset(from, *place);
+}
+
+/* The share of a frame's travel that is left to the steering, after what the game has made of it. */
+static float share_left(mm_vec3 wanted_velocity, mm_vec3 given_velocity) {
+    mm_vec3 wanted = vec3_flat(wanted_velocity);
+    float whole = WHOLE_STEP * vec3_dot(wanted, wanted);
+    return whole > 0 ? 1 - clampf(vec3_dot(given_velocity, wanted) / whole, 0, 1) : 1;
+}
+
 static void move_body(const job *work, int32_t index, mm_character *character, mm_member *member) {
     const mm_movement *movement = &character->state.movement;
     const mm_crowd_input *input = work->input;
@@ -31,19 +49,17 @@ static void move_body(const job *work, int32_t index, mm_character *character, m
         character->input.goal.velocity = input->velocities[index];
     if (input->facings)
         character->input.goal.facing = input->facings[index];
+    mm_vec3 given = VEC3_ZERO;
+    if (input->positions)
+        given = vec3_scale(put_body(&member->place, input->positions[index]), 1 / work->dt);
     character->input.has_body = true;
     character->input.body = member->place;
     mm_character_move(character, work->dt);
-    mm_vec3 velocity = movement->velocity;
-    if (input->positions) {
-        mm_place placed = {input->positions[index].x, input->positions[index].y, input->positions[index].z,
-                           0};
-        velocity = vec3_scale(place_offset(member->place, placed), 1 / work->dt);
-        member->place = placed;
-    } else {
-        member->place = place_moved(member->place, vec3_scale(velocity, work->dt));
-    }
-    mm_character_observe(character, velocity, movement->yaw, work->dt);
+    mm_vec3 steered = movement->velocity;
+    if (input->positions)
+        steered = vec3_scale(steered, share_left(character->input.goal.velocity, given));
+    member->place = place_moved(member->place, vec3_scale(steered, work->dt));
+    mm_character_observe(character, vec3_add(given, steered), movement->yaw, work->dt);
     member->place.yaw = movement->yaw;
 }
 

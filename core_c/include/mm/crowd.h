@@ -38,7 +38,8 @@ typedef struct mm_crowd {
 /* Arrays with one entry for each character. Any may be NULL, which leaves that input as it is. */
 typedef struct mm_crowd_input {
     const mm_vec3 *velocities, *facings;
-    const mm_vec3 *positions; /* where the game has put the bodies, in place of the steering's */
+    /* Where the game has put the bodies. Each then takes what the game has left of this frame's step. */
+    const mm_vec3 *positions;
 } mm_crowd_input;
 
 mm_character *mm_crowd_character(const mm_crowd *crowd, int32_t index);

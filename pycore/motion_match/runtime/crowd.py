@@ -115,7 +115,8 @@ class Crowd(BareCrowd):
     ) -> None:
         """Advances every character, with the GIL released. Arrays are count x 3; None keeps the last values.
 
-        A game that moves the bodies itself, around obstacles say, passes the `positions` that they now have.
+        `positions` are where the game has put the bodies: on the ground, say, or out of a wall. Each walks on
+        from there, unless the game has already moved it by its velocity.
         """
         dt = arguments.time_step(dt)
         arrays = [

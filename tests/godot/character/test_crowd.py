@@ -120,6 +120,16 @@ def test_characters_keep_their_state_when_the_count_changes_and_follow_the_game(
         await frames(10)
         report("grown", [0, 1, 499].map(crowd.get_clip))
         crowd.count = 1
+        var start := crowd.get_positions()[0]
+        for frame in 60:
+            for lift in 2:
+                crowd.set_positions([crowd.get_positions()[0] + Vector3(0, 0.01, 0)])
+            await process_frame
+        report("fed back", crowd.get_positions()[0] - start)
+        crowd.set_positions([start])
+        crowd.place(0, Vector3(7, 0, 7))
+        await process_frame
+        report("placed", crowd.get_positions()[0])
         for frame in 90:
             crowd.set_positions(before.slice(0, 1))
             await process_frame
@@ -132,6 +142,8 @@ def test_characters_keep_their_state_when_the_count_changes_and_follow_the_game(
         members=MEMBERS,
     )
     assert (run["grown"], run["held"], run["empty"]) == (["Walk", "Wave", "Idle"], "Idle", [])
+    assert run["fed back"] == pytest.approx([0, 1.2, 1.4], abs=0.06)
+    assert run["placed"] == pytest.approx([7, 0, 7], abs=0.01)
 
 
 def test_characters_out_of_sight_or_far_away_are_animated_less_often(plaza):

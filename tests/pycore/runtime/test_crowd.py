@@ -109,6 +109,45 @@ def test_bodies_that_the_game_holds_back_stand():
     assert [member.clip for member in crowd] == ["idle", "walk"]
 
 
+@pytest.mark.parametrize("movement", ["controller", "root_motion"])
+@pytest.mark.parametrize("start", [0, 50_000])
+def test_positions_that_are_fed_back_change_nothing(movement, start):
+    free, fed = (mm.Crowd(DB, 5, movement=movement) for _ in range(2))
+    for crowd in free, fed:
+        crowd.reset([(start, 0, 0)] * 5)
+    for frame in range(150):
+        free.update(DT, sticks(5, frame // 40))
+        fed.update(DT, sticks(5, frame // 40), positions=fed.positions)
+    assert np.array_equal(fed.positions, free.positions)
+    assert np.array_equal(fed.bones, free.bones)
+
+
+def test_positions_that_are_corrected_climb_a_slope_and_stop_at_a_wall_until_it_opens():
+    crowd, free, depths = mm.Crowd(DB, 2), mm.Crowd(DB, 1), []
+    for frame in range(360):
+        places = np.array(crowd.positions)
+        places[0, 1] = 0.2 * places[0, 2]
+        places[1, 2] = min(places[1, 2], 1 if frame < 240 else 9)
+        crowd.update(DT, [(0, 0, 1.2)] * 2, positions=places)
+        free.update(DT, [(0, 0, 1.2)])
+        depths.append((crowd[1].position[2], crowd[1].clip))
+    far = free[0].position[2]
+    assert crowd[0].position == pytest.approx((0, 0.2 * far, far), abs=0.005)
+    assert depths[200:240] == [(pytest.approx(1 + 1.2 * DT, abs=0.001), "idle")] * 40
+    assert depths[-1] == (pytest.approx(1 + 2 * 1.2, abs=0.05), "walk")
+
+
+@pytest.mark.parametrize("reads_them_back", [False, True])
+def test_bodies_that_the_game_moves_by_their_velocities_are_where_it_puts_them(reads_them_back):
+    crowd, places = mm.Crowd(DB, 5), np.zeros((5, 3))
+    for frame in range(150):
+        velocities = sticks(5, frame // 40)
+        places += velocities * DT
+        given = np.array(crowd.positions) + velocities * DT if reads_them_back else places
+        crowd.update(DT, velocities, positions=given)
+        assert np.asarray(crowd.positions) == pytest.approx(places, abs=0.001)
+
+
 def test_two_threads_may_update_one_crowd():
     shared, plain, velocities = mm.Crowd(DB, 300, threads=2), mm.Crowd(DB, 300), sticks(300)
     callers = [

@@ -94,7 +94,8 @@ void crowd_get_positions(gd_instance *self, const void *const *arguments, void *
     size_result(node, VECTORS, result);
     mm_vec3 *positions = gd.packed_vector3_array_operator_index(result, 0);
     for (int32_t i = 0; i < node->crowd->count; i++)
-        positions[i] = place_offset((mm_place){0}, node->crowd->members[i].place);
+        positions[i] = node->has_positions ? node->positions[i]
+                                           : place_offset((mm_place){0}, node->crowd->members[i].place);
 }
 
 void crowd_get_yaws(gd_instance *self, const void *const *arguments, void *result) {

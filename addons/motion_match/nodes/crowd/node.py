@@ -78,7 +78,10 @@ class MotionCrowd3D(Node3D):
 
     @native(lib.crowd_set_positions)
     def set_positions(self, positions: list[Vector3]) -> None:
-        """Where the game has moved the bodies for the next frame. The animation follows what they did."""
+        """Moves the bodies, as onto the ground or out of a wall. The animation follows what they did.
+
+        Each walks on from there, unless it was already moved by its velocity.
+        """
         raise NotImplementedError
 
     @native(lib.crowd_get_positions)
@@ -96,6 +99,7 @@ class MotionCrowd3D(Node3D):
         member = self._member(index)
         lib.crowd_open_image(self.native)
         member.reset(position, yaw)
+        self.native.positions[index] = position  # In place of one that was set earlier in this frame.
 
     def play_action(self, index: int, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
         """Asks one character for an action, as on a MotionMatcherNode."""
