@@ -18,6 +18,16 @@ size_t mm_character_size(const mm_database *database) {
     return sizeof(mm_character) + bones;
 }
 
+/* Keeps characters from breathing and searching in step. With no seed, where each stands tells them apart. */
+static float stagger_of(int32_t seed, mm_place place) {
+    if (seed)
+        return random_fraction(seed, UINT32_MAX);
+    float ground[2] = {(float)place.x + 0.0f, (float)place.z + 0.0f};
+    uint32_t bits[2];
+    memcpy(bits, ground, sizeof bits);
+    return bits[0] || bits[1] ? random_fraction((int32_t)bits[0], bits[1]) : 0;
+}
+
 void mm_character_reset(mm_character *character, mm_place place) {
     if (RECORDED(character, MM_CALL_RESET, .place = place))
         return;
@@ -44,9 +54,8 @@ void mm_character_reset(mm_character *character, mm_place place) {
                      NULL, 0);
     character->input.route = route;
 
-    /* Characters with different seeds neither breathe nor search in step. */
     const mm_clip *clip = &database->clips[state->matcher.at.clip];
-    float stagger = character->settings.seed ? random_fraction(character->settings.seed, UINT32_MAX) : 0;
+    float stagger = stagger_of(character->settings.seed, place);
     if (clip->loop)
         state->switched_to = state->matcher.at =
             mm_playhead_after(database, state->matcher.at, stagger * clip->duration);
@@ -60,6 +69,19 @@ void mm_character_init(mm_character *character, const mm_database *database, con
     character->database = database;
     character->settings = *settings;
     mm_character_reset(character, (mm_place){0});
+}
+
+void mm_character_take_up(mm_character *character, const mm_character *other) {
+    mm_character_state *state = &character->state;
+    mm_character_reset(character, other->state.place);
+    character->input = other->input;
+    character->input.target = (mm_target){0};
+    state->movement = other->state.movement;
+    state->trail = other->state.trail;
+    state->gaze = other->state.gaze;
+    state->route_point = other->state.route_point;
+    state->air_seconds = other->state.air_seconds;
+    state->matcher.must_search = true;
 }
 
 void mm_character_set_database(mm_character *character, const mm_database *database) {

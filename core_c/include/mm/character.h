@@ -78,6 +78,9 @@ void mm_character_init(mm_character *character, const mm_database *database, con
 /* After a teleport: it stands at `place` with no momentum, blend or lock. The input stays. */
 void mm_character_reset(mm_character *character, mm_place place);
 
+/* Takes the input, place and momentum of a character that had other clips. The next select matches afresh. */
+void mm_character_take_up(mm_character *character, const mm_character *other);
+
 /* Blends over to a database with the same skeleton. The filter and user channels are in a database's own
  * terms, so they are cleared. */
 void mm_character_set_database(mm_character *character, const mm_database *database);

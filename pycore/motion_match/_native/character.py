@@ -168,6 +168,17 @@ class CharacterHandle:
             self._owned["database"], self._reserved_seconds = database, -1.0
         return True
 
+    def load_body(self, memory: bytes, database: DatabaseView) -> bool:
+        """Takes only what does not depend on a database, from the memory of a character that had another."""
+        if len(memory) < STRUCT_SIZE or not has_sound_flags(memory, STRUCT):
+            return False
+        saved = ffi.new("mm_character *")
+        ffi.memmove(saved, memory, STRUCT_SIZE)
+        fresh = CharacterHandle(database, allocate(lib.mm_character_size(database.pointer)))
+        lib.mm_character_init(fresh.pointer, database.pointer, ffi.addressof(self.settings))
+        lib.mm_character_take_up(fresh.pointer, saved)
+        return self.load_memory(fresh.memory(), database)
+
 
 def _detach(character: Any) -> None:
     character.database = character.recorder = character.input.user = ffi.NULL

@@ -1,6 +1,7 @@
 """The `.mmdb` file: a header, a JSON manifest, then aligned little-endian sections. See docs/formats.md."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ MAGIC = b"\x89MMDB\r\n\x1a"
 MAX_BYTES = 2**31
 MAX_MANIFEST_BYTES = 32 << 20
 _HEADER = FileHeader(
-    MAGIC, version=1, parts=1, noun="motion database", remedy="Bake it with `motion-match bake`."
+    MAGIC, version=2, parts=1, noun="motion database", remedy="Bake it with `motion-match bake`."
 )
 _ALIGNMENT = 64
 
@@ -32,7 +33,19 @@ def _check_size(what: str, size: int, limit: int, name: str) -> None:
         )
 
 
+def _motion_checksum(manifest: Manifest, sections: Mapping[str, bytes | memoryview]) -> int:
+    """Of all that decides how a character moves. The files that it came from do not count."""
+    clips = [{**clip, "origin": None} for clip in manifest["clips"]]
+    described = {**manifest, "sources": None, "motion": None, "clips": clips}
+    total = zlib.crc32(json.dumps(described, sort_keys=True).encode())
+    for key in sorted(sections.keys() - {"index"}):
+        total = zlib.crc32(sections[key], total)
+    return total
+
+
 def pack(manifest: Manifest, sections: Mapping[str, bytes], name: str) -> bytes:
+    if "motion" not in manifest:
+        manifest = {**manifest, "motion": _motion_checksum(manifest, sections)}
     table, body, offset = {}, [], 0
     for key, section in sections.items():
         table[key] = [offset, len(section)]
@@ -53,8 +66,8 @@ def aligned_copy(data: bytes | memoryview) -> memoryview:
 
 
 def unpack(data: memoryview, name: str) -> tuple[Manifest, dict[str, memoryview]]:
-    """The manifest, and views of the sections."""
-    (manifest_size,) = _HEADER.unpack(data, name)
+    """The manifest, as the current version has it, and views of the sections."""
+    version, manifest_size = _HEADER.unpack(data, name)
     _check_size("its manifest", manifest_size, MAX_MANIFEST_BYTES, name)
     end = _HEADER.size + manifest_size
     body = data[end + len(_padding(end)) :]
@@ -65,6 +78,8 @@ def unpack(data: memoryview, name: str) -> tuple[Manifest, dict[str, memoryview]
             if offset % _ALIGNMENT or not 0 <= offset <= offset + size <= len(body):
                 raise damaged(name, f'section "{section}" lies outside the file')
             sections[section] = body[offset : offset + size]
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        if version == 1:
+            manifest["motion"] = _motion_checksum(manifest, sections)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise damaged(name, "its manifest cannot be read") from None
     return manifest, sections

@@ -63,7 +63,7 @@ class Controls(Acting):
     def save(self) -> bytes:
         """Everything that decides what it does next, for `restore`."""
         named = {
-            "database": self.database.checksum,
+            "motion": self.database._motion_checksum,
             "context": self._context,
             "settings": {
                 name: type(each.default)(getattr(self, name)) for name, each in settings.SETTINGS.items()
@@ -74,20 +74,27 @@ class Controls(Acting):
         return saved_state.pack(named, self._handle.memory())
 
     def restore(self, data: bytes) -> None:
-        """Goes back to a saved state. The same inputs then give the same poses and events, bit for bit."""
+        """Goes back to a saved state. The same inputs then give the same poses and events, bit for bit.
+
+        If the motion has changed since, it keeps the place, velocity, tags and settings, and matches afresh.
+        """
         named, memory = saved_state.unpack(data)
         database = self._databases.get(str(named.get("context")))
-        if database is None or database.checksum != named.get("database"):
+        if database is None:
             raise MotionMatchError(
-                f"{self.database.name}: the state is of another database. Restore it on the same bake."
+                f'{self.database.name}: the state was saved in the context "{named.get("context")}". '
+                "Add a database for that context first."
             )
+        exact = saved_state.is_of_motion(named, database)
         try:
             values, route = dict(named["settings"]), _route(*named["route"])
-            c_settings, selection = settings.to_c(values), _selection(named["selection"])
+            c_settings = settings.to_c(values)
+            selection = _selection(named["selection"], list(self._databases.values()))
             c_filter, user = selection.filter_for(database), selection.user_features(database)
         except (TypeError, ValueError, LookupError, AttributeError):
             raise saved_state.damaged() from None
-        if not self._handle.load_memory(memory, database._view):
+        load = self._handle.load_memory if exact else self._handle.load_body
+        if not load(memory, database._view):
             raise saved_state.damaged()
         self._context, self._values, self._selection, self._route = named["context"], values, selection, route
         self._left, point = None, self._handle.state.route_point
@@ -105,13 +112,17 @@ def _route(points: Iterable[Sequence[float]] | None, speed: float) -> tuple[list
     return checked, arguments.number("speed", speed, 0, arguments.FASTEST)
 
 
-def _selection(fields: dict[str, Any]) -> Selection:
-    users = {
-        name: tuple(arguments.number(name, v) for v in values)
-        for name, values in fields["user_channels"].items()
-    }
-    lists = {
-        name: tuple(fields[name])
-        for name in ("required_tags", "excluded_tags", "favoured_tags", "excluded_clips")
-    }
-    return Selection(**lists, weights=dict(fields["weights"]), user_channels=users)
+def _selection(fields: dict[str, Any], databases: Sequence[Database]) -> Selection:
+    """Less the clips and channels that are gone."""
+    clips = {clip.name for database in databases for clip in database.clips}
+    sizes = {channel.name: channel.size for database in databases for channel in database.schema.channels}
+    return Selection(
+        **{name: tuple(fields[name]) for name in ("required_tags", "excluded_tags", "favoured_tags")},
+        excluded_clips=tuple(clip for clip in fields["excluded_clips"] if clip in clips),
+        weights={name: weight for name, weight in fields["weights"].items() if name in sizes},
+        user_channels={
+            name: tuple(arguments.number(name, value) for value in values)
+            for name, values in fields["user_channels"].items()
+            if sizes.get(name) == len(values)
+        },
+    )

@@ -76,6 +76,7 @@ class Database:
         self.actions: tuple[str, ...] = tuple(action["name"] for action in manifest["actions"])
         self.layers: tuple[str, ...] = tuple(layer["name"] for layer in manifest["layers"])
         self.events: tuple[str, ...] = tuple(manifest["events"]["names"])
+        self._motion_checksum = int(manifest["motion"])
         self._groups = [tuple(group["tags"]) for group in manifest["groups"]]
         self._clip_indices = {clip.name: index for index, clip in enumerate(self.clips)}
         names = [*self._clip_indices, *self.tags, *self.contexts, *self.actions, *self.layers, *self.events]

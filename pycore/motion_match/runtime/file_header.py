@@ -33,7 +33,7 @@ class FileHeader:
         return b"".join([_START.pack(self.magic, self.version, checksum), *checked])
 
     def unpack(self, data: memoryview, name: str) -> list[int]:
-        """Checks the whole file, and gives the sizes of its parts."""
+        """Checks the whole file, and gives its version and then the sizes of its parts."""
         if bytes(data[:24]) == b"version https://git-lfs.":
             raise MotionMatchError(
                 f"{name}: this is a Git LFS pointer, not the {self.noun}. Run `git lfs pull`."
@@ -53,7 +53,7 @@ class FileHeader:
             raise self.damaged(name, f"it holds {len(data):,} bytes and should hold {size:,}")
         if version < 1 or zlib.crc32(data[_START.size :]) != checksum:
             raise self.damaged(name, "its checksum does not match")
-        return sizes
+        return [version, *sizes]
 
     def damaged(self, name: str, fault: str) -> MotionMatchError:
         return MotionMatchError(f"{name}: the {self.noun} is damaged: {fault}. {self.remedy}")

@@ -13,9 +13,10 @@ from typing import Any
 from motion_match._native.character import STRUCT, STRUCT_SIZE
 from motion_match._native.layout import layout_of, migrate
 from motion_match.errors import MotionMatchError
+from motion_match.runtime.database import Database
 
 MAGIC = b"MMSTATE\0"
-VERSION = 1
+VERSION = 2
 _HEADER = struct.Struct("<8sIIIII")  # magic, version, checksum, and the sizes of the names, layout and struct
 _LARGEST_LAYOUT = 1 << 20
 
@@ -33,6 +34,13 @@ def pack(named: dict[str, Any], memory: bytes) -> bytes:
     text = json.dumps(named, separators=(",", ":")).encode()
     body = text + _own_layout() + memory
     return _HEADER.pack(MAGIC, VERSION, zlib.crc32(body), len(text), len(_own_layout()), STRUCT_SIZE) + body
+
+
+def is_of_motion(named: dict[str, Any], database: Database) -> bool:
+    """Whether the clips and times in a state mean the same in this database."""
+    if "database" in named:  # Version 1 names the whole file.
+        return bool(named["database"] == database.checksum)
+    return named.get("motion") == database._motion_checksum
 
 
 def unpack(data: bytes) -> tuple[dict[str, Any], bytes]:

@@ -255,3 +255,14 @@ def test_it_rests_in_a_long_pause_and_not_round_and_round_a_short_one():
     hero = mm.Character(db)
     assert set(drive(hero, 12).clips) == {"long"}
     assert hero.switches < 10
+
+
+def test_characters_with_the_default_seed_stand_out_of_step_and_repeatably():
+    def breathing():
+        heroes = [mm.Character(DB) for _ in range(6)]
+        for index, hero in enumerate(heroes):
+            hero.reset((index % 3, 0, index // 3))
+        return [hero.time for hero in heroes]
+
+    assert len({round(time, 3) for time in breathing()}) == 6
+    assert breathing() == breathing()

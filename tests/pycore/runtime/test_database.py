@@ -33,7 +33,7 @@ def test_the_same_takes_give_the_same_bytes():
 
 def test_the_header_is_as_documented():
     magic, version, checksum, size, manifest_size = struct.unpack_from("<8sIIQQ", BYTES)
-    assert (magic, version, size) == (b"\x89MMDB\r\n\x1a", 1, len(BYTES))
+    assert (magic, version, size) == (b"\x89MMDB\r\n\x1a", 2, len(BYTES))
     assert checksum == zlib.crc32(BYTES[16:])
     assert all(
         offset % 64 == 0 for offset, _ in json.loads(BYTES[32 : 32 + manifest_size])["sections"].values()
@@ -79,7 +79,7 @@ def test_a_pose_can_be_made_from_transforms():
         (BYTES[:20], "damaged"),
         (BYTES[:-1], "damaged"),
         (BYTES[:-70] + b"\xff\x55" + BYTES[-68:], "checksum"),
-        (BYTES[:8] + b"\x02" + BYTES[9:], "version 2.*Upgrade"),
+        (BYTES[:8] + b"\x03" + BYTES[9:], "version 3.*Upgrade"),
     ],
     ids=range(6),
 )

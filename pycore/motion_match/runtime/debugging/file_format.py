@@ -29,7 +29,7 @@ def pack(manifest: dict[str, Any], tape: bytes) -> bytes:
 
 
 def unpack(data: bytes, name: str) -> tuple[dict[str, Any], bytes]:
-    manifest_size, tape_size = _HEADER.unpack(memoryview(data), name)
+    _, manifest_size, tape_size = _HEADER.unpack(memoryview(data), name)
     if manifest_size > _LARGEST_MANIFEST:
         raise damaged(name, f"its manifest is over the limit of {_LARGEST_MANIFEST:,} bytes")
     if tape_size > MAX_BYTES:
