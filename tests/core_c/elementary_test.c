@@ -1,7 +1,7 @@
 /* Prints the worst error of the core's own functions, in steps of a float, and a hash of their results. */
 #include <stdio.h>
 
-#include "elementary.h"
+#include "mm/base/elementary.h"
 
 static double worst;
 static uint64_t hash;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mm/search.h"
+#include "mm/search/search.h"
 
 #define CHOOSE(...) ((const float[]){__VA_ARGS__})[below(sizeof((float[]){__VA_ARGS__}) / sizeof(float))]
 

@@ -4,11 +4,11 @@ import re
 import subprocess
 from pathlib import Path
 
-SOURCE = Path(__file__).parents[2] / "core_c/src"
+CORE = Path(__file__).parents[2] / "core_c"
 
 
 def run(folder, compiler, emulator=()):
-    flags = ["-std=c11", "-O2", "-ffp-contract=off", "-static", f"-I{SOURCE}"]
+    flags = ["-std=c11", "-O2", "-ffp-contract=off", "-static", f"-I{CORE / 'include'}"]
     program = folder / "elementary_test"
     subprocess.run(
         [compiler, *flags, Path(__file__).with_name("elementary_test.c"), "-lm", "-o", program], check=True
@@ -27,6 +27,6 @@ def test_the_core_calls_no_approximation_of_the_library():
     call = re.compile(
         r"\b(?:a?(?:sin|cos|tan)h?|atan2|sincos|exp2?|expm1|log(?:2|10|1p)?|pow|cbrt|hypot)f?\("
     )
-    for path in SOURCE.rglob("*.[ch]"):
+    for path in CORE.rglob("*.[ch]"):
         code = re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
         assert not call.search(code), f"{path.name}: use elementary.h"

@@ -8,7 +8,7 @@ import pytest
 from motion_match._native.search import available_kernels
 
 CORE = Path(__file__).parents[2] / "core_c"
-SOURCES = [Path(__file__).with_name("search_test.c"), CORE / "src/row_cost.c", *CORE.glob("src/search/*.c")]
+SOURCES = [Path(__file__).with_name("search_test.c"), *CORE.glob("src/search/*.c")]
 FLAGS = ["-std=c11", "-ffp-contract=off", "-Wall", "-Wextra", "-Wshadow", "-Werror", f"-I{CORE / 'include'}"]
 ROUNDS = "50"
 

@@ -1,4 +1,4 @@
-#include "mm/cels.h"
+#include "mm/cels/cels.h"
 
 #include <math.h>
 

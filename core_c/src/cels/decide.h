@@ -2,7 +2,7 @@
 #ifndef MM_CELS_DECIDE_H
 #define MM_CELS_DECIDE_H
 
-#include "mm/cels.h"
+#include "mm/cels/cels.h"
 
 /* Walks from the root to a cel. Leaves the clock alone. */
 void mm_cel_decide(mm_cel_state *state);

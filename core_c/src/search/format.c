@@ -3,7 +3,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "mm/search_input.h"
+#include "mm/search/input.h"
 
 /* Every part starts on a cache line. */
 static size_t reserve(uint64_t *end, uint64_t size) {

@@ -18,7 +18,7 @@
 #ifndef MM_SEARCH_FORMAT_H
 #define MM_SEARCH_FORMAT_H
 
-#include "mm/search.h"
+#include "mm/search/search.h"
 
 enum {
     INDEX_VERSION = 1,

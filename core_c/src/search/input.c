@@ -1,4 +1,4 @@
-#include "mm/search_input.h"
+#include "mm/search/input.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-"""The calls that a recorder wrote: reading them, and making them again. See mm/recorder.h."""
+"""The calls that a recorder wrote: reading them, and making them again. See mm/record/recorder.h."""
 
 import struct
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Lays a definition out as the tables of mm/cels.h."""
+"""Lays a definition out as the tables of mm/cels/cels.h."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

@@ -3,7 +3,7 @@
 #define CROWD_NODE_H
 
 #include "gd_bridge.h"
-#include "mm/geometry.h"
+#include "mm/base/geometry.h"
 
 struct mm_crowd;
 

@@ -3,7 +3,7 @@
 #define POSE_READER_H
 
 #include "gd_bridge.h"
-#include "mm/geometry.h"
+#include "mm/base/geometry.h"
 
 typedef struct named_bone {
     gd_name name;

@@ -3,7 +3,7 @@
 #ifndef SKELETON_LINK_H
 #define SKELETON_LINK_H
 
-#include "mm/geometry.h"
+#include "mm/base/geometry.h"
 
 struct mm_database;
 

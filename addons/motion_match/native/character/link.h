@@ -2,7 +2,7 @@
 #define CHARACTER_LINK_H
 
 #include "api/skeleton_link.h"
-#include "mm/database.h"
+#include "mm/database/database.h"
 
 /* Writes the bones of `pose` that differ from `before`, or all of them if that is NULL. */
 void link_write(const skeleton_link *link, const mm_rig *rig, void *skeleton, const mm_transform *pose,

@@ -4,7 +4,7 @@
 
 #include "api/matcher.h"
 #include "character/scene.h"
-#include "mm/schedule.h"
+#include "mm/crowd/schedule.h"
 
 void matcher_physics_tick(gd_instance *self, float dt);
 

@@ -2,8 +2,8 @@
 #ifndef CHARACTER_SCENE_H
 #define CHARACTER_SCENE_H
 
-#include "algebra.h"
 #include "bridge/engine.h"
+#include "mm/base/algebra.h"
 
 typedef struct gd_transform {
     mm_vec3 rows[3], origin;

@@ -4,7 +4,7 @@
 
 #include "api/monitors.h"
 #include "character/node.h"
-#include "prefetch.h"
+#include "mm/base/prefetch.h"
 
 GD_METHOD(Node, get_tree);
 GD_METHOD(SceneTree, is_physics_interpolation_enabled);

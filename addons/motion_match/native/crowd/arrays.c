@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "algebra.h"
 #include "api/crowd_node.h"
 #include "bridge/engine.h"
-#include "mm/crowd.h"
-#include "mm/search_input.h"
+#include "mm/base/algebra.h"
+#include "mm/crowd/crowd.h"
+#include "mm/search/input.h"
 
 static const GDExtensionVariantType VECTORS = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY,
                                     FLOATS = GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY;

@@ -1,8 +1,8 @@
 /* Puts a crowd's bones into the texture that its shader skins from. */
 #include "api/crowd_node.h"
 #include "character/scene.h"
-#include "mm/crowd.h"
-#include "simd.h"
+#include "mm/base/simd.h"
+#include "mm/crowd/crowd.h"
 
 GD_METHOD(GeometryInstance3D, set_custom_aabb);
 GD_METHOD(ImageTexture, update);

@@ -11,7 +11,7 @@ from motion_match._native.explain import Account
 from motion_match.runtime import arguments
 from motion_match.runtime.database import Database
 
-# Both are in the order of mm/explain.h.
+# Both are in the order of mm/record/explain.h.
 VERDICTS = {
     "chosen": "It plays.",
     "costlier": "Another pose costs less.",

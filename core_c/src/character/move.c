@@ -1,0 +1,65 @@
+/* A character's physics step. */
+#include "mm/base/algebra.h"
+#include "private.h"
+
+static const float MOST_LEAD = 0.1f;
+
+/* How the blended, warped animation moves its root in the next dt seconds. */
+static mm_frame root_step(const mm_character *character, float dt) {
+    const mm_character_state *state = &character->state;
+    const mm_clip *clip = &character->database->clips[state->matcher.at.clip];
+    float seconds = dt * state->warp.rate;
+    /* The next select will leave a clip that ends, and that frame must still travel. */
+    float played = clip->loop ? seconds : minf(seconds, clip->duration - state->matcher.at.time);
+    /* After a change of database or a hand-over, the playhead means nothing until the next search. */
+    if (state->foreign_pose)
+        played = 0;
+    mm_frame step = mm_playhead_travel(character->database, state->matcher.at, played);
+    step = frame_add_scaled(step, mm_transition_root_offset(&state->transition, &character->settings, dt / 2),
+                            played);
+    step = frame_add_scaled(step, state->root_velocity, seconds - played);
+    return (mm_frame){mm_warp_step(&state->warp, step.position), step.yaw};
+}
+
+static void move_by_action(mm_character *character, const mm_move *move, float dt) {
+    mm_character_state *state = &character->state;
+    mm_place body = character->input.has_body ? character->input.body : state->place;
+    body.yaw = state->movement.yaw;
+    /* Physics and drawing tick apart, so the step runs up to where the clip will be when this step is drawn.
+     */
+    float owed = state->matcher.at.time + state->lead + dt - state->action_motion.time;
+    float seconds = move->stage == MM_STAGE_HOLD ? dt : clampf(owed, 0, dt + MOST_LEAD);
+    mm_frame drift = frame_scale(
+        mm_transition_root_offset(&state->transition, &character->settings, state->lead + dt / 2), dt);
+    mm_movement_drive(&state->movement,
+                      mm_action_motion_step(&state->action_motion, character->database, move,
+                                            &character->input.target, body, drift, seconds, dt),
+                      dt);
+}
+
+static void move_by_input(mm_character *character, float dt) {
+    mm_settings settings = character->settings;
+    /* A fall, or an action with no root motion, does not travel as the body does. */
+    if (character_is_flying(character) || body_move(character))
+        settings.movement = MM_MOVEMENT_CONTROLLER;
+    mm_frame step = settings.movement == MM_MOVEMENT_CONTROLLER ? (mm_frame){0} : root_step(character, dt);
+    mm_movement_step(&character->state.movement, &settings,
+                     character_goal(character, &character->state.route_point), step, dt);
+}
+
+void mm_character_move(mm_character *character, float dt) {
+    if (!(dt >= SHORTEST_DT))
+        return;
+    const mm_move *move = body_move(character);
+    if (move && character->database->repertoire.actions[move->action].root_motion)
+        move_by_action(character, move, dt);
+    else
+        move_by_input(character, dt);
+    character->state.lead = minf(character->state.lead + dt, maxf(MOST_LEAD, dt));
+}
+
+void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, float dt) {
+    if (dt >= SHORTEST_DT)
+        mm_movement_observe(&character->state.movement, &character->settings,
+                            character_goal(character, &character->state.route_point), velocity, yaw, dt);
+}

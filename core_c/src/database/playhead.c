@@ -1,0 +1,120 @@
+/* Reading a database at any moment of a clip. */
+#include "mm/base/simd.h"
+#include "mm/database/database.h"
+
+typedef struct between_rows {
+    int32_t row; /* the next one is in the same clip */
+    float fraction;
+} between_rows;
+
+static inline between_rows locate(const mm_clip *clip, float time) {
+    float spans = (float)(clip->frame_count - 1);
+    float frame = clampf(time / clip->duration, 0, 1) * spans;
+    int32_t before = frame < spans ? (int32_t)frame : clip->frame_count - 2;
+    return (between_rows){clip->first_row + before, frame - (float)before};
+}
+
+mm_playhead mm_playhead_after(const mm_database *database, mm_playhead at, float seconds) {
+    const mm_clip *clip = &database->clips[at.clip];
+    float time = at.time + seconds;
+    if (clip->loop && (time < 0 || time >= clip->duration))
+        time -= clip->duration * floorf(time / clip->duration);
+    return (mm_playhead){at.clip, clampf(time, 0, clip->duration)};
+}
+
+int32_t mm_playhead_row(const mm_database *database, mm_playhead at) {
+    between_rows here = locate(&database->clips[at.clip], at.time);
+    return here.row + (here.fraction >= 0.5f);
+}
+
+mm_playhead mm_row_playhead(const mm_database *database, int32_t row) {
+    int32_t low = 0, high = database->clip_count - 1;
+    while (low < high) {
+        int32_t middle = (low + high + 1) / 2;
+        if (database->clips[middle].first_row <= row)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    const mm_clip *clip = &database->clips[low];
+    return (mm_playhead){low,
+                         clip->duration * (float)(row - clip->first_row) / (float)(clip->frame_count - 1)};
+}
+
+void mm_playhead_pose(const mm_database *database, mm_playhead at, mm_transform *pose) {
+    const mm_pose_table *table = &database->poses;
+    between_rows here = locate(&database->clips[at.clip], at.time);
+    size_t stride = 4 * (size_t)table->rotating_count + 3 * (size_t)table->moving_count;
+    const int16_t *a = table->rows + (size_t)here.row * stride, *b = a + stride;
+    float t = here.fraction;
+
+    memcpy(pose, table->constant, (size_t)database->rig.bone_count * sizeof *pose);
+    for (int32_t i = 0; i < table->rotating_count; i++, a += 4, b += 4) {
+        f4 from = f4_from_shorts(a);
+        f4_store(&pose[table->rotating[i]].rotation.x, f4_unit4(from + (f4_from_shorts(b) - from) * t));
+    }
+    for (int32_t i = 0; i < table->moving_count; i++, a += 3, b += 3) {
+        const mm_translation_track *track = &table->moving[i];
+        f4 from = f4_from_shorts(a), stored = from + (f4_from_shorts(b) - from) * t;
+        pose[track->bone].translation =
+            f4_to_vec3(f4_from_vec3(track->low) + f4_from_vec3(track->unit) * stored);
+    }
+}
+
+void mm_playhead_features(const mm_database *database, mm_playhead at, float *features) {
+    between_rows here = locate(&database->clips[at.clip], at.time);
+    const float *a = database->features + (size_t)here.row * (size_t)database->dimensions;
+    for (int32_t d = 0; d < database->dimensions; d++)
+        features[d] = lerpf(a[d], a[d + database->dimensions], here.fraction);
+}
+
+static inline mm_frame frame_between_rows(const mm_frame *frames, between_rows here) {
+    mm_frame a = frames[here.row], b = frames[here.row + 1];
+    return (mm_frame){vec3_lerp(a.position, b.position, here.fraction), lerpf(a.yaw, b.yaw, here.fraction)};
+}
+
+static mm_frame path_at(const mm_database *database, const mm_clip *clip, float time) {
+    return frame_between_rows(database->path, locate(clip, time));
+}
+
+/* `cycle` composed with itself, by squaring, so that a long frame costs little more than a short one. */
+static mm_frame repeat(mm_frame cycle, float count) {
+    mm_frame result = {0};
+    if (count < 0)
+        cycle = frame_inverse(cycle);
+    for (uint32_t left = (uint32_t)minf(fabsf(count), 1e6f); left; left >>= 1) {
+        if (left & 1)
+            result = frame_compose(result, cycle);
+        if (left > 1)
+            cycle = frame_compose(cycle, cycle);
+    }
+    return result;
+}
+
+mm_frame mm_playhead_travel(const mm_database *database, mm_playhead at, float seconds) {
+    const mm_clip *clip = &database->clips[at.clip];
+    float time = at.time + seconds, cycles = clip->loop ? floorf(time / clip->duration) : 0;
+    mm_frame end = path_at(database, clip, time - cycles * clip->duration);
+    if (cycles != 0)
+        end = frame_compose(repeat(database->path[clip->first_row + clip->frame_count - 1], cycles), end);
+    return frame_between(path_at(database, clip, at.time), end);
+}
+
+static mm_frame measure_velocity(const mm_database *database, mm_playhead at) {
+    const mm_clip *clip = &database->clips[at.clip];
+    float frame = clip->duration / (float)(clip->frame_count - 1);
+    float back = clip->loop ? frame : clampf(at.time, 0, frame);
+    float ahead = clip->loop ? frame : clampf(clip->duration - at.time, 0, frame);
+    mm_frame change = frame_add_scaled(mm_playhead_travel(database, at, ahead),
+                                       mm_playhead_travel(database, at, -back), -1);
+    return frame_scale(change, 1 / (back + ahead));
+}
+
+void mm_database_velocities(const mm_database *database, mm_frame *velocities) {
+    for (int32_t row = 0; row < database->row_count; row++)
+        velocities[row] = measure_velocity(database, mm_row_playhead(database, row));
+}
+
+mm_frame mm_playhead_velocity(const mm_database *database, mm_playhead at) {
+    return frame_between_rows(database->velocities, locate(&database->clips[at.clip], at.time));
+}

@@ -1,0 +1,20 @@
+#ifndef MM_FOOT_LOCK_H
+#define MM_FOOT_LOCK_H
+
+#include "mm/pose/feet.h"
+
+typedef struct foot_lock_frame {
+    mm_vec3 toe;   /* where the animation has it, on the ground plane */
+    mm_frame step; /* of the character */
+    float slip;    /* radians that the foot would turn on the ground if it were not held */
+    bool contact;
+    bool other_still, other_stays; /* the other foot is held at rest; it is, and is about to be, in contact */
+    float leg_length, dt;
+} foot_lock_frame;
+
+void foot_lock_update(mm_foot_lock *lock, const foot_lock_frame *frame);
+
+/* How high a catching-up step has lifted the foot. */
+float foot_lock_lift(const mm_foot_lock *lock, float leg_length);
+
+#endif
