@@ -1,7 +1,7 @@
 """The skeletons of a bake: the model's, and those of clips that must be carried over to it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from motion_match.assets.model import Asset, Skeleton
@@ -52,7 +52,7 @@ def study_cast(
 
     cast = Cast(study(groups[0], recipe.profile, recipe.place or f"{inputs.model.path}: "))
     cast.actors |= dict.fromkeys((asset.path for asset in groups[0]), Actor(inputs.model, cast.model, None))
-    for group in groups[1:]:
+    for group in (part for alike in groups[1:] for part in _split_by_settings(alike, declared)):
         first, files = group[0], [asset.path for asset in group]
         inherited = _inherited(recipe, inputs.model, cast.model, first)
         place = f"{recipe.animations_place}skeletons.{first.path.name}."
@@ -64,6 +64,8 @@ def study_cast(
                 raise
             cast.refused |= dict.fromkeys(files, "no pair of legs was found in its skeleton")
             continue
+        if settings is inherited:
+            body = replace(body, hover=0.0)
         retarget = Retarget(body, cast.model)
         if retarget.same_rig:
             body = retarget.source_in_the_targets_stance()
@@ -85,6 +87,17 @@ def _group_by_skeleton(assets: list[Asset], likenesses: Mapping[Path, Likeness])
     return groups
 
 
+def _split_by_settings(
+    group: list[Asset], declared: Mapping[Path, tuple[SkeletonSettings, str]]
+) -> list[list[Asset]]:
+    """Two files of one skeleton may each have settings of their own, such as another floor."""
+    parts: dict[str, list[Asset]] = {}
+    for asset in group:
+        settings = declared[asset.path][0].model_dump_json() if asset.path in declared else ""
+        parts.setdefault(settings, []).append(asset)
+    return list(parts.values())
+
+
 def _declared_settings(
     recipe: Recipe, finder: Finder, model: Path, likenesses: Mapping[Path, Likeness]
 ) -> dict[Path, tuple[SkeletonSettings, str]]:
@@ -100,7 +113,7 @@ def _declared_settings(
                 f"{place}: this is the model's skeleton. Move its settings to the profile."
             )
         for file, likeness in likenesses.items():
-            if likeness.matches(likenesses[path]):
+            if file == path or (file not in declared and likeness.matches(likenesses[path])):
                 declared[file] = settings, f"{place}."
     return declared
 

@@ -10,7 +10,7 @@ from motion_match.assets.model import Asset, Clip, Poses, Skeleton
 from motion_match.assets.quaternions import Floats
 from motion_match.bake.bodies.anatomy import HUMAN_LEG, Anatomy
 from motion_match.bake.bodies.roles import find_roles
-from motion_match.bake.bodies.space import Space, find_space
+from motion_match.bake.bodies.space import Space, find_space, hover
 from motion_match.bake.bodies.stance import find_stance
 from motion_match.bake.documents.skeleton_settings import SkeletonSettings
 from motion_match.bake.guesses import Notes
@@ -34,6 +34,8 @@ class Body(Anatomy):
     leg: float
     toe_height: float
     """Of a planted toe."""
+    hover: float
+    """How far above its declared floor the planted soles are."""
 
     @property
     def size(self) -> float:
@@ -64,9 +66,13 @@ def study_body(
         )
     space = find_space(anatomy, rest, poses, asset.in_metres, settings, notes)
     rest, poses = space.convert(rest), space.convert(poses)
+    above = 0.0 if settings.floor is None else hover(anatomy, rest, poses, asset.in_metres, space.floor)
     rest, stance = find_stance(anatomy, rest, poses, asset.in_metres, asset.has_mesh)
     leg, toe_height = anatomy.leg_length(poses), anatomy.planted_height(poses)
-    return Body(names, parents, roles, space, asset.in_metres, rest, stance, leg, toe_height)
+    sunk = toe_height - stance.positions[anatomy.toes, 1].min()
+    if abs(sunk - space.floor) < abs(sunk):  # It rests on the origin, though its clips' floor is elsewhere.
+        stance = stance.moved(UP * space.floor)
+    return Body(names, parents, roles, space, asset.in_metres, rest, stance, leg, toe_height, above)
 
 
 class Likeness:

@@ -111,17 +111,34 @@ def _units(leg: float, notes: Notes) -> str | float:
     return unit
 
 
+def hover(anatomy: Anatomy, rest: Motion, poses: Motion, in_metres: bool, floor: float) -> float:
+    """How far above `floor` the soles are at their lowest. The poses have that floor at 0."""
+    level, (low, _, high) = anatomy.planted_height(poses), _planted_heights(anatomy, poses)
+    if low <= level + floor <= high:  # They stand on the file's origin, which shows where the soles are.
+        return -floor
+    if floor == 0 and _floor(anatomy, rest, poses, in_metres, Notes("", [])) == 0:
+        return 0.0
+    return level - float(np.clip(level, low, high))
+
+
+def _planted_heights(anatomy: Anatomy, poses: Motion) -> list[float]:
+    """The least, the usual and the most for a foot's lowest joint: how far up it lies, no file says."""
+    shares = (-0.03, 0.025, 0.06) if anatomy.has("toe") else (-0.03, 0.09, 0.17)
+    leg = anatomy.leg_length(poses)
+    return [share * leg for share in shares]
+
+
 def _floor(anatomy: Anatomy, rest: Motion, poses: Motion, in_metres: bool, notes: Notes) -> float:
-    """0, unless the feet are clearly off it: how far a joint lies above the sole, no file says."""
+    """0, unless the feet are clearly off it."""
     level, leg = anatomy.planted_height(poses), anatomy.leg_length(poses)
-    usual, most = (0.025, 0.06) if anatomy.has("toe") else (0.09, 0.17)
-    if -0.03 * leg <= level <= most * leg:
+    low, usual, high = _planted_heights(anatomy, poses)
+    if low <= level <= high:
         return 0.0
     # A modeller stands a character on the origin, though its boots may be thick and its clips loose.
     heights = (level, float(rest.positions[anatomy.toes, 1].min()))
     if in_metres and any(-0.04 * leg <= height <= 0.3 * leg for height in heights):
         return 0.0
-    floor = round(level - usual * leg, 3)
+    floor = round(level - usual, 3)
     say = notes.doubt if in_metres or abs(floor) > 0.15 * leg else notes.guess
     say("floor", f"the planted feet put the floor at {floor:g} m")
     return floor

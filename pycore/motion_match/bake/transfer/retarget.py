@@ -34,6 +34,9 @@ class Retarget:
         self._axes = quaternions.multiply(quaternions.inverse(posed), target.stance.rotations)
         self.same_rig = shares_names(source, target) and self._has_same_axes()
         """Whether only the rest pose, the size or some bones differ, as with a model's clip files."""
+        self._moving = ~np.isin(
+            np.arange(len(target.names)), ancestors(target.parents, target.roles["hips"])[:-1]
+        )
         if self.same_rig:
             self._axes[:] = quaternions.IDENTITY
 
@@ -66,6 +69,8 @@ class Retarget:
         motion = self._turn_bones(clip.motion)
         if not self.same_rig:
             motion = fit_legs(self._source, self._target, clip, motion, path)
+            # The fit stands one body's soles where the other's are, wherever the source's floor is.
+            motion.positions[:, self._moving, 1] += self._source.hover * self._ratio
         return replace(
             clip, motion=motion, path=path, loop_gap=clip.loop_gap * self._ratio, as_authored=False
         )
