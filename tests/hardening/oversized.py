@@ -173,7 +173,8 @@ CASES = {
     ],
     "tags": [profile([{"tags": [f"t{i}" for i in range(65)]}])],
     "combinations of tags and cost bias": [
-        calling(walker.database, *(replace(IDLE, name=f"{i}", cost_bias=i) for i in range(1025)))
+        calling(walker.database, *(replace(IDLE, name=f"{i}", cost_bias=i) for i in range(1025))),
+        profile([{"cost_bias": i} for i in range(1100)]),
     ],
     "layers": [calling(walker.database, IDLE, layers=[Layer(f"{i}", ("spine",)) for i in range(8)])],
     "a `.mmdb` file": [file("a.mmdb", mm.load, lambda: container.MAGIC, 2 * GB + 1)],

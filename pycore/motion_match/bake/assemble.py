@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from motion_match._native.database import MAX_BONES, DatabaseView
+from motion_match._native.database import DatabaseView
 from motion_match._native.search import build_index
 from motion_match.assets import quaternions
 from motion_match.bake.action_entries import action_entries
 from motion_match.bake.combat import Action, Layer
 from motion_match.bake.features import bake_features, channel_scales
 from motion_match.bake.layer_entries import layer_entries
+from motion_match.bake.limits import check_bone_count
 from motion_match.bake.marks import pack_marks
 from motion_match.bake.pose_table import pack_poses
 from motion_match.bake.rig_entry import rig_entry
@@ -23,13 +24,6 @@ from motion_match.runtime import container
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 from motion_match.runtime.schema import MAX_DIMENSIONS, Schema
-
-
-def check_bone_count(name: str, count: int) -> None:
-    if count > MAX_BONES:
-        raise MotionMatchError(
-            f"{name}: the skeleton has {count} bones, and the limit is {MAX_BONES}. Export fewer."
-        )
 
 
 def _check(name: str, rig: Rig, schema: Schema, takes: Sequence[Take]) -> None:

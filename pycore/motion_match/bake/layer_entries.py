@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from motion_match._native.repertoire import MAX_LAYERS
 from motion_match.bake.combat import Layer
+from motion_match.bake.limits import check_layer_count
 from motion_match.errors import MotionMatchError, suggestion
 
 
@@ -26,10 +26,7 @@ def _weights(place: str, layer: Layer, skeleton: Mapping[str, Any]) -> list[floa
 
 
 def layer_entries(name: str, layers: Sequence[Layer], skeleton: Mapping[str, Any]) -> list[dict[str, Any]]:
-    if len(layers) > MAX_LAYERS:
-        raise MotionMatchError(
-            f"{name}: layers: there are {len(layers)}, and the limit is {MAX_LAYERS}. Merge some."
-        )
+    check_layer_count(name, len(layers))
     masks = {layer.name: _weights(f"{name}: layers.{layer.name}", layer, skeleton) for layer in layers}
     pairs = [(layer, other) for layer in layers for other in layer.disjoint_from]
     for layer, other in pairs:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from motion_match.assets.model import Asset
-from motion_match.bake.assemble import assemble, check_bone_count
+from motion_match.bake.assemble import assemble
 from motion_match.bake.bodies.body import Body
 from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.bodies.space import AXES
@@ -18,17 +18,19 @@ from motion_match.bake.combat import Action, Layer
 from motion_match.bake.documents.loading import Recipe
 from motion_match.bake.finder import Finder
 from motion_match.bake.guesses import Guess, LeftOut, Notes
+from motion_match.bake.limits import check_amount, check_documents, check_tags
 from motion_match.bake.motion import yaw_of
 from motion_match.bake.repertoire import make_actions, make_layers
 from motion_match.bake.selection import reasons_by_name
+from motion_match.bake.tags import with_tags_spelt_alike
 from motion_match.bake.take_making import Settled, TakeMaker
 from motion_match.bake.takes import Rig, Take
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime.database import Database
 from motion_match.runtime.schema import Schema
+from motion_match.runtime.selection import tag_key
 
 _USUAL_RATE = 60.0
-_MOST_BONE_FRAMES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -70,26 +72,31 @@ class Prepared:
 
 
 def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> Prepared:
+    check_documents(recipe)
     finder = Finder(recipe.folder, assets)
     inputs = read_inputs(recipe, finder, progress)
     guesses = [
         Guess(a.path.name, "", note.removesuffix(".")) for a in inputs.assets.values() for note in a.notes
     ]
-    choices, left_out = _choose(recipe, inputs.model, inputs.choices, guesses)
+    choices, left_out = _choose(recipe, inputs.model, with_tags_spelt_alike(inputs.choices), guesses)
     cast = study_cast(recipe, finder, inputs, choices, guesses)
     left_out += [_left_out(c, cast.refused[c.asset.path]) for c in choices if c.asset.path in cast.refused]
     choices = _named_apart([choice for choice in choices if choice.asset.path in cast.actors])
     rate = recipe.profile.sample_rate or _sample_rate(choices)
     _check_schema(recipe, cast.model)
-    _check_amount(recipe.name, len(cast.model.names), choices, rate)
+    check_amount(recipe.name, cast, choices, rate)
     _note_size(recipe, inputs.model, cast.model, guesses)
 
     maker = TakeMaker(recipe, inputs.model, cast, rate)
     unfit: list[tuple[Choice, str]] = []
+    tags: set[str] = set()
     for done, choice in enumerate(choices):
         progress("Preparing", done, len(choices))
         if reason := maker.add(choice, guesses):
             unfit.append((choice, reason))
+        else:
+            tags |= {span.tag for span in maker.settled[-1].take.tags}
+            check_tags(recipe.name, tags)
     if all(settled.choice.moves for settled in maker.settled):
         for choice, reason in unfit:
             Notes(choice.name, guesses).doubt(
@@ -181,20 +188,6 @@ def _check_schema(recipe: Recipe, body: Body) -> None:
             )
 
 
-def _check_amount(name: str, bones: int, choices: Sequence[Choice], rate: float) -> None:
-    """Before any take is made, since all are held at once."""
-    check_bone_count(name, bones)
-    frames = 0.0
-    for entry, clip in ((choice.entry, choice.clip) for choice in choices):
-        seconds = min(entry.end or clip.duration, clip.duration) - (entry.start or 0)
-        frames += max(seconds, 0) / entry.speed * rate
-    if frames * bones > _MOST_BONE_FRAMES:
-        raise MotionMatchError(
-            f"{name}: {frames:,.0f} frames of {bones} bones is more than the limit of {_MOST_BONE_FRAMES:,} "
-            'bone frames in a bake. Lower "sample_rate", or split the clips between databases.'
-        )
-
-
 def _note_size(recipe: Recipe, model: Asset, body: Body, guesses: list[Guess]) -> None:
     if model.in_metres and "scale" not in recipe.profile.model_fields_set and not 0.1 < body.leg < 2.5:
         text = f"it keeps the size that Godot gives it, with legs {body.leg:.3g} m long"
@@ -215,8 +208,9 @@ def _contexts(recipe: Recipe, settled: Sequence[Settled]) -> tuple[str, ...]:
     for take in (each.take for each in settled):
         for tag in take.tags:
             milliseconds[tag.tag] += round(1000 * (min(tag.end, take.duration) - tag.start))
+    spellings = {tag_key(tag): tag for tag in (*milliseconds, *CONTEXTS)}
     for context in recipe.animations.contexts:
-        if context not in milliseconds and context not in CONTEXTS:
+        if tag_key(context) not in spellings:
             place, hint = recipe.animations_place, suggestion(context, milliseconds)
             raise MotionMatchError(f'{place}contexts: no clip has the tag "{context}". {hint}')
     standard, total = (
@@ -226,4 +220,5 @@ def _contexts(recipe: Recipe, settled: Sequence[Settled]) -> tuple[str, ...]:
     for largest in sorted(CONTEXTS, key=lambda context: -milliseconds[context]):
         if total - sum(milliseconds[context] for context in standard) < min(0.1 * total, 500):
             standard.remove(largest)
-    return tuple(dict.fromkeys((*standard, *recipe.animations.contexts)))
+    declared = (spellings[tag_key(context)] for context in recipe.animations.contexts)
+    return tuple(dict.fromkeys((*standard, *declared)))

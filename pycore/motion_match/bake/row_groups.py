@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motion_match._native.database import MAX_GROUPS
+from motion_match.bake.limits import check_group_count, check_tags
 from motion_match.bake.takes import Take
 from motion_match.errors import MotionMatchError
 
-MAX_TAGS = 64
 _LEAST_PLAY = 0.25
 """Seconds: no search lands closer than this to the end of a clip."""
 _LEAST_REST = 1.5
@@ -71,10 +70,7 @@ def _brief_idles(takes: Sequence[Take]) -> list[NDArray[np.bool_]]:
 def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizon: float) -> RowGroups:
     """`horizon` is how far ahead the schema looks, in seconds."""
     tags = sorted({span.tag for take in takes for span in take.tags})
-    if len(tags) > MAX_TAGS:
-        raise MotionMatchError(
-            f"{name}: the clips have {len(tags)} tags, and the limit is {MAX_TAGS}. Use fewer."
-        )
+    check_tags(name, tags)
 
     def named(mask: int) -> list[str]:
         return [tag for bit, tag in enumerate(tags) if mask >> bit & 1]
@@ -92,11 +88,7 @@ def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizo
         rows += [ids.setdefault(key, len(ids)) for key in keys]
         clip_tags.append(named(int(np.bitwise_and.reduce(masks))))
         searchable.append(~barred & (masks & context_mask == 0))
-    if len(ids) > MAX_GROUPS:
-        raise MotionMatchError(
-            f"{name}: the clips have {len(ids)} combinations of tags and cost bias, and the limit is "
-            f"{MAX_GROUPS}. Use fewer distinct values."
-        )
+    check_group_count(name, len(ids))
     if all(bar for _, _, bar, _ in ids):
         raise MotionMatchError(f"{name}: no_entry covers every clip, so nothing could play. Shorten a range.")
     groups = [

@@ -10,6 +10,16 @@ from motion_match.runtime import arguments
 from motion_match.runtime.database import Database
 
 
+def tag_key(tag: str) -> str:
+    """What two spellings of one tag share."""
+    return tag.strip().casefold()
+
+
+def _as_spelt_in(known: Sequence[str], tag: str) -> str:
+    """An exact match comes first, since a database of 0.1.0 may hold both `Aim` and `aim`."""
+    return tag if tag in known else next((each for each in known if tag_key(each) == tag_key(tag)), tag)
+
+
 @dataclass(frozen=True)
 class Selection:
     required_tags: tuple[str, ...] = ()
@@ -43,7 +53,8 @@ class Selection:
                     f'{name}: the user channel "{channel}" got {len(values)} values. Pass {users[channel]}.'
                 )
         tags = [tag for database in databases for tag in database.tags]
-        for tag in {*self.required_tags, *self.excluded_tags, *self.favoured_tags} - {*tags}:
+        named = (*self.required_tags, *self.excluded_tags, *self.favoured_tags)
+        for tag in {_as_spelt_in(tags, tag) for tag in named} - {*tags}:
             message = (
                 f'{name}: nothing carries the tag "{tag}", so it is ignored. {suggestion(str(tag), tags)}'
             )
@@ -53,7 +64,10 @@ class Selection:
         self, database: Database
     ) -> tuple[tuple[int, int, int], list[tuple[int, int]], list[float] | None]:
         """The tag masks, excluded rows and weights that C takes."""
-        mask = database._view.mask
+
+        def mask(tags: Sequence[str]) -> int:
+            return database._view.mask(_as_spelt_in(database.tags, tag) for tag in tags)
+
         masks = mask(self.required_tags), mask(self.excluded_tags), mask(self.favoured_tags)
         return masks, self._excluded_rows(database), self._weights(database)
 

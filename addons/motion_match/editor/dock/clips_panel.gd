@@ -227,7 +227,7 @@ func _add(text: String, addition: Addition) -> void:
 		)
 	var lane := Lanes.lane(["tags", "events", "events", "cancels"][addition], text)
 	for other in timeline.lanes:
-		if [other.field, other.name] == [lane.field, lane.name]:
+		if other.field == lane.field and other.is_called(lane.name):
 			lane = other
 	var now := floorf(minf(timeline.time, timeline.duration - Timeline.SHORTEST) * 100) / 100
 	var span := Lanes.Span.new(0.0 if addition == Addition.TAG else now, timeline.duration)

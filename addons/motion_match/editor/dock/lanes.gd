@@ -40,6 +40,13 @@ class Lane:
 	var guessed := false
 	var holds_one := false
 
+	## Tags are alike in any case, and with any spaces around them.
+	static func key(of_field: String, text: String) -> String:
+		return text.strip_edges().to_lower() if of_field == "tags" else text
+
+	func is_called(text: String) -> bool:
+		return key(field, name) == key(field, text)
+
 
 static func of(entry: Dictionary, facts: Dictionary, duration: float, stage: String) -> Array[Lane]:
 	var trim := lane("trim", "")
@@ -57,7 +64,7 @@ static func of(entry: Dictionary, facts: Dictionary, duration: float, stage: Str
 	for tag: String in (
 		facts.get("guessed_tags", {}) if Json.at(entry, ["guess_tags"], true) else {}
 	):
-		if not declared.any(func(other: Lane) -> bool: return other.name == tag):
+		if not declared.any(func(other: Lane) -> bool: return other.is_called(tag)):
 			lanes.append(_pairs(lane("tags", tag), facts.guessed_tags[tag]))
 			lanes[-1].guessed = true
 	for foot: String in ["left", "right"]:
@@ -136,7 +143,7 @@ static func _named(field: String, entry: Dictionary, duration: float) -> Array[L
 			span.instant = true
 			span.start = span.item.time
 			span.end = span.start
-		lanes.get_or_add(name, lane(field, name)).spans.append(span)
+		lanes.get_or_add(Lane.key(field, name), lane(field, name)).spans.append(span)
 	return lanes.values()
 
 
@@ -145,7 +152,7 @@ static func _put_named(entry: Dictionary, edited: Lane, duration: float) -> void
 	var items := edited.spans.map(func(span: Span) -> Variant: return _item(edited, span, duration))
 	var list := []
 	for old: Variant in Json.listed(entry.get(edited.field)):
-		if _name_of(edited.field, old) != edited.name:
+		if not edited.is_called(_name_of(edited.field, old)):
 			list.append(old)
 		elif items:
 			list.append(items.pop_front())

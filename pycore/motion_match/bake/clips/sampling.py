@@ -13,8 +13,6 @@ from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import Motion, length
 from motion_match.errors import MotionMatchError
 
-_MOST_BONE_FRAMES = 40_000_000
-"""In one clip: an hour of 180 bones at 60 Hz."""
 _SHORTEST = 0.002
 """Seconds."""
 _POSE_SECONDS = 0.5
@@ -42,11 +40,6 @@ def sample_clip(body: Body, choice: Choice, rate: float, notes: Notes) -> Sample
 
     def spaced(start: float, end: float) -> Floats:
         frames = max(round((end - start) / entry.speed * rate), 1) + 1
-        if frames * len(body.names) > _MOST_BONE_FRAMES:
-            raise MotionMatchError(
-                f"{choice.place}: {frames:,} frames of {len(body.names)} bones is more than the limit of "
-                f'{_MOST_BONE_FRAMES:,} bone frames in a clip. Trim it, or lower "sample_rate".'
-            )
         return np.linspace(start, end, frames)
 
     if clip.duration < _SHORTEST:
