@@ -6,6 +6,8 @@ from pathlib import Path
 from motion_match.bake.names import as_typed
 from motion_match.errors import MotionMatchError, suggestion
 
+_PROJECT = "res://"
+
 
 class Finder:
     """Looks for a file beside the document that names it, then in and below the assets folder."""
@@ -17,10 +19,10 @@ class Finder:
         self._expected_at: dict[Path, Path] = {}
 
     def look_for(self, written: str, folder: Path) -> Path | None:
-        beside = Path(os.path.normpath(folder / written))
+        beside = locate(written, folder)
         if (found := _as_spelt_on_disk(beside)) or not self._assets:
             return found
-        found = _as_spelt_on_disk(self._assets / written)
+        found = _as_spelt_on_disk(self._assets / written.removeprefix(_PROJECT))
         found = found or min(
             (path for path in self._assets.rglob("*") if path.name == beside.name), default=None
         )
@@ -31,7 +33,7 @@ class Finder:
     def find(self, written: str, folder: Path, place: str) -> Path:
         if found := self.look_for(written, folder):
             return found
-        beside = Path(os.path.normpath(folder / written))
+        beside = locate(written, folder)
         folders = [beside.parent, *([self._assets] if self._assets else [])]
         others = sorted(
             path.name for where in folders for path in _listing(where) if path.suffix == beside.suffix
@@ -51,6 +53,15 @@ class Finder:
             if path.parent == found.parent and path.name.endswith(".motion.json"):
                 return relative_path(expected.with_name(path.name), self.folder)
         return relative_path(path, self.folder)
+
+
+def locate(written: str, folder: Path) -> Path:
+    """Where a path leads from a document in `folder`. Outside a Godot project, res:// is that folder."""
+    if written.startswith(_PROJECT):
+        here = Path(os.path.abspath(folder))  # noqa: PTH100 - links keep their names
+        project = next((up for up in (here, *here.parents) if (up / "project.godot").is_file()), here)
+        written = relative_path(project / written.removeprefix(_PROJECT).lstrip("/"), here)
+    return Path(os.path.normpath(folder / written))
 
 
 def relative_path(path: Path, folder: Path) -> str:

@@ -3,6 +3,7 @@
 A source is a profile, an animation file, a folder, or a list of files and folders.
 """
 
+import contextlib
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from motion_match.assets import find_files
-from motion_match.bake.choices import Progress, named_files
+from motion_match.bake.choices import Progress
 from motion_match.bake.documents.animation_set import AnimationSet
 from motion_match.bake.documents.loading import Recipe, make_recipe, read_recipe
 from motion_match.bake.documents.profile import Profile
 from motion_match.bake.drafting import profile_document
 from motion_match.bake.finder import Finder, relative_path
 from motion_match.bake.preparation import Prepared, prepare_recipe
-from motion_match.bake.staleness import Staleness, changed_sources, is_document
+from motion_match.bake.staleness import Staleness, changed_sources, is_document, new_sources
 from motion_match.errors import MotionMatchError
 from motion_match.files import StrPath, as_path, read_bytes
 from motion_match.runtime.database import Database
@@ -62,12 +63,20 @@ def stale_sources(
     """
     paths, extra = _paths(source), Path(assets) if assets else None
     finder = Finder(_shared_folder(paths), extra)
-    stale = changed_sources(sources, finder)
-    if stale or (len(paths) == 1 and paths[0].is_dir() and any(is_document(Path(name)) for name in sources)):
+    if stale := changed_sources(sources, finder):
         return stale
-    model, listed, loose = named_files(_recipe(paths), finder)
-    names = (finder.source_name(path) for path in (model, *listed.values(), *loose) if path)
-    return {name: "new" for name in names if name not in sources}
+    in_folder = len(paths) == 1 and paths[0].is_dir()
+    recipe = (in_folder and _recipe_among(sources, paths[0])) or _recipe(paths)
+    return dict.fromkeys(new_sources(sources, recipe, finder), "new")
+
+
+def _recipe_among(sources: Iterable[str], folder: Path) -> Recipe | None:
+    """Of the one that is a profile. Sources are named from the profile's folder, so it lies in `folder`."""
+    for name in sources:
+        if "/" not in name and is_document(Path(name)):
+            with contextlib.suppress(MotionMatchError):
+                return read_recipe(folder / name)
+    return None
 
 
 def _silent(stage: str, done: int, total: int) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from addons.motion_match.bridge import RefCounted, exposed
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match import files
+from motion_match.cli.editor import stamps
 from motion_match.errors import MotionMatchError
 
 
@@ -14,7 +15,7 @@ class MotionMatchFiles(RefCounted):
     """Used by the Motion Match plugin."""
 
     def stamp(self, path: str) -> str:
-        return files.stamp(path)
+        return stamps.stamp(path)
 
     def move(self, source: str, target: str) -> str:
         """Replaces a file in one step, or moves a folder to a new place. Returns why it could not."""

@@ -10,6 +10,7 @@ from motion_match.bake.documents.animation_set import AnimationSet
 from motion_match.bake.documents.base import D, validate
 from motion_match.bake.documents.profile import Profile
 from motion_match.bake.documents.schema_file import SchemaFile
+from motion_match.bake.finder import locate
 from motion_match.bake.names import as_typed
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.json_files import portable_path, read_json
@@ -78,7 +79,7 @@ def read_recipe(path: Path) -> Recipe:
 def make_recipe(profile: Profile, folder: Path, name: str, place: str, hashes: dict[Path, str]) -> Recipe:
     animations, animations_folder, animations_place = profile.animations, folder, f"{place}animations."
     if isinstance(animations, str):
-        path = _existing(folder / animations, f"{place}animations")
+        path = _existing(locate(animations, folder), f"{place}animations")
         animations = read_document(AnimationSet, path, hashes)
         animations_folder, animations_place = path.parent, f"{path}: "
     elif animations is None:
@@ -116,7 +117,7 @@ def _read_schema(reference: str, folder: Path, place: str, hashes: dict[Path, st
         raise MotionMatchError(
             f'{place}: no schema is called "{reference}". {suggestion(reference, built_in)}'
         )
-    path = built_in.get(reference) or _existing(folder / reference, place)
+    path = built_in.get(reference) or _existing(locate(reference, folder), place)
     document = read_document(SchemaFile, path, {} if reference in built_in else hashes)
     return _compile(document, path.name.split(".")[0], path.parent, f"{path}: ", hashes, depth)
 

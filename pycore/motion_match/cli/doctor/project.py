@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from motion_match.bake.finder import Finder
+from motion_match.bake.pipeline import stale_sources
 from motion_match.bake.staleness import changed_sources
 from motion_match.cels import CelGraph
 from motion_match.cli.doctor.findings import Finding, attempt
@@ -132,6 +133,8 @@ def _database(project: Path, path: Path) -> Finding:
     try:
         database = load(path)
         stale = changed_sources(database.sources, Finder(path.parent, None))
+        if not stale and (profile := path.with_suffix(".json")).name in database.sources:
+            stale = stale_sources(database.sources, profile)
     except MotionMatchError as error:
         return Finding("error", "database", str(error))
     name = path.relative_to(project).as_posix()
@@ -140,6 +143,8 @@ def _database(project: Path, path: Path) -> Finding:
         return Finding(
             "warning", "database", f"{name}: {changed[0]} has changed since the bake. Bake it again."
         )
+    if new := [source for source, state in stale.items() if state == "new"]:
+        return Finding("warning", "database", f"{name}: {new[0]} is new since the bake. Bake it again.")
     return Finding("ok", "database", f"{name}, {len(database):,} poses")
 
 

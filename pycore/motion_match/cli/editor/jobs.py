@@ -2,23 +2,26 @@
 
 import contextlib
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from motion_match.assets import ANIMATION_SUFFIXES
 from motion_match.bake import pipeline
 from motion_match.bake.choices import Progress, named_files
 from motion_match.bake.documents.animation_set import AnimationSet
 from motion_match.bake.documents.base import validate
 from motion_match.bake.documents.loading import read_recipe
-from motion_match.bake.finder import Finder, relative_path
+from motion_match.bake.finder import Finder, locate, relative_path
 from motion_match.bake.preparation import Prepared, prepare_recipe
-from motion_match.bake.staleness import is_document
+from motion_match.bake.staleness import MOTION_FILES, is_document
 from motion_match.cli.bake_records import find_sources, record_bake
 from motion_match.cli.editor.report import FORMAT, clip_facts, full_report, paces
 from motion_match.cli.editor.snapshot import write_snapshot
+from motion_match.cli.editor.stamps import stamp
 from motion_match.errors import MotionMatchError
-from motion_match.files import stamp, write_atomically
+from motion_match.files import write_atomically
 from motion_match.json_files import write_json
 from motion_match.runtime.database import Database, load
 
@@ -109,16 +112,23 @@ def _sources(target: Path, old: Database | None, profile: str) -> tuple[list[Pat
 
 
 def _watched(sources: list[Path], assets: Path | None, database: Database | None) -> set[Path]:
+    """Files, and places in which a new file would change the bake."""
     finder = Finder(sources[0].parent, assets)
-    paths = set(sources)
+    paths, folders = set(sources), []
     for name in database.sources if database else ():
-        paths.add(finder.look_for(name, finder.folder) or finder.folder / name)
+        paths |= {finder.folder / name, finder.look_for(name, finder.folder) or finder.folder / name}
     if is_document(sources[0]):
         with contextlib.suppress(MotionMatchError):
             recipe = read_recipe(sources[0])
-            paths |= {*recipe.hashes, *(recipe.animations_folder / file for file in recipe.animations.files)}
+            folders = [locate(file, recipe.animations_folder) for file in recipe.animations.files]
+            paths |= {*recipe.hashes, *folders}
             model, listed, _ = named_files(recipe, finder)
             paths |= {path for path in (model, *listed.values()) if path}
+    paths |= {path.parent / MOTION_FILES for path in paths if path.suffix.lower() in ANIMATION_SUFFIXES}
+    for top in folders:
+        for folder, below, _ in os.walk(top):
+            below[:] = [name for name in below if not name.startswith(".")]
+            paths.add(Path(folder))
     return paths
 
 
