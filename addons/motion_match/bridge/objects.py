@@ -1,6 +1,7 @@
 """The engine's objects, seen from Python. Any method is called by its Godot name."""
 
 import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from addons.motion_match.bridge import variants
@@ -9,6 +10,8 @@ from addons.motion_match.native._addon import ffi, lib
 
 # The Python side of each live object of an exposed class, by instance id.
 instances: dict[int, "Object"] = {}
+# Our own classes are made directly, since ClassDB refuses to make an internal one.
+constructors: dict[type, Callable[[], Any]] = {}
 
 _POSTINITIALIZE = 0
 _REFERENCE_COUNTED = 1 << 63
@@ -19,7 +22,8 @@ class _EngineClass(type):
 
     def __call__(cls) -> Any:
         require_engine()
-        if not (pointer := gd.classdb_construct_object2(name_pointer(cls.__name__))):
+        own = constructors.get(cls)
+        if not (pointer := own() if own else gd.classdb_construct_object2(name_pointer(cls.__name__))):
             raise TypeError(f"Godot cannot make a {cls.__name__}")
         variants.call_object(pointer, "notification", [_POSTINITIALIZE])
         held = Held()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from addons.motion_match.bridge import classes, methods, variants
 from addons.motion_match.bridge.engine import address, gd, held_text, link, name_pointer
 from addons.motion_match.bridge.members import Export, NodeExport, Notification, Signal
-from addons.motion_match.bridge.objects import Object, singleton
+from addons.motion_match.bridge.objects import Object, constructors, singleton
 from addons.motion_match.bridge.properties import Property, constants
 from addons.motion_match.native._addon import ffi, lib
 
@@ -70,7 +70,7 @@ class ExposedClass:
         """Adds the class and its own members to ClassDB."""
         if singleton("ClassDB").class_exists(self.name):
             raise TypeError(f"Godot already has a class called {self.name}")
-        info = ffi.new("GDExtensionClassCreationInfo4 *")
+        info = ffi.new("GDExtensionClassCreationInfo5 *")
         info.is_exposed = not self.kind.internal
         info.create_instance_func, info.free_instance_func = lib.on_create, lib.on_free
         # Godot asks every class of an object's lineage for its list.
@@ -78,8 +78,9 @@ class ExposedClass:
             info.get_property_list_func = lib.on_list_properties
             info.free_property_list_func = lib.on_free_properties
         lib.gd_serve_class(info, self.c)
-        gd.classdb_register_extension_class4(*self._target(), name_pointer(self.parent.__name__), info)
+        gd.classdb_register_extension_class5(*self._target(), name_pointer(self.parent.__name__), info)
         registered[address(self.c)] = self
+        constructors[self.kind] = lambda: lib.on_create(self.c, False)
 
         inherited = {name for base in self.parent.__mro__ for name in vars(base)}
         own = {name: m for name, m in self.members.items() if name not in inherited and name[0] != "_"}

@@ -43,9 +43,11 @@ def fault_of(executable: Path) -> str | None:
         return f"does not start ({error.strerror})"
     except subprocess.TimeoutExpired:
         return "does not answer to --version"
-    found = re.search(rb"^(\d+)\.(\d+)\.", answer.stdout, re.MULTILINE)
+    found = re.search(rb"^(\d+)\.(\d+)\..*", answer.stdout, re.MULTILINE)
     if not found:
         return "does not give a Godot version"
+    if b".double." in found[0]:
+        return "was built with precision=double, and only single precision is supported"
     major, minor = map(int, found.groups())
     return f"is Godot {major}.{minor}" if (major, minor) < OLDEST_VERSION else None
 

@@ -73,7 +73,7 @@ extern gd_hooks gd_python;
 const char *gd_load(GDExtensionInterfaceGetProcAddress get_proc_address);
 
 /* Fill in the callbacks that serve a class and a method. */
-void gd_serve_class(GDExtensionClassCreationInfo4 *info, gd_class *type);
+void gd_serve_class(GDExtensionClassCreationInfo5 *info, gd_class *type);
 void gd_serve_method(GDExtensionClassMethodInfo *info, gd_binding *binding);
 
 /* Variants. Those written to must hold nothing that needs destroying. */

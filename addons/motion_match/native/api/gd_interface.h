@@ -139,6 +139,7 @@ typedef struct {
     GDExtensionClassCallVirtualWithData call_virtual_with_data_func;
     void* class_userdata;
 } GDExtensionClassCreationInfo4;
+typedef GDExtensionClassCreationInfo4 GDExtensionClassCreationInfo5;
 typedef void *GDExtensionClassLibraryPtr;
 typedef enum {
     GDEXTENSION_METHOD_ARGUMENT_METADATA_NONE = 0,
@@ -211,6 +212,17 @@ typedef struct {
 } GDExtensionInitialization;
 typedef void (*GDExtensionInterfaceFunctionPtr)(void);
 typedef GDExtensionInterfaceFunctionPtr (*GDExtensionInterfaceGetProcAddress)(const char*);
+typedef struct {
+    uint32_t major;
+    uint32_t minor;
+    uint32_t patch;
+    uint32_t hex;
+    const char* status;
+    const char* build;
+    const char* hash;
+    uint64_t timestamp;
+    const char* string;
+} GDExtensionGodotVersion2;
 
 typedef struct gd_interface {
     GDExtensionVariantPtr (*array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
@@ -219,13 +231,14 @@ typedef struct gd_interface {
     GDExtensionObjectPtr (*classdb_construct_object2)(GDExtensionConstStringNamePtr);
     void* (*classdb_get_class_tag)(GDExtensionConstStringNamePtr);
     GDExtensionMethodBindPtr (*classdb_get_method_bind)(GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, GDExtensionInt);
-    void (*classdb_register_extension_class4)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, const GDExtensionClassCreationInfo4*);
+    void (*classdb_register_extension_class5)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, const GDExtensionClassCreationInfo5*);
     void (*classdb_register_extension_class_integer_constant)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, GDExtensionInt, GDExtensionBool);
     void (*classdb_register_extension_class_method)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, const GDExtensionClassMethodInfo*);
     void (*classdb_register_extension_class_property)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, const GDExtensionPropertyInfo*, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr);
     void (*classdb_register_extension_class_property_group)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringPtr, GDExtensionConstStringPtr);
     void (*classdb_register_extension_class_signal)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr, GDExtensionConstStringNamePtr, const GDExtensionPropertyInfo*, GDExtensionInt);
     void (*classdb_unregister_extension_class)(GDExtensionClassLibraryPtr, GDExtensionConstStringNamePtr);
+    void (*get_godot_version2)(GDExtensionGodotVersion2*);
     GDExtensionVariantFromTypeConstructorFunc (*get_variant_from_type_constructor)(GDExtensionVariantType);
     GDExtensionTypeFromVariantConstructorFunc (*get_variant_to_type_constructor)(GDExtensionVariantType);
     GDExtensionObjectPtr (*global_get_singleton)(GDExtensionConstStringNamePtr);

@@ -61,7 +61,7 @@ static GDExtensionBool has_default(void *self, const void *name) {
     return found;
 }
 
-void gd_serve_class(GDExtensionClassCreationInfo4 *info, gd_class *type) {
+void gd_serve_class(GDExtensionClassCreationInfo5 *info, gd_class *type) {
     info->class_userdata = type;
     info->notification_func = notify;
     info->get_virtual_call_data_func = find_virtual;

@@ -74,13 +74,14 @@
     X(classdb_construct_object2) \
     X(classdb_get_class_tag) \
     X(classdb_get_method_bind) \
-    X(classdb_register_extension_class4) \
+    X(classdb_register_extension_class5) \
     X(classdb_register_extension_class_integer_constant) \
     X(classdb_register_extension_class_method) \
     X(classdb_register_extension_class_property) \
     X(classdb_register_extension_class_property_group) \
     X(classdb_register_extension_class_signal) \
     X(classdb_unregister_extension_class) \
+    X(get_godot_version2) \
     X(get_variant_from_type_constructor) \
     X(get_variant_to_type_constructor) \
     X(global_get_singleton) \

@@ -198,6 +198,16 @@ static void deinitialize(void *userdata, GDExtensionInitializationLevel level) {
         bridge.deinitialize(userdata, level);
 }
 
+/* There a Variant and every vector are larger, so our first call would overwrite memory. */
+static bool is_double_precision(void) {
+    gd_interface gd;
+    GDExtensionGodotVersion2 version = {.string = ""};
+    gd.get_godot_version2 = (__typeof__(gd.get_godot_version2))find_in_godot("get_godot_version2");
+    if (gd.get_godot_version2)
+        gd.get_godot_version2(&version);
+    return strstr(version.string, ".double.") != NULL;
+}
+
 /* Succeeds even with no Python, so that our error, which says what to do, is the only one. */
 EXPORTED GDExtensionBool motion_match_start(GDExtensionInterfaceGetProcAddress get_proc_address,
                                             GDExtensionClassLibraryPtr library,
@@ -205,6 +215,12 @@ EXPORTED GDExtensionBool motion_match_start(GDExtensionInterfaceGetProcAddress g
     find_in_godot = get_proc_address;
     *initialization =
         (GDExtensionInitialization){GDEXTENSION_INITIALIZATION_SCENE, NULL, initialize, deinitialize};
+    if (is_double_precision()) {
+        strcpy(found.advice,
+               "Use an editor and export templates of single precision, as the official ones are");
+        report(&found, "this Godot was built with precision=double", "");
+        return true;
+    }
     locate(&found);
     start_python(&found, library);
     return true;

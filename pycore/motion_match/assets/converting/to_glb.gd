@@ -24,12 +24,10 @@ func _read(source: String, textures: bool) -> Node:
 		return imported.instantiate() if imported != null else null
 	var document := FBXDocument.new()
 	var state := FBXState.new()
-	state.set_handle_binary_image(
-		(
-			GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED
-			if textures
-			else GLTFState.HANDLE_BINARY_DISCARD_TEXTURES
-		)
+	state.handle_binary_image_mode = (
+		GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+		if textures
+		else GLTFState.HANDLE_BINARY_IMAGE_MODE_DISCARD_TEXTURES
 	)
 	if document.append_from_file(source, state, NAMED_SKIN_BINDS, source.get_base_dir()) != OK:
 		return null
