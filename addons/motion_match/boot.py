@@ -52,9 +52,11 @@ def boot(
         _use_installed_package(folder, settings)
     else:
         sys.meta_path.insert(0, _LibraryFinder(os.path.join(home, "native")))
+    scripts = None  # An exported game's modules were packed together.
     if not os.path.exists(root := os.path.join(folder, "game.zip")):
         root = os.path.dirname(os.path.dirname(folder))
-        if _read(os.path.join(folder, "build.txt")).decode().strip() != settings["build"]:
+        build, _, scripts = _read(os.path.join(folder, "build.txt")).decode().strip().partition(" ")
+        if build != settings["build"]:
             raise ImportError(f"{folder} is of another version than the libraries that {settings_file} names")
         _let_run(sys.executable)
         _keep_uncached(os.path.join(root, "python"))
@@ -71,6 +73,8 @@ def boot(
 
     def finish() -> None:
         importer.join()
+        if scripts is not None and import_module("motion_match.scripts_id").scripts_id() != scripts:
+            raise ImportError(f"{folder} is of another version than the package that {settings_file} names")
         gc.freeze()  # Modules last as long as the game, so no collection need look at them.
         gc.enable()
         from addons.motion_match.bridge.lifecycle import start

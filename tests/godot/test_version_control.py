@@ -5,6 +5,8 @@ import subprocess
 import sys
 import sysconfig
 
+import pytest
+
 from motion_match.engine.install import install
 from tests.godot.export import games
 from tests.godot.harness import Project
@@ -60,4 +62,23 @@ def test_an_add_on_pulled_from_another_version_is_refused_until_it_is_installed_
     (project.addon / "build.txt").write_text("another")
     assert "motion-match install" in project.run(KNOWN, errors=["."]).faults[0]
     install(project.folder)
+    assert project.run(KNOWN)["known"]
+
+
+@pytest.mark.parametrize(
+    "changed", ["pycore/motion_match/errors.py", "addons/motion_match/nodes/crowd/node.py"]
+)
+def test_an_add_on_is_refused_after_an_upgrade_that_changed_only_python(project, tmp_path, changed):
+    package = tmp_path / "package"
+    for folder in "pycore", "addons":
+        shutil.copytree(games.ROOT / folder, package / folder)
+    command = [sys.executable, "-m", "motion_match", "install", project.folder]
+    subprocess.run(command, cwd=package / "pycore", check=True)
+    source = package / changed
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    assert project.run(KNOWN)["known"]
+    source.write_bytes(source.read_bytes() + b"NEWER = True\r\n")
+    refused = project.run(KNOWN, errors=["."])
+    assert "motion-match install" in refused.faults[0] and not refused["known"]
+    subprocess.run(command, cwd=package / "pycore", check=True)
     assert project.run(KNOWN)["known"]

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from motion_match.engine.c_sources import build_id
+from motion_match.scripts_id import scripts_id
 
 ROOT = Path(__file__).parents[2]
 
@@ -58,6 +59,11 @@ def test_the_wheel_holds_what_is_built_and_nothing_of_this_machine(wheel):
 def test_the_wheel_holds_the_c_that_other_platforms_are_built_from(command, tmp_path):
     script = "from motion_match.engine.c_sources import build_id; print(build_id())"
     assert succeed(command.with_name("python"), "-c", script, folder=tmp_path).strip() == build_id()
+
+
+def test_an_add_on_that_a_checkout_installed_fits_its_wheel(command, tmp_path):
+    script = "from motion_match.scripts_id import scripts_id; print(scripts_id())"
+    assert succeed(command.with_name("python"), "-c", script, folder=tmp_path).strip() == scripts_id()
 
 
 def test_the_build_needs_none_of_the_libraries_that_pip_withholds_from_it(tmp_path):

@@ -13,6 +13,7 @@ from motion_match.engine.platforms import Platform, this_platform
 from motion_match.engine.project_settings import enable_plugin
 from motion_match.errors import MotionMatchError
 from motion_match.files import StrPath, write_atomically
+from motion_match.scripts_id import scripts_id
 
 ADDON = "addons/motion_match"
 PLUGIN = f"res://{ADDON}/plugin.cfg"
@@ -71,7 +72,8 @@ def shared_files() -> dict[str, bytes]:
         for path in source.rglob("*")
         if path.suffix in _COPIED
     }
-    files |= {"build.txt": build_id().encode(), ".gitignore": f"/{LOCAL_SETTINGS}\n__pycache__/\n".encode()}
+    files["build.txt"] = f"{build_id()} {scripts_id()}".encode()
+    files[".gitignore"] = f"/{LOCAL_SETTINGS}\n__pycache__/\n".encode()
     return {_MOVED.get(name, name): data for name, data in files.items()}
 
 
