@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from addons.motion_match.bridge import methods, objects, variants
+from addons.motion_match.bridge import loans, methods, objects, variants
 from addons.motion_match.bridge.engine import address, gd, hook, name_pointer, report
+from addons.motion_match.bridge.members import Notification
 from addons.motion_match.bridge.objects import Object
 from addons.motion_match.bridge.registry import registered
 from addons.motion_match.native._addon import ffi
@@ -15,6 +16,17 @@ _property_lists: dict[int, Any] = {}
 
 def _find(instance: Any) -> Object:
     return _live[address(instance)][0]
+
+
+def _up_to_date(instance: Any) -> Object:
+    """With what scripts have done to its collections. A bad edit does not stop the call that found it."""
+    self = _find(instance)
+    if instance.loan_count:
+        try:
+            loans.reconcile(self)
+        except Exception as error:
+            report(error)
+    return self
 
 
 @hook
@@ -48,18 +60,24 @@ def on_free(_c_class: Any, instance: Any) -> None:
 
 @hook
 def on_call(instance: Any, key: int, arguments: Any, result: Any) -> None:
-    methods.bound[key].run(_find(instance), arguments, result)
+    self = _up_to_date(instance)
+    methods.bound[key].run(self, arguments, result)
+    loans.reconcile(self)
 
 
 @hook
 def on_notification(instance: Any, what: int) -> None:
-    for listener in registered[address(instance.type)].listeners[what]:
-        listener(_find(instance))
+    listeners = registered[address(instance.type)].listeners[what]
+    self = _find(instance) if what == Notification.PREDELETE else _up_to_date(instance)
+    for listener in listeners:
+        listener(self)
 
 
 @hook
 def on_wake(instance: Any, method: Any) -> None:
-    getattr(_find(instance), _text(method))()
+    self = _up_to_date(instance)
+    if method:
+        getattr(self, _text(method))()
 
 
 @hook

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, Self, TypeVar, overload
 
-from addons.motion_match.bridge import variants
+from addons.motion_match.bridge import loans, variants
 from addons.motion_match.bridge.objects import Object
 from addons.motion_match.bridge.properties import Hint, Property, Usage
 from addons.motion_match.bridge.values import NodePath
@@ -73,6 +73,7 @@ class Export(Generic[T]):
             return
         name = self.about.name
         instance.__dict__[name] = self.about.checked(value, f"{type(instance).__name__}.{name}")
+        loans.end(instance, name)
         self.tell_watchers(instance)
 
 

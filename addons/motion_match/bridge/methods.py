@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from addons.motion_match.bridge import variants
+from addons.motion_match.bridge import loans, variants
 from addons.motion_match.bridge.engine import Held, gd, link, name_pointer
 from addons.motion_match.bridge.members import Export
 from addons.motion_match.bridge.objects import Object
@@ -103,7 +103,9 @@ def accessors(owner: type[Object], member: Export[Any]) -> tuple[Method, Method]
     argument = [Property("value", member.about.kind)]
     result = Property("", member.about.kind)
     if not member.field:
-        getter = functools.partial(member.__get__, owner=owner)
+        getter: Callable[..., Any] = functools.partial(member.__get__, owner=owner)
+        if result.variant_type >= variants.DICTIONARY:  # Godot numbers its collections last.
+            getter = functools.partial(loans.lend, about=member.about)
         return (
             Method(owner.__name__, f"set_{name}", argument, None, member.__set__),
             Method(owner.__name__, f"get_{name}", [], result, getter),

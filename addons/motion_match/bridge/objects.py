@@ -77,6 +77,9 @@ class Object(metaclass=_EngineClass):
             raise ReferenceError(f"{method}() was called on a Godot object that has been freed")
         return variants.call_object(pointer, method, arguments)
 
+    def _collection_lent(self) -> None:
+        """A script has read a collection property. From now on, C should call `gd_notice_edits`."""
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(f"{type(self).__name__} has no attribute {name}")

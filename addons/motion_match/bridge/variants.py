@@ -114,6 +114,14 @@ def _call_builtin(variant: Any, method: str, *arguments: Any) -> Any:
     return read(result.variant)
 
 
+def duplicate(variant: Any) -> Held:
+    """A copy of a collection, and of the collections in it."""
+    result = Held()
+    deep = [True] if lib.gd_type_of(variant) in (ARRAY, DICTIONARY) else []
+    _call_builtin_into(result.variant, variant, "duplicate", *deep)
+    return result
+
+
 def _converted(variant: Any, wanted: int) -> Held:
     result = Held()
     lib.gd_convert(result.variant, wanted, variant)

@@ -121,6 +121,26 @@ def test_it_follows_pause_speed_saves_and_an_animation_player(game):
     assert run["keyed"][-2:] == ["idle_0", "run_1"]
 
 
+def test_textures_can_be_changed_in_place(game, project):
+    project.write("still.cels.json", '{"root": {"driver": "x", "nodes": ["jump"]}}')
+    run = game("""
+        var pictures := [PlaceholderTexture2D.new(), PlaceholderTexture2D.new(), PlaceholderTexture2D.new()]
+        var sprite := Sprite2D.new()
+        var cels := make(sprite, "res://still.cels.json")
+        cels.textures = {"jump": pictures[0]}
+        await frames(5)
+        var shown := [pictures.find(sprite.texture)]
+        cels.textures["jump"] = pictures[1]
+        var kept := cels.textures
+        await frames(5)
+        shown.append(pictures.find(sprite.texture))
+        kept["jump"] = pictures[2]
+        await frames(1)
+        report("shown", shown + [pictures.find(sprite.texture)])
+    """)
+    assert run["shown"] == [0, 1, 2]
+
+
 def test_cels_map_to_textures_frames_and_cells(game, project):
     project.write("plain.cels.json", '{"root": {"driver": "x", "nodes": ["jump", "run_1", "run0"]}}')
     project.write("cells.cels.json", '{"root": {"driver": "x", "cels": [3, 5]}}')

@@ -46,6 +46,7 @@ typedef struct cel_node {
     void *state; /* an mm_cel_state, or NULL with no graph */
     double speed_scale;
     bool active, can_process, in_editor;
+    bool lent;         /* a script may hold `textures`, so each frame visits the node */
     bool bound;        /* Python has looked for a sprite */
     int32_t announced; /* the cel that `cel_changed` last told of */
     uint32_t version;  /* Python changes it when it replaces the state */

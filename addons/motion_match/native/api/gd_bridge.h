@@ -19,10 +19,17 @@ typedef struct gd_name {
     void *interned;
 } gd_name;
 
+/* A collection that a script may hold and change, and what was in it when Python last looked. */
+typedef struct gd_loan {
+    const gd_variant *lent, *seen;
+} gd_loan;
+
 typedef struct gd_instance {
     void *object; /* the engine's side */
     void *state;  /* the class's `native_state` struct, zeroed at first; NULL if it has none */
     const struct gd_class *type;
+    const gd_loan *loans;
+    int32_t loan_count;
 } gd_instance;
 
 /* A method written in C. Arguments and the result are as in a ptrcall: a float is a double, an int or enum
@@ -84,6 +91,7 @@ void gd_wrap_text(gd_variant *variant, GDExtensionVariantType type, const char *
 bool gd_convert(gd_variant *variant, GDExtensionVariantType type, const gd_variant *from);
 int64_t gd_unwrap_text(const gd_variant *variant, char *utf8,
                        int64_t size); /* returns the size that it needs */
+bool gd_equal(const gd_variant *a, const gd_variant *b);
 void gd_destroy_all(gd_variant *variants, int32_t count);
 
 /* Calls the method that the first argument names. It takes no reference, so it is safe on a RefCounted

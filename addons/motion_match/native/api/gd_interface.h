@@ -270,6 +270,7 @@ typedef struct gd_interface {
     GDExtensionPtrDestructor (*variant_get_ptr_destructor)(GDExtensionVariantType);
     GDExtensionVariantGetInternalPtrFunc (*variant_get_ptr_internal_getter)(GDExtensionVariantType);
     GDExtensionVariantType (*variant_get_type)(GDExtensionConstVariantPtr);
+    GDExtensionBool (*variant_hash_compare)(GDExtensionConstVariantPtr, GDExtensionConstVariantPtr);
     void (*variant_new_copy)(GDExtensionUninitializedVariantPtr, GDExtensionConstVariantPtr);
 } gd_interface;
 

@@ -128,6 +128,10 @@ bool gd_convert(gd_variant *variant, GDExtensionVariantType type, const gd_varia
     return error.error == GDEXTENSION_CALL_OK;
 }
 
+bool gd_equal(const gd_variant *a, const gd_variant *b) {
+    return gd.variant_hash_compare(a, b);
+}
+
 void gd_destroy_all(gd_variant *variants, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         gd.variant_destroy(&variants[i]);

@@ -34,9 +34,20 @@ static inline void *gd_object(uint64_t id) {
     return id ? gd.object_get_instance_from_id(id) : NULL;
 }
 
-/* Runs a Python method of `self`, with no arguments. For events: a steady frame should not need it. */
+/* Runs a Python method of `self`, with no arguments. For events: a steady frame should not need it.
+ * With NULL it only takes in a script's edits. */
 static inline void gd_wake(gd_instance *self, const char *method) {
     gd_python.wake(self, method);
+}
+
+/* Runs the `changed` methods of the collection properties that a script has edited in place. */
+static inline void gd_notice_edits(gd_instance *self) {
+    for (int32_t i = 0; i < self->loan_count; i++) {
+        if (!gd_equal(self->loans[i].lent, self->loans[i].seen)) {
+            gd_wake(self, NULL);
+            return;
+        }
+    }
 }
 
 void gd_emit(void *object, const gd_name *signal, const gd_variant *arguments, int32_t count);

@@ -26,12 +26,15 @@
 #define GD_HASH_ImageTexture_update 532598488
 #define GD_HASH_NavigationAgent3D_get_next_path_position 3783033775
 #define GD_HASH_Node_can_process 36873697
+#define GD_HASH_Node_get_node_or_null 2734337346
 #define GD_HASH_Node_get_physics_process_delta_time 1740695150
 #define GD_HASH_Node_get_process_delta_time 1740695150
 #define GD_HASH_Node_get_tree 2958820483
 #define GD_HASH_Node_get_viewport 3596683776
 #define GD_HASH_Node_is_ancestor_of 3093956946
 #define GD_HASH_Node_is_inside_tree 36873697
+#define GD_HASH_Node_set_physics_process_internal 2586408642
+#define GD_HASH_Node_set_process_internal 2586408642
 #define GD_HASH_Node3D_get_global_transform 3229777777
 #define GD_HASH_Node3D_get_global_transform_interpolated 4183770049
 #define GD_HASH_Node3D_is_visible_in_tree 36873697
@@ -113,4 +116,5 @@
     X(variant_get_ptr_destructor) \
     X(variant_get_ptr_internal_getter) \
     X(variant_get_type) \
+    X(variant_hash_compare) \
     X(variant_new_copy)

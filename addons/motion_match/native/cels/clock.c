@@ -104,13 +104,20 @@ static inline __attribute__((always_inline)) void fetch_ahead(const int32_t *pla
 
 static void visit(int32_t place) {
     cel_node *node = slots[place].node;
+    if (node && node->lent) {
+        node->lent = node->instance->loan_count > 0;
+        gd_notice_edits(node->instance);
+        node = slots[place].node;
+    }
     if (!node)
         return;
     double owed = slots[place].owed;
     slots[place].owed = 0;
     if (is_playing(node) && mm_cel_tick(node->state, owed * node->speed_scale))
         cel_node_publish(node);
-    if (slots[place].node)
+    if (slots[place].node && node->lent)
+        slots[place].quiet = 0;
+    else if (slots[place].node)
         slots[place].quiet = is_playing(node) ? mm_cel_quiet_time(node->state) / node->speed_scale : HUGE_VAL;
 }
 

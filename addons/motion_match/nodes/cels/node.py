@@ -234,6 +234,10 @@ class CelGraphNode(Node):
         else:
             self.refresh()
 
+    def _collection_lent(self) -> None:
+        self.native.lent = True
+        self._settled()
+
     def _bind_sprite(self) -> None:
         """C calls this when it first has something to show."""
         self._release_sprite()
