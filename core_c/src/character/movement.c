@@ -7,6 +7,7 @@ static const float GAP_HALFLIFE = 0.4f;
 static const float HELD_SECONDS = 0.15f; /* a body that is held back for less has only met a stair */
 static const float UNTURNED_SECONDS = 0.25f;
 static const float TELEPORT_SPEED = 100;
+static const float SUDDEN_GAIN = 1; /* of speed, in one step */
 
 mm_movement mm_movement_at_rest(float yaw) {
     mm_steering steering = mm_steering_at_rest(yaw);
@@ -63,9 +64,15 @@ static mm_vec3 without(mm_vec3 v, mm_vec3 direction, float allowed) {
     return vec3_add_scaled(v, direction, -maxf(vec3_dot(v, direction) - allowed, 0));
 }
 
+bool mm_movement_is_sudden(const mm_movement *movement, mm_goal goal, mm_vec3 velocity) {
+    float known = maxf(vec3_length(movement->real_velocity), vec3_length(movement->velocity));
+    return vec3_length(velocity) > maxf(known, vec3_length(goal.velocity)) + SUDDEN_GAIN;
+}
+
 static void observe_velocity(mm_movement *movement, mm_goal goal, mm_vec3 velocity, bool own_controller,
                              float dt) {
     mm_steering *steering = &movement->steering;
+    bool sudden = mm_movement_is_sudden(movement, goal, velocity);
     mm_vec3 change = vec3_scale(vec3_sub(velocity, movement->real_velocity), 1 / dt);
     movement->real_acceleration = vec3_lerp(movement->real_acceleration, change, damping_over(0.05f, dt));
     movement->real_velocity = velocity;
@@ -77,7 +84,7 @@ static void observe_velocity(mm_movement *movement, mm_goal goal, mm_vec3 veloci
         movement->held_seconds += dt;
         return;
     }
-    if (own_controller && !pressing) {
+    if (own_controller && !pressing && !sudden) {
         steering->velocity = velocity;
     } else if (movement->held_seconds > 0 && !pressing) {
         /* The speed that the obstacle took is gone, and need not be braked away. */

@@ -266,3 +266,12 @@ def test_characters_with_the_default_seed_stand_out_of_step_and_repeatably():
 
     assert len({round(time, 3) for time in breathing()}) == 6
     assert breathing() == breathing()
+
+
+def test_a_body_that_was_put_somewhere_else_is_not_launched():
+    hero = mm.Character(DB)
+    hero.update(1 / 60, position=(0, 0, 0))
+    hero.update(1 / 60, position=(1, 0, 0))
+    for _ in range(60):
+        hero.update(1 / 60)
+    assert hero.position == pytest.approx((1, 0, 0), abs=0.01)

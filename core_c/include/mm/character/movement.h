@@ -37,6 +37,11 @@ void mm_movement_drive(mm_movement *movement, mm_frame step, float dt);
 /* Something else, such as a platform, has turned the body by `angle`. The steering will not undo it. */
 void mm_movement_turn(mm_movement *movement, float angle);
 
+/* Whether a body that seems to have this velocity may have been put somewhere else, as when a ragdoll gets
+ * up. That is no momentum, so the steering takes up such a speed only once it has lasted for a second step.
+ */
+bool mm_movement_is_sudden(const mm_movement *movement, mm_goal goal, mm_vec3 velocity);
+
 /* Takes in what the body did in the last dt > 0 seconds. If no step came first, the game has its own
  * controller, and the steering follows the body. */
 void mm_movement_observe(mm_movement *movement, const mm_settings *settings, mm_goal goal, mm_vec3 velocity,
