@@ -22,18 +22,18 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import AnimationPlayer, Engine, NavigationAgent3D, Path3D, Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import geometry, scene, settings, ticker
+from addons.motion_match.nodes.character import scene, settings, ticker
 from addons.motion_match.nodes.character.acting import Acting
 from addons.motion_match.nodes.character.binding import Binding, Cast
 from addons.motion_match.nodes.character.casting import find_cast
-from addons.motion_match.nodes.character.route import RouteSource
+from addons.motion_match.nodes.character.route import Route
+from addons.motion_match.nodes.character.seeds import OwnSeed
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
 from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.controls import Controls
-from motion_match.runtime.settings import SETTINGS
-from motion_match.runtime.skeleton import Vector
+from motion_match.runtime.settings import SETTINGS, Value
 
 _FAR = "0,200,0.1,or_greater"
 
@@ -119,8 +119,7 @@ class MotionMatcherNode(Acting):
 
     def __init__(self) -> None:
         self._watched: list[MotionDatabase] = []
-        self._source: RouteSource | None = None
-        self._points: list[Vector] = []
+        self._route, self._own_seed = Route(self), OwnSeed()
         self._user_channels: dict[str, list[float]] = {}
         self._reported: set[str] = set()
 
@@ -160,8 +159,9 @@ class MotionMatcherNode(Acting):
 
     def follow_path(self, points: list[Vector3]) -> None:
         """Walks through points in the world at `path_speed`, and stops at the last. No points end it."""
-        self._points = [arguments.vector("a point of the path", point) for point in points]
-        self._apply_route()
+        if self.native.path.due:
+            self._route.update()
+        self._route.follow([arguments.vector("a point of the path", point) for point in points])
 
     def set_user_channel(self, name: str, values: list[float]) -> None:
         """What a search wants of one of the schema's user channels."""
@@ -200,12 +200,14 @@ class MotionMatcherNode(Acting):
     @notified(Notification.PREDELETE)
     def _leave_for_good(self) -> None:
         self._release()
+        self._own_seed.release()
         lib.matcher_drop_signals(self.native)
 
     def _release(self) -> None:
         if self._binding:
             self._binding.release()
         self._binding = None
+        self._route.bind(None)
 
     @database.changed
     @context_databases.changed
@@ -246,9 +248,7 @@ class MotionMatcherNode(Acting):
 
     def _start(self, cast: Cast, earlier: Binding | None) -> None:
         c = self.native
-        controls = Controls(
-            cast.databases[""].data, **{name: settings.value_of(self, name) for name in SETTINGS}
-        )
+        controls = Controls(cast.databases[""].data, **{name: self._setting(name) for name in SETTINGS})
         for context, database in cast.databases.items():
             if context:
                 controls.add_database(context, database.data)
@@ -271,7 +271,7 @@ class MotionMatcherNode(Acting):
             c,
             ffi.cast("struct mm_character *", earlier.controls._handle.address if earlier and resumes else 0),
         )
-        self._watch_route()
+        self._route.bind(controls)
         if earlier and resumes:
             self._binding.resume_route(earlier)
         self._apply_active()
@@ -301,9 +301,13 @@ class MotionMatcherNode(Acting):
     def _crossfades(self) -> bool:
         return self.playback != Playback.DIRECT and settings.value_of(self, "transition") == "crossfade"
 
+    def _setting(self, name: str) -> Value:
+        value = settings.value_of(self, name)
+        return self._own_seed.get() if (name, value) == ("seed", 0) else value
+
     def _apply_setting(self, name: str) -> None:
         if self._binding:
-            setattr(self._binding.controls, name, settings.value_of(self, name))
+            setattr(self._binding.controls, name, self._setting(name))
             if self._crossfades() != self._binding.crossfades:
                 self._rebind()
 
@@ -341,27 +345,13 @@ class MotionMatcherNode(Acting):
     @route.changed
     @navigation_agent.changed
     def _watch_route(self) -> None:
-        if self._source:
-            self._source.close()
-            self._points = []
-        node = self.navigation_agent or self.route
-        self._source = RouteSource(node, self._read_route) if node and self._binding else None
-        self.native.agent = self._source.agent_id if self._source else 0
-        self._read_route()
+        self._route.watch()
 
-    def _read_route(self) -> None:
-        if self._source:
-            seen = self.native.body.seen
-            self._points = self._source.points((seen.x, seen.y, seen.z))
-        self._apply_route()
-
-    def _apply_route(self) -> None:
-        if self._binding:
-            points = [geometry.scaled(point, 1 / self.native.body.scale) for point in self._points]
-            self._binding.controls.follow_path(points)
+    def _update_route(self) -> None:
+        self._route.update()
 
     def _adopt_restored_input(self, controls: Controls) -> None:
-        self._points = [geometry.scaled(point, self.native.body.scale) for point in controls._route[0]]
+        self._route.adopt_restored(controls)
         self._user_channels = {name: list(v) for name, v in controls._selection.user_channels.items()}
 
     def _reserve_events(self) -> None:

@@ -19,6 +19,7 @@ var _shown: Array = []
 ## `source` is a GLB that has not been imported, a scene, or "" for the database's own skeleton.
 func _init(source: String, database: String, properties := {}) -> void:
 	matcher.database = load(database)
+	matcher.seed = 1  # In step with each other, so that they can be compared.
 	model = _load_model(source)
 	skeleton = model.find_children("*", "Skeleton3D", true, false)[0]
 	for found in model.find_children("*", "AnimationPlayer", true, false):

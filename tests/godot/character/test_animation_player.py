@@ -60,11 +60,13 @@ def test_it_plays_the_users_clips_where_it_can_and_alters_none(stage):
     assert run["man plays"] == "motion_match/Walk"
 
 
+@pytest.mark.parametrize("transition", [0, 2], ids=["inertialization", "crossfade"])
 @pytest.mark.parametrize("name", ["in_place", "man"])
-def test_method_keys_fire_once_each_time_that_they_are_passed(stage, name):
+def test_method_keys_fire_once_each_time_that_they_are_passed(stage, name, transition):
     run = stage.play(
         f"""
-        keyed("hero", "res://{name}.glb", "res://{name}.mmdb")
+        var settings := {{"transition": {transition}, "blend_time": 0.6}}
+        keyed("hero", "res://{name}.glb", "res://{name}.mmdb", settings)
         for speed in [0, 1.4, 4, 1.4, 4, 0]:
             await hold(Vector3(0, 0, speed), 2.5)
         report("calls", calls)
@@ -115,20 +117,52 @@ def test_a_supplied_clip_keeps_the_originals_sounds(stage):
 
 def test_the_player_crossfades_between_clips_and_within_one(stage, data):
     mm.bake([data / "o3de_locomotion_bvh/WalkStopTurn1.bvh"]).save(stage.folder / "one_take.mmdb")
-    run = stage.play("""
+    run = stage.play(
+        """
         var plain := {"transition": 2, "foot_lock": false, "ground_placement": false, "stride_warping": false}
         for blend in [0.25, 0.0]:
             var settings := plain.merged({"blend_time": blend})
             spawn("clips %s" % blend, "res://in_place.glb", "res://in_place.mmdb", settings)
+            keyed("keys %s" % blend, "res://in_place.glb", "res://in_place.mmdb", settings)
             settings.bones = ["L_toe_JNT", "R_toe_JNT", "C_pelvis_JNT"]
             spawn("times %s" % blend, "", "res://one_take.mmdb", settings)
         for stick in [Vector3.ZERO, Vector3.BACK, Vector3.LEFT, Vector3.ZERO, Vector3.BACK]:
             await hold(1.4 * stick, 1.5)
-    """)
-    for kind in "clips", "times":
+    """,
+        members=KEYS,
+    )
+    for kind in "clips", "keys", "times":
         faded, cut = Take(run[f"{kind} 0.25"]), Take(run[f"{kind} 0.0"])
         assert np.ptp(faded.switches) >= 3
         assert faded.pop(0, 7.5) < 0.4 * cut.pop(0, 7.5)
+
+
+def test_a_copy_of_a_playing_character_has_a_player_that_works(stage):
+    run = stage.play("""
+        var actor := Actor.new("res://man.glb", "res://man.mmdb")
+        actor.matcher.reparent(actor.model, false)
+        actor.matcher.name = "Matcher"
+        actor.matcher.owner = actor.model
+        actor.player.root_motion_track = ^"Marker"
+        root.add_child(actor)
+        await frames(10)
+        var scene := PackedScene.new()
+        scene.pack(actor.model)
+        var copies := [actor.model.duplicate(), scene.instantiate(), actor.model.duplicate(), actor.model]
+        copies[2].get_node("Matcher").free()
+        for copy: Node in copies.slice(0, 3):
+            root.add_child(copy)
+        await frames(10)
+        var players := copies.map(func(copy): return copy.get_node(NodePath(actor.player.name)))
+        for i in 4:
+            players[i].play("CrouchIdle")
+            if i != 2:
+                copies[i].get_node("Matcher").active = false
+                check(players[i].root_motion_track == ^"Marker", "its own root motion track")
+        await frames(30)
+        report("times", players.map(func(player): return player.current_animation_position))
+    """)
+    assert run["times"] == pytest.approx([0.5] * 4, abs=0.04)
 
 
 def test_active_hands_the_skeleton_over_and_blends_back(stage):

@@ -49,7 +49,7 @@ def test_searches_past_the_budget_wait_unless_the_character_is_saved_or_recorded
         """
         for budget in [1000, 1]:
             await share("search_budget", budget)
-            group("at%d_" % budget, 12, {"seed": 0, "playback": 1})
+            group("at%d_" % budget, 12, {"seed": 1, "playback": 1})
             actors["at%d_10" % budget].matcher.save_state()
             var debugger := MotionDebugger.new()
             actors["at%d_11" % budget].add_child(debugger)
@@ -99,3 +99,25 @@ def test_a_handler_may_free_stop_or_rebind_a_character_that_has_selected_already
     assert [run[key][-1]["clip"] for key in "034"] == ["Walk"] * 3
     assert run["2"][-1]["bones"] != run["0"][-1]["bones"]
     assert len(run["late69"]) > 30
+
+
+def test_characters_with_no_seed_are_out_of_step_and_the_same_each_time(stage):
+    run = stage.play("""
+        for lap in 2:
+            for i in 6:
+                var own := {"playback": 1, "seed": [1, 1, 2, 0, 0, 0][i]}
+                spawn(str(i), "res://man.glb", "res://man.mmdb", own)
+            await frames(20)
+            report("lap %d" % lap, actors.values().map(func(actor): return actor.matcher.get_time()))
+            var saved: PackedByteArray = actors["4"].matcher.save_state()
+            actors["4"].matcher.restore_state(saved)
+            check(actors["4"].matcher.seed == 0 and actors["4"].matcher.save_state() == saved, "rollback")
+            actors["5"].matcher.restore_state(saved)
+            check(actors["5"].matcher.save_state() == saved, "a state brings its seed")
+            for actor in actors.values():
+                actor.free()
+    """)
+    times = run["lap 0"]
+    assert times == run["lap 1"]
+    assert times[0] == times[1]
+    assert len(set(times[1:])) == 5

@@ -62,7 +62,7 @@ def test_it_follows_the_stick_with_fitting_clips_and_planted_feet(takes, key):
 
 
 def test_both_playback_modes_show_what_the_engine_free_character_does(stage, takes):
-    hero, expected = mm.Character(mm.load(stage.folder / "man.mmdb")), []
+    hero, expected = mm.Character(mm.load(stage.folder / "man.mmdb"), seed=1), []
     # The actors were added after this frame's physics step, so the stick reaches them a frame late.
     for stick in [(0, 0, 0), *[stick for stick, seconds in STICK for _ in range(60 * seconds)][:-1]]:
         hero.update(1 / 60, stick)

@@ -11,6 +11,7 @@ typedef struct matcher_clip {
     gd_name name;
     gd_name animation; /* what the player calls it */
     bool player_loops;
+    bool fires_keys; /* it has a method or an audio track */
 } matcher_clip;
 
 /* What has been seen of the body. Lengths are the world's. */
@@ -22,10 +23,21 @@ typedef struct matcher_body {
     bool stepped, velocity_asked, yaw_asked;
     float yaw_error;  /* how far the model faced from the yaw that it was last given */
     bool just_placed; /* until a physics step has passed, interpolation may still give the old place */
+    bool unwatched;   /* it was paused, or was another's, until the next observation */
     float fall_speed;
     mm_frame platform; /* its velocity */
     mm_frame carried;  /* since the last frame was drawn */
 } matcher_body;
+
+/* The Path3D that the character's route lies on. */
+typedef struct matcher_path {
+    uint64_t id;           /* or 0 */
+    const mm_vec3 *points; /* in the path's own space, one for each of the route's */
+    const void *awaited;   /* the NodePath of a path or an agent that is not there yet, or NULL */
+    bool due;              /* Python must look at it again */
+    bool placed;           /* the route is where this transform and scale put it */
+    float transform[12], scale;
+} matcher_path;
 
 typedef struct matcher_ray {
     mm_vec3 at;
@@ -73,17 +85,21 @@ typedef struct matcher_node {
     mm_transform *written;                            /* the last pose that we gave the skeleton */
     mm_transform *played;                             /* the player's, read for a search */
     mm_transform *recorded[2];                        /* the last two shown while it was not active */
+    mm_place recorded_at[2];
 
     size_t roster_index;        /* in the ticker, as of the last tick */
     const void *skeleton_place; /* where it last was; only to prefetch, since it may be gone */
     size_t pose_size;
     matcher_body body;
+    matcher_path path;
     matcher_ray rays[2][2];
     uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */
     matcher_signals signals;
     uint32_t played_switches;
     gd_name last_played;           /* by the player */
     bool has_skeleton, has_player; /* the pose and the clip there are ours */
+    bool fires_keys;               /* the clip that the player has */
+    bool fade_is_ours;             /* the player has cut, and the core is crossfading */
     bool filter_unmet;
     float recorded_dt;
 } matcher_node;
@@ -94,6 +110,9 @@ typedef struct matcher_modifier {
 
 /* Binds and resets the node if that is due. Returns its skeleton, or NULL if it cannot play. */
 void *matcher_ready(gd_instance *self);
+
+/* Moves the route's points if their Path3D has moved. */
+void matcher_place_path(matcher_node *node);
 
 /* Empties the core's log into the node's queue, while the database that numbers the events still plays. */
 void matcher_collect(matcher_node *node);

@@ -10,6 +10,7 @@ void matcher_notify(gd_instance *self, int32_t what) {
         node->can_process = scene_can_process(self->object);
     else if (what == EXIT_TREE)
         node->can_process = false;
+    node->body.unwatched |= !node->can_process;
 }
 
 /* Returns whether the node is bound and in play. */

@@ -9,6 +9,7 @@ GD_METHOD(CharacterBody3D, is_on_floor);
 
 static const float FASTEST = 1000;
 static const float PIVOT_ANGLE = 0.7f;
+static const float UNEXPECTED_SPEED = 1;
 
 static mm_place place_of(const matcher_node *node, const gd_transform *skeleton) {
     mm_vec3 origin = gd_transform_point(skeleton, node->link->origin);
@@ -19,6 +20,11 @@ static mm_place place_of(const matcher_node *node, const gd_transform *skeleton)
 static mm_place for_core(const matcher_node *node, mm_place place) {
     double scale = node->body.scale;
     return (mm_place){place.x / scale, place.y / scale, place.z / scale, place.yaw};
+}
+
+mm_place body_place_now(const matcher_node *node, void *skeleton) {
+    gd_transform transform = scene_transform(skeleton);
+    return for_core(node, place_of(node, &transform));
 }
 
 static bool has_moved(mm_place from, mm_place to) {
@@ -111,9 +117,22 @@ static void learn_pivot(matcher_node *node, float yaw) {
     body->yaw_error = jumped && !again ? error : 0;
 }
 
+static void observe_velocity(matcher_node *node, mm_vec3 velocity, float yaw, float dt) {
+    const matcher_body *body = &node->body;
+    mm_movement *movement = &node->character->state.movement;
+    mm_vec3 expected = body->stepped ? movement->velocity : movement->steering.velocity;
+    /* Where the game put it while it was not ours says nothing of its speed. */
+    if (body->unwatched && node->active && vec3_length(vec3_sub(velocity, expected)) > UNEXPECTED_SPEED)
+        velocity = expected;
+    bool sudden = mm_movement_is_sudden(movement, node->character->input.goal, velocity);
+    mm_character_observe(node->character, velocity, yaw, dt);
+    /* A game that takes only the yaw still has its own controller. */
+    if (body->stepped && !body->velocity_asked && movement->held_seconds == 0 && !sudden)
+        movement->steering.velocity = movement->real_velocity;
+}
+
 static void observe(matcher_node *node, mm_place place, float dt) {
     matcher_body *body = &node->body;
-    mm_movement *movement = &node->character->state.movement;
     mm_vec3 step = place_offset(body->observed, place);
     float own_dt = dt * matcher_time_scale(node);
     if (own_dt > 0 && vec3_is_finite(step)) {
@@ -123,12 +142,10 @@ static void observe(matcher_node *node, mm_place place, float dt) {
         mm_vec3 velocity = vec3_scale(vec3_flat(step), 1 / (own_dt * body->scale));
         learn_pivot(node, place.yaw);
         body_pass_input(node);
-        mm_character_observe(node->character, velocity, place.yaw, own_dt);
-        /* A game that takes only the yaw still has its own controller. */
-        if (body->stepped && !body->velocity_asked && movement->held_seconds == 0)
-            movement->steering.velocity = movement->real_velocity;
+        observe_velocity(node, velocity, place.yaw, own_dt);
     }
     body->observed = place;
+    body->unwatched = !node->active;
     body->stepped = body->velocity_asked = body->yaw_asked = false;
 }
 

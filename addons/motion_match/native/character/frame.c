@@ -6,9 +6,9 @@
 
 GD_METHOD(NavigationAgent3D, get_next_path_position);
 
-/* Whether the skeleton holds the player's pose. During an inertialization it holds ours. */
+/* Whether the skeleton holds the player's pose. During a blend of the core's it holds ours. */
 static bool player_has_the_pose(const matcher_node *node) {
-    return node->has_player && !node->character->state.transition.has_remnants;
+    return node->has_player && !node->fade_is_ours && !node->character->state.transition.has_remnants;
 }
 
 static const mm_transform *read_played(const matcher_node *node, void *skeleton, bool only_posed,
@@ -24,8 +24,28 @@ float matcher_time_scale(const matcher_node *node) {
 }
 
 void matcher_bind_if_due(gd_instance *self) {
-    if (((const matcher_node *)self->state)->needs_binding)
+    const matcher_node *node = self->state;
+    gd_notice_edits(self);
+    if (node->needs_binding)
         gd_wake(self, "_bind");
+    else if (path_is_due(self))
+        gd_wake(self, "_update_route");
+}
+
+/* A game may have brought the body to where a ragdoll lies. Its pose then stays where it was in the world. */
+static void keep_in_place(const mm_rig *rig, mm_transform *pose, mm_place then, mm_place now) {
+    mm_frame back = mm_place_step(now, then);
+    mm_vec3 pelvis = mm_pose_bone(rig, pose, rig->pelvis).translation, kept = frame_point(back, pelvis);
+    if (vec3_length(vec3_flat(kept)) < vec3_length(vec3_flat(pelvis)) - 0.1f * rig->leg_length)
+        mm_pose_adjust(rig, pose, rig->pelvis, quat_from_yaw(back.yaw), vec3_sub(kept, pelvis));
+}
+
+static void resume(matcher_node *node, void *skeleton) {
+    mm_place now = body_place_now(node, skeleton);
+    for (int32_t i = 0; i < 2; i++)
+        keep_in_place(&node->character->database->rig, node->recorded[i], node->recorded_at[i], now);
+    mm_character_blend_from(node->character, node->recorded[0], node->recorded[1], node->recorded_dt);
+    node->resuming = false;
 }
 
 static void *ready_if_bound(matcher_node *node) {
@@ -35,6 +55,8 @@ static void *ready_if_bound(matcher_node *node) {
     node->skeleton_place = skeleton;
     if (!skeleton)
         return NULL;
+    if (node->path.id)
+        matcher_place_path(node);
     if (node->needs_reset) {
         body_reset(node, skeleton);
         node->has_player = node->resuming = false;
@@ -42,10 +64,8 @@ static void *ready_if_bound(matcher_node *node) {
         body_place(node, skeleton);
     }
     node->needs_reset = node->needs_placing = false;
-    if (node->resuming && node->active) {
-        mm_character_blend_from(node->character, node->recorded[0], node->recorded[1], node->recorded_dt);
-        node->resuming = false;
-    }
+    if (node->resuming && node->active)
+        resume(node, skeleton);
     return skeleton;
 }
 
@@ -90,15 +110,20 @@ void matcher_hold_pose(matcher_node *node) {
         return;
     read_played(node, skeleton, false, node->recorded[1]);
     memcpy(node->recorded[0], node->recorded[1], node->pose_size);
+    if (scene_node(node->skeleton))
+        node->recorded_at[1] = body_place_now(node, skeleton);
+    node->recorded_at[0] = node->recorded_at[1];
     node->resuming = true;
 }
 
 void modifier_record_pose(gd_instance *self, const void *const *arguments, void *result) {
     (void)arguments, (void)result;
     matcher_node *node = ((matcher_modifier *)self->state)->matcher;
-    void *skeleton = node ? gd_object(node->skeleton) : NULL;
-    if (skeleton)
-        link_read(node->link, &node->character->database->rig, skeleton, false, node->recorded[1]);
+    void *skeleton = node ? scene_node(node->skeleton) : NULL;
+    if (!skeleton)
+        return;
+    link_read(node->link, &node->character->database->rig, skeleton, false, node->recorded[1]);
+    node->recorded_at[1] = body_place_now(node, skeleton);
 }
 
 static void post_process(const matcher_node *node, void *skeleton) {
@@ -168,6 +193,7 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
     if (!node->active) {
         node->character->state.place = shown;
         memcpy(node->recorded[0], node->recorded[1], node->pose_size);
+        node->recorded_at[0] = node->recorded_at[1];
         node->recorded_dt = dt;
         return (mm_slot){0};
     }

@@ -32,8 +32,14 @@ void body_observe_physics(matcher_node *node, void *skeleton, float dt);
 /* Returns where the character is drawn, for the core. */
 mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool interpolated);
 
+/* In the core's lengths. */
+mm_place body_place_now(const matcher_node *node, void *skeleton);
+
 /* Returns whether to animate in this frame. `turn` counts frames, from a different start for each node. */
 bool detail_update(matcher_node *node, void *skeleton, uint32_t turn);
+
+/* Whether Python must look at the route's node again. */
+bool path_is_due(const gd_instance *self);
 
 void ground_probe(matcher_node *node, float dt);
 

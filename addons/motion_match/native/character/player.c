@@ -1,4 +1,4 @@
-/* Keeps an AnimationPlayer on the character's clip and time. The player is in manual mode, so it follows the
+/* Keeps an AnimationPlayer on the character's clip and time. We advance the player by hand, so it follows the
  * character's play rate exactly, and has run by the time that the pose is read. */
 #include "character/node.h"
 
@@ -11,6 +11,8 @@ GD_METHOD(AnimationPlayer, play);
 GD_METHOD(AnimationPlayer, play_section);
 GD_METHOD(AnimationPlayer, reset_section);
 GD_METHOD(AnimationPlayer, seek);
+GD_METHOD(Node, set_physics_process_internal);
+GD_METHOD(Node, set_process_internal);
 
 /* A player that reaches the end of a clip stops, and drops its fades and sounds. */
 static const float END_MARGIN = 2e-4f;
@@ -46,6 +48,20 @@ static void land(void *player, const gd_name *animation, double time, double ble
     }
 }
 
+/* The manual callback mode would do this too, but a copy of the player would inherit it. */
+static void stop_own_clock(void *player) {
+    gd_call(&Node_set_process_internal, player, GD_ARGS(&NO), NULL);
+    gd_call(&Node_set_physics_process_internal, player, GD_ARGS(&NO), NULL);
+}
+
+/* A clip that the player is fading out goes on firing its keys. So it cuts from one that has any, and the
+ * skeleton gets the core's crossfade. */
+static double players_blend(matcher_node *node, bool switched) {
+    bool fading = node->has_player && node->character->state.transition.fade_count > 0;
+    node->fade_is_ours = fading && (node->fade_is_ours || (switched && node->fires_keys));
+    return fading && switched && !node->fade_is_ours ? node->character->settings.blend_time : 0;
+}
+
 static void advance(void *player, float seconds, float speed) {
     double delta = speed > 0 ? maxf(seconds, 0) / speed : 0;
     gd_call(&AnimationMixer_advance, player, GD_ARGS(&delta), NULL);
@@ -66,16 +82,19 @@ void player_follow(matcher_node *node, void *player, float seconds) {
         from = gd_get_float(&AnimationPlayer_get_current_animation_position, player);
         step = clip.loop ? seconds + remainderf(at.time - from - seconds, clip.duration) : at.time - from;
     }
-    bool fades = switched && node->has_player && state->transition.fade_count > 0;
-    double blend = fades ? node->character->settings.blend_time : 0;
+    double blend = players_blend(node, switched);
+    node->fires_keys = names.fires_keys;
     node->played_switches = state->matcher.switches;
     node->has_player = true;
     node->last_played = names.animation;
-    if (fabsf(step - seconds) > LOST_SECONDS) {
+    float error = fabsf(step - seconds);
+    if (error > LOST_SECONDS) {
         step = clip.loop ? fmodf(seconds, clip.duration) : minf(seconds, at.time);
         from = minf(at.time - step + (at.time < step ? clip.duration : 0), end);
         land(player, &names.animation, from, blend);
     }
+    if (error > END_MARGIN)
+        stop_own_clock(player);
     if (!names.player_loops && from + step > end) {
         advance(player, end - from, speed);
         if (!clip.loop || at.time > from)

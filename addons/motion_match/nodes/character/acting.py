@@ -4,6 +4,7 @@ from addons.motion_match.bridge import Node, StringName, Vector3, signal
 from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.character import geometry
 from addons.motion_match.nodes.character.binding import Binding
+from addons.motion_match.nodes.character.route import Route
 from motion_match.runtime.controls import Controls
 
 
@@ -20,6 +21,7 @@ class Acting(Node):
     """An action has played to its end, or has been cut."""
 
     _binding: Binding | None = None
+    _route: Route
     _refusal = ""
 
     def play_action(self, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
@@ -72,6 +74,7 @@ class Acting(Node):
         """Everything that decides what the character does next, apart from where its body is."""
         controls = self._controls()
         self.native.punctual = True
+        self._route.prepare_to_save()
         return controls.save() if controls else b""
 
     def restore_state(self, state: bytes) -> bool:

@@ -165,10 +165,12 @@ class Binding:
         self.reserve_events()
         context, names = self.controls.context, [clip.name for clip in self.controls.database.clips]
         played = self._borrowed.names[context] if self._borrowed else names
-        loops = self._borrowed.loops(context) if self._borrowed else [False] * len(names)
         rows: list[Any] = [
-            (name_pointer(a)[0], name_pointer(b)[0], c) for a, b, c in zip(names, played, loops, strict=True)
+            [name_pointer(a)[0], name_pointer(b)[0]] for a, b in zip(names, played, strict=True)
         ]
+        if self._borrowed:
+            for row, choice in zip(rows, self._borrowed.choices(context), strict=True):
+                row += choice.loops, choice.fires_keys
         self._clips = self._c.clips = ffi.new("matcher_clip[]", rows)
 
     def set_playing(self, playing: bool) -> None:

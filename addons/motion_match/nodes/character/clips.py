@@ -15,6 +15,7 @@ from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 
 _LOOP_NONE, _LOOP_LINEAR = 0, 1
+_METHOD, _AUDIO = 5, 7  # Animation.TrackType
 _KEY_SIZES = {ROTATION: 6, POSITION: 5}  # A time and a transition, then the value.
 # What import's resampling and compression may change: seconds, quaternion parts, and metres.
 _SAME_SECONDS, _SAME_ROTATION, _SAME_POSITION = 2e-3, 0.05, 0.01
@@ -27,6 +28,7 @@ class Choice:
     name: str
     supplied: bool
     loops: bool
+    fires_keys: bool
 
 
 class ClipSet:
@@ -55,7 +57,7 @@ class ClipSet:
             if mode == (_LOOP_LINEAR if clip.loop else _LOOP_NONE) or (
                 mode == _LOOP_NONE and not self._crossfades
             ):
-                return Choice(name, False, mode == _LOOP_LINEAR)
+                return Choice(name, False, mode == _LOOP_LINEAR, self._fires_keys(original))
             return self._supply(clip, original.duplicate())
         animation = Animation()
         for (kind, bone), values in keys.items():
@@ -65,6 +67,11 @@ class ClipSet:
         if original:
             self._copy_other_tracks(original, clip, animation)
         return self._supply(clip, animation)
+
+    def _fires_keys(self, animation: Object) -> bool:
+        """Only a crossfade needs to know."""
+        kinds = map(animation.track_get_type, range(animation.get_track_count()))
+        return self._crossfades and any(kind in (_METHOD, _AUDIO) for kind in kinds)
 
     def _name_of(self, bone: int) -> str:
         return self._link.rest.names[self._link.bones[bone]]
@@ -76,7 +83,7 @@ class ClipSet:
         while self.library.has_animation(name):
             name += "_"
         self.library.add_animation(name, animation)
-        return Choice(name, True, clip.loop)
+        return Choice(name, True, clip.loop, self._fires_keys(animation))
 
     def _keys(self, clip: int) -> dict[tuple[int, int], "array.array[float]"]:
         """By track type and bone. A track that never changes gets one key.

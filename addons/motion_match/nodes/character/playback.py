@@ -4,10 +4,13 @@ from typing import Any
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.engine import name_pointer
-from addons.motion_match.nodes.character.clips import ClipSet
+from addons.motion_match.nodes.character.clips import Choice, ClipSet
 from addons.motion_match.nodes.character.originals import LIBRARY
 
-_WHILE_DRIVEN = {"callback_mode_process": 2, "root_motion_track": "", "active": True}  # 2 is manual.
+_WHILE_DRIVEN = {"root_motion_track": "", "active": True}
+# The player's own values of those are kept in its metadata, so that a copy of it has them too.
+_OWN_VALUES = "_motion_match_own_values"
+_PHYSICS, _IDLE = 0, 1  # AnimationMixer.AnimationCallbackModeProcess
 
 
 class BorrowedPlayer:
@@ -17,8 +20,9 @@ class BorrowedPlayer:
         self.player, self._clip_sets = player, clip_sets
         self.names: dict[str, list[str]] = {}
         self._libraries: list[str] = []
-        self._saved: dict[str, Any] = {}
-        # A duplicated character arrives with the libraries of the one that it was copied from.
+        self._taken = False
+        # A duplicated character arrives with what we did to the one that it was copied from.
+        self._restore_values()
         for name in player.get_animation_library_list():
             if name.startswith(LIBRARY):
                 player.remove_animation_library(name)
@@ -30,24 +34,38 @@ class BorrowedPlayer:
                 player.add_animation_library(library, clips.library)
                 self._libraries.append(library)
 
-    def loops(self, context: str) -> list[bool]:
-        return [choice.loops for choice in self._clip_sets[context].choices]
+    def choices(self, context: str) -> list[Choice]:
+        return self._clip_sets[context].choices
 
     def take(self) -> None:
-        if self.player and not self._saved:
-            self._saved = {name: self.player.get(name) for name in _WHILE_DRIVEN}
-            self.player.clear_queue()
-            for name, value in _WHILE_DRIVEN.items():
-                self.player.set(name, value)
+        player = self.player
+        if player and not self._taken:
+            self._taken = True
+            player.clear_queue()
+            if own := {name: v for name, ours in _WHILE_DRIVEN.items() if (v := player.get(name)) != ours}:
+                player.set_meta(_OWN_VALUES, own)
+            for name in own:
+                player.set(name, _WHILE_DRIVEN[name])
+            self._run_own_clock(False)
+
+    def _restore_values(self) -> None:
+        for name, value in self.player.get_meta(_OWN_VALUES, {}).items():
+            self.player.set(name, value)
+        self.player.remove_meta(_OWN_VALUES)
+
+    def _run_own_clock(self, running: bool) -> None:
+        mode = self.player.get_callback_mode_process() if running else None
+        self.player.set_process_internal(mode == _IDLE)
+        self.player.set_physics_process_internal(mode == _PHYSICS)
 
     def give_back(self, playing: Any) -> None:
         """Pauses our clip, given as a `gd_name`. One that the game has started already plays on."""
-        if self.player and self._saved:
+        if self.player and self._taken:
             if name_pointer(self.player.get_assigned_animation()).interned == playing.interned:
                 self.player.pause()
-            for name, value in self._saved.items():
-                self.player.set(name, value)
-        self._saved = {}
+            self._restore_values()
+            self._run_own_clock(self.player.is_playing() and self.player.is_active())
+        self._taken = False
 
     def remove_libraries(self) -> None:
         if self.player and self.player.get_assigned_animation().startswith(LIBRARY):

@@ -1,37 +1,140 @@
-"""Turns a Path3D or a NavigationAgent3D into points to walk through."""
+"""Where a matcher walks by itself: through given points, along a Path3D, or by a NavigationAgent3D."""
 
 import math
 from collections.abc import Callable
 
-from addons.motion_match.bridge import Object
+from addons.motion_match.bridge import NodePath, Object, variants
+from addons.motion_match.bridge.engine import held_text
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character import geometry
+from motion_match.runtime.controls import Controls
 from motion_match.runtime.skeleton import Vector
 
 _SPACING = 0.25
 
 
-class RouteSource:
-    """Watches one such node, and calls `changed` when it has other points."""
+class Route:
+    """Gives a bound matcher's points to its character. C then keeps those of a Path3D where the path is."""
 
-    def __init__(self, node: Object, changed: Callable[[], None]) -> None:
-        self.node, self._changed = node, changed
-        self.agent_id = node.get_instance_id() if node.is_class("NavigationAgent3D") else 0
-        self._signal = "path_changed" if self.agent_id else "curve_changed"
-        node.connect(self._signal, changed)
+    def __init__(self, matcher: Object) -> None:
+        self._matcher, self._c = matcher, matcher.native
+        self._controls: Controls | None = None
+        self._source: Object | None = None
+        self._connections: list[tuple[Object, str, Callable[[], None]]] = []
+        self._points: list[Vector] = []  # In the world.
+        self._restored = False
 
-    def close(self) -> None:
-        if self.node:
-            self.node.disconnect(self._signal, self._changed)
+    def bind(self, controls: Controls | None) -> None:
+        self._controls = controls
+        self.watch()
 
-    def points(self, start: Vector) -> list[Vector]:
-        """In the world. A curve is joined where it is nearest to `start`, and a closed one is walked once."""
-        if not self.node or not self.node.is_inside_tree():
-            return []
-        if self.agent_id:
-            return list(self.node.get_current_navigation_path())
-        curve = self.node.get_curve()
-        if not curve or not curve.get_point_count():
-            return []
-        local = curve.tessellate_even_length(8, _SPACING) or [curve.get_point_position(0)]
-        points: list[Vector] = [self.node.to_global(point) for point in local]
-        nearest = min(range(len(points)), key=lambda index: math.dist(points[index], start))
-        return points[nearest:] + (points[1 : nearest + 1] if curve.is_closed() else [])
+    def watch(self) -> None:
+        """Looks for the node to follow, and waits for one that is named but is not there yet."""
+        for emitter, signal, handler in self._connections:
+            if emitter:
+                emitter.disconnect(signal, handler)
+        if self._source is not None:
+            self._points = []
+        matcher, self._connections, self._source = self._matcher, [], None
+        path = self._c.path
+        self._c.agent, path.id, path.awaited, path.due, self._restored = 0, 0, ffi.NULL, False, False
+        if not self._controls:
+            return
+        self._source = source = matcher.navigation_agent or matcher.route
+        if not source:
+            self._await([matcher.get("navigation_agent_path"), matcher.get("route_path")])
+        elif source.is_class("Path3D"):
+            for signal in "curve_changed", "tree_entered", "tree_exiting":
+                self._connect(source, signal, self._mark_due)
+        else:
+            self._c.agent = source.get_instance_id()
+            self._connect(source, "path_changed", self._read)
+        self._read()
+
+    def _connect(self, emitter: Object, signal: str, handler: Callable[[], None]) -> None:
+        emitter.connect(signal, handler)
+        self._connections.append((emitter, signal, handler))
+
+    def _await(self, names: list[str]) -> None:
+        for name in filter(None, names):
+            if self._matcher.is_inside_tree() and not self._matcher.has_node(name):
+                self._awaited = held_text(name, variants.TEXTS[NodePath])
+                self._c.path.awaited = lib.gd_contents(self._awaited.variant)
+                return
+
+    def _mark_due(self) -> None:
+        """The game may yet move the path, or add more points."""
+        self._c.path.due, self._restored = True, False
+
+    def update(self) -> None:
+        """Does what `path.due` was set for."""
+        if self._restored:
+            self._c.path.due = self._restored = False
+            self._find_restored_points()
+        else:
+            self.watch()
+
+    def follow(self, points: list[Vector]) -> None:
+        self._points, self._c.path.id = points, 0
+        if self._restored:
+            self._c.path.due = self._restored = False
+        if self._controls:
+            self._controls.follow_path([geometry.scaled(point, 1 / self._c.body.scale) for point in points])
+
+    def _read(self) -> None:
+        source = self._source
+        if not source:
+            self.follow(self._points)
+        elif self._c.agent:
+            self.follow(list(source.get_current_navigation_path()) if source.is_inside_tree() else [])
+        else:
+            seen = self._c.body.seen
+            local = _joined(source, _curve_points(source), (seen.x, seen.y, seen.z))
+            self.follow([source.to_global(point) for point in local])
+            self._anchor(source, local)
+
+    def _anchor(self, path: Object, local: list[Vector]) -> None:
+        self._local = self._c.path.points = ffi.new("mm_vec3[]", local)
+        self._c.path.id, self._c.path.placed = path.get_instance_id() if local else 0, False
+        lib.matcher_place_path(self._c)
+
+    def prepare_to_save(self) -> None:
+        """The character saves the points that it was given, which C may have moved since."""
+        if self._controls and self._c.path.id:
+            route = self._controls._handle.input.route
+            points = [(point.x, point.y, point.z) for point in route.points[0 : route.count]]
+            self._controls._route = points, self._controls._route[1]
+
+    def adopt_restored(self, controls: Controls) -> None:
+        """The game may put the path back after this, so the points are looked for on it later."""
+        self._points = [geometry.scaled(point, self._c.body.scale) for point in controls._route[0]]
+        self._c.path.id = 0
+        if self._source and not self._c.agent:
+            self._c.path.due = self._restored = True
+
+    def _find_restored_points(self) -> None:
+        """Points of another shape came from `follow_path`, and stay where they are."""
+        path, points = self._source, self._points
+        if not (path and points and (local := _curve_points(path))):
+            return
+        local = _joined(path, local, points[0]) if path.get_curve().is_closed() else local[-len(points) :]
+        if len(local) == len(points):
+            start = path.to_global(local[0])
+            spans = [(math.dist(start, path.to_global(local[i])), i) for i in (len(local) // 2, -1)]
+            if all(math.isclose(span, math.dist(points[0], points[i]), abs_tol=0.01) for span, i in spans):
+                self._anchor(path, local)
+
+
+def _curve_points(path: Object) -> list[Vector]:
+    curve = path.get_curve()
+    if not (path.is_inside_tree() and curve and curve.get_point_count()):
+        return []
+    return list(curve.tessellate_even_length(8, _SPACING) or [curve.get_point_position(0)])
+
+
+def _joined(path: Object, local: list[Vector], start: Vector) -> list[Vector]:
+    """From the point that is nearest to `start`, which is in the world. A closed curve is walked once."""
+    if not local:
+        return []
+    nearest = min(range(len(local)), key=lambda index: math.dist(path.to_global(local[index]), start))
+    return local[nearest:] + (local[1 : nearest + 1] if path.get_curve().is_closed() else [])

@@ -63,6 +63,8 @@ def value_of(node: Object, name: str) -> Value:
 def adopt(node: Object, controls: Controls) -> None:
     """Makes a node's properties say what the character's settings are."""
     for name, setting in SETTINGS.items():
+        if node._setting(name) == getattr(controls, name):
+            continue  # A seed of 0 stays so.
         node.__dict__[name] = getattr(type(node), name).about.checked(
             setting.to_c(getattr(controls, name)), name
         )
