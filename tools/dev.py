@@ -173,6 +173,7 @@ def lint() -> int:
         "ruff format": ["ruff", "format", "--check", "--quiet", "--output-format=concise"],
         "mypy": ["mypy"],
         "import-linter": ["lint-imports", "--no-logo"],
+        "C's layers": ["python", "tools/c_layers.py"],
         "gdlint": ["gdlint", *sources("*.gd", *code)],
         "clang-format": ["clang-format", "--dry-run", "--Werror", *sources("*.[ch]", *code)],
     }

@@ -32,7 +32,7 @@ from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
 from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.settings import SETTINGS, Value
 
 _FAR = "0,200,0.1,or_greater"
@@ -248,7 +248,7 @@ class MotionMatcherNode(Acting):
 
     def _start(self, cast: Cast, earlier: Binding | None) -> None:
         c = self.native
-        controls = Controls(cast.databases[""].data, **{name: self._setting(name) for name in SETTINGS})
+        controls = Animator(cast.databases[""].data, **{name: self._setting(name) for name in SETTINGS})
         for context, database in cast.databases.items():
             if context:
                 controls.add_database(context, database.data)
@@ -350,7 +350,7 @@ class MotionMatcherNode(Acting):
     def _update_route(self) -> None:
         self._route.update()
 
-    def _adopt_restored_input(self, controls: Controls) -> None:
+    def _adopt_restored_input(self, controls: Animator) -> None:
         self._route.adopt_restored(controls)
         self._user_channels = {name: list(v) for name, v in controls._selection.user_channels.items()}
 

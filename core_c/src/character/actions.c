@@ -8,14 +8,14 @@
 static const float SLACK = 1e-4f;
 
 /* One track, and what changing it takes. */
-typedef struct deck {
+typedef struct cursor {
     mm_actions *actions;
     int32_t index;
     const mm_database *database;
     mm_event_log *log;
-} deck;
+} cursor;
 
-static mm_track *track_of(deck d) {
+static mm_track *track_of(cursor d) {
     return &d.actions->tracks[d.index];
 }
 
@@ -27,12 +27,12 @@ static bool inside(mm_span span, float time) {
     return time + SLACK >= span.start && time + SLACK < span.end;
 }
 
-static void report(deck d, int32_t kind) {
+static void report(cursor d, int32_t kind) {
     mm_events_add(d.log, kind, move_of(track_of(d), d.database)->action, track_of(d)->at);
 }
 
 /* Closes what the track plays, and on a layer keeps it to fade from. */
-static void leave_clip(deck d) {
+static void leave_clip(cursor d) {
     mm_track *track = track_of(d);
     if (track->playing)
         mm_events_cut(d.log, d.database, track->at, MM_EVENT_END);
@@ -44,7 +44,7 @@ static void leave_clip(deck d) {
 }
 
 /* `ending` says how the action that played is reported, or is -1 if the new move carries it on. */
-static void begin_move(deck d, int32_t move, float time, int32_t ending) {
+static void begin_move(cursor d, int32_t move, float time, int32_t ending) {
     mm_track *track = track_of(d);
     leave_clip(d);
     if (track->playing && ending >= 0)
@@ -60,12 +60,12 @@ static void begin_move(deck d, int32_t move, float time, int32_t ending) {
     mm_events_cut(d.log, d.database, track->at, MM_EVENT_BEGIN);
 }
 
-static void go_on(deck d, int32_t move, mm_vec3 direction, int32_t ending) {
+static void go_on(cursor d, int32_t move, mm_vec3 direction, int32_t ending) {
     begin_move(d, move, d.database->repertoire.moves[move].entry.start, ending);
     track_of(d)->direction = direction;
 }
 
-static void stop(deck d, int32_t ending) {
+static void stop(cursor d, int32_t ending) {
     mm_track *track = track_of(d);
     if (!track->playing)
         return;
@@ -82,7 +82,7 @@ static bool are_rivals(const mm_repertoire *repertoire, int32_t a, int32_t b) {
 int32_t mm_actions_continue(mm_actions *actions, const mm_database *database, mm_event_log *log,
                             int32_t action, mm_vec3 direction) {
     const mm_action *rules = &database->repertoire.actions[action];
-    deck d = {actions, rules->track, database, log};
+    cursor d = {actions, rules->track, database, log};
     mm_track *track = track_of(d);
     const mm_move *move = move_of(track, database);
     if (!track->playing || move->action != action)
@@ -130,7 +130,7 @@ int32_t mm_actions_permit(const mm_actions *actions, const mm_database *database
 void mm_actions_start(mm_actions *actions, const mm_database *database, mm_event_log *log, int32_t move,
                       float time, mm_vec3 direction) {
     const mm_repertoire *repertoire = &database->repertoire;
-    deck d = {actions, repertoire->actions[repertoire->moves[move].action].track, database, log};
+    cursor d = {actions, repertoire->actions[repertoire->moves[move].action].track, database, log};
     for (int32_t i = 0; i <= repertoire->layer_count; i++)
         if (i != d.index && are_rivals(repertoire, i, d.index))
             mm_actions_cut(actions, database, log, i);
@@ -146,7 +146,7 @@ void mm_actions_release(mm_actions *actions, const mm_database *database, int32_
 }
 
 void mm_actions_cut(mm_actions *actions, const mm_database *database, mm_event_log *log, int32_t track) {
-    stop((deck){actions, track, database, log}, MM_EVENT_ACTION_CUT);
+    stop((cursor){actions, track, database, log}, MM_EVENT_ACTION_CUT);
 }
 
 /* The time at which the playing move is over. */
@@ -163,7 +163,7 @@ static float exit_time(const mm_track *track, const mm_database *database, bool 
     return database->clips[move->clip].duration;
 }
 
-static void finish_move(deck d) {
+static void finish_move(cursor d) {
     const mm_track *track = track_of(d);
     const mm_move *move = move_of(track, d.database);
     const mm_action *action = &d.database->repertoire.actions[move->action];
@@ -176,7 +176,7 @@ static void finish_move(deck d) {
         stop(d, MM_EVENT_ACTION_ENDED);
 }
 
-static void advance_track(deck d, float left, bool restless, const float *muted) {
+static void advance_track(cursor d, float left, bool restless, const float *muted) {
     mm_track *track = track_of(d);
     while (track->playing) {
         if (move_of(track, d.database)->stage == MM_STAGE_HOLD && track->held) {
@@ -204,8 +204,17 @@ void mm_actions_advance(mm_actions *actions, const mm_database *database, mm_eve
         if (i > 0)
             track->fade_count = mm_fades_advance(track->fades, track->fade_count, database,
                                                  database->repertoire.layers[i - 1].blend_time, dt, dt);
-        advance_track((deck){actions, i, database, log}, dt, restless && i == 0, i == 0 ? muted : NULL);
+        advance_track((cursor){actions, i, database, log}, dt, restless && i == 0, i == 0 ? muted : NULL);
         if (!track->playing && track->fade_count == 0)
             actions->busy &= ~(1u << i);
+    }
+}
+
+void mm_layers_apply(const mm_actions *actions, const mm_database *database, mm_transform *pose) {
+    for (int32_t i = 1; actions->busy >> i; i++) {
+        const mm_track *track = &actions->tracks[i];
+        if (actions->busy >> i & 1)
+            mm_layer_apply(database, &database->repertoire.layers[i - 1], track->fades, track->fade_count,
+                           track->playing ? track->at : (mm_playhead){-1, 0}, pose);
     }
 }

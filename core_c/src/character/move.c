@@ -63,3 +63,12 @@ void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, 
         mm_movement_observe(&character->state.movement, &character->settings,
                             character_goal(character, &character->state.route_point), velocity, yaw, dt);
 }
+
+mm_place mm_character_move_freely(mm_character *character, float dt) {
+    const mm_movement *movement = &character->state.movement;
+    mm_character_move(character, dt);
+    mm_character_observe(character, movement->velocity, movement->yaw, dt);
+    mm_place shown = place_moved(character->state.place, vec3_scale(movement->velocity, dt));
+    shown.yaw = movement->yaw;
+    return shown;
+}

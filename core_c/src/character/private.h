@@ -5,11 +5,10 @@
 #include <string.h>
 
 #include "mm/character/character.h"
-#include "recording.h"
 
 static const float SHORTEST_DT = 1e-6f;
 
-/* After the struct come the pose, the pose of the frame before, and the transition's remnants. */
+/* After the struct come the pose, the pose of the frame before, and the transition's blends. */
 static inline int32_t bone_count(const mm_character *character) {
     return character->database->rig.bone_count;
 }
@@ -21,8 +20,8 @@ static inline mm_transform *previous_of(const mm_character *character) {
     return pose_of(character) + bone_count(character);
 }
 
-static inline mm_remnant *remnants_of(const mm_character *character) {
-    return (mm_remnant *)(previous_of(character) + bone_count(character));
+static inline mm_bone_blend *blends_of(const mm_character *character) {
+    return (mm_bone_blend *)(previous_of(character) + bone_count(character));
 }
 
 static inline void copy_pose(const mm_character *character, mm_transform *to, const mm_transform *from) {
@@ -46,11 +45,11 @@ bool character_is_flying(const mm_character *character);
 /* What the state rules make of the character's input and movement. */
 mm_situation character_situation(const mm_character *character, mm_goal goal);
 
-/* character_switch.c */
+/* switch.c */
 
 void character_query(const mm_character *character, mm_goal goal, const mm_transform *played, float *query);
 void character_search(mm_character *character, mm_goal goal, const mm_situation *situation,
-                      const mm_transform *played, float seconds);
+                      const float *query, float seconds);
 
 /* The matcher's playhead has just left `from`: starts the transition, and reports a foot that this put down.
  */
@@ -62,7 +61,12 @@ void character_cut(mm_character *character);
 /* Closes the spans of the locomotion clip, which is at `at`. They open again when locomotion next plays. */
 void character_close_events(mm_character *character, mm_playhead at);
 
-/* character_actions.c */
+/* pose_steps.c */
+
+/* Advances each step that comes between the blended pose and the one that is shown. */
+void character_update_steps(mm_character *character, const mm_selecting *selecting);
+
+/* requests.c */
 
 /* Plays dt of every action. Returns whether one had the body, and so has moved the matcher's playhead. */
 bool character_advance_actions(mm_character *character, mm_goal goal, float dt);

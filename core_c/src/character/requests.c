@@ -18,8 +18,9 @@ static void pose_weights(const mm_character *character, float *weights) {
     const float *all = character->input.filter.weights ? character->input.filter.weights : database->weights;
     for (int32_t i = 0; i < database->channel_count; i++) {
         const mm_channel *channel = &database->channels[i];
+        bool of_the_pose = mm_channel_kind_at(channel->kind)->source == MM_SOURCE_POSE && channel->time == 0;
         for (int32_t d = channel->offset; d < channel->offset + channel->size; d++)
-            weights[d] = channel->kind <= MM_CHANNEL_HEADING && channel->time == 0 ? all[d] : 0;
+            weights[d] = of_the_pose ? all[d] : 0;
     }
 }
 
@@ -114,8 +115,6 @@ static int32_t answer(mm_character *character, int32_t action, mm_vec3 direction
 }
 
 int32_t mm_character_play(mm_character *character, int32_t action, mm_vec3 direction) {
-    if (RECORDED(character, MM_CALL_PLAY, .index = action, .direction = direction))
-        return character->recorder->last.outcome.answer;
     mm_track before = character->state.actions.tracks[0];
     int32_t result = answer(character, action, vec3_flat(direction));
     follow_track(character, before.moves_begun, before.playing, 0);
@@ -123,14 +122,10 @@ int32_t mm_character_play(mm_character *character, int32_t action, mm_vec3 direc
 }
 
 void mm_character_release(mm_character *character, int32_t action) {
-    if (RECORDED(character, MM_CALL_RELEASE, .index = action))
-        return;
     mm_actions_release(&character->state.actions, character->database, action);
 }
 
 void mm_character_cancel(mm_character *character, int32_t action) {
-    if (RECORDED(character, MM_CALL_CANCEL, .index = action))
-        return;
     mm_actions *actions = &character->state.actions;
     const mm_database *database = character->database;
     mm_track before = actions->tracks[0];
@@ -142,8 +137,6 @@ void mm_character_cancel(mm_character *character, int32_t action) {
 }
 
 void mm_character_interrupt(mm_character *character) {
-    if (RECORDED(character, MM_CALL_INTERRUPT))
-        return;
     mm_character_cancel(character, -1);
     character_close_events(character, character->state.matcher.at);
 }
@@ -159,8 +152,6 @@ static int32_t move_of_clip(const mm_repertoire *repertoire, int32_t clip) {
 }
 
 void mm_character_force(mm_character *character, mm_playhead at) {
-    if (RECORDED(character, MM_CALL_FORCE, .index = at.clip, .seconds = at.time))
-        return;
     mm_character_state *state = &character->state;
     mm_track before = state->actions.tracks[0];
     at = mm_playhead_after(character->database, at, 0);

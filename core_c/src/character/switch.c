@@ -10,7 +10,7 @@ void character_query(const mm_character *character, mm_goal goal, const mm_trans
     mm_transform read[MM_MAX_BONES];
     if (played) {
         copy_pose(character, read, played);
-        mm_transition_apply(&state->transition, remnants_of(character), bone_count(character),
+        mm_transition_apply(&state->transition, blends_of(character), bone_count(character),
                             &character->settings, read);
     }
     /* Feet are measured against the animation's own root, so a planted one is still whatever the body does.
@@ -55,7 +55,7 @@ static void switch_footsteps(mm_character *character, mm_playhead from) {
     mm_playhead to = character->state.matcher.at;
     uint8_t before = database->contacts[mm_playhead_row(database, from)];
     uint8_t after = database->contacts[mm_playhead_row(database, to)];
-    for (int32_t foot = 0; foot < MM_FOOTSTEPS; foot++) {
+    for (int32_t foot = 0; foot < database->rig.leg_count; foot++) {
         if (before >> foot & 1) {
             character->state.muted_steps[foot] = SAME_STEP_SECONDS;
         } else if (after >> foot & 1 && character->state.muted_steps[foot] == 0) {
@@ -76,19 +76,15 @@ void character_switched(mm_character *character, mm_playhead from) {
         switch_footsteps(character, from);
     mm_shown shown = {previous_of(character), pose_of(character), state->last_dt, state->last_seconds,
                       state->root_velocity};
-    mm_transition_start(&state->transition, remnants_of(character), character->database, &character->settings,
+    mm_transition_start(&state->transition, blends_of(character), character->database, &character->settings,
                         &shown, state->foreign_pose ? NULL : &from, state->matcher.at);
     state->foreign_pose = false;
 }
 
 void character_search(mm_character *character, mm_goal goal, const mm_situation *situation,
-                      const mm_transform *played, float seconds) {
+                      const float *query, float seconds) {
     mm_character_state *state = &character->state;
     const mm_filter *filter = &character->input.filter;
-    float query[MM_MAX_DIMENSIONS];
-    character_query(character, goal, played, query);
-    if (character->recorder)
-        recorder_note_search(character, situation, query, seconds);
     mm_playhead from = state->matcher.at;
     if (mm_matcher_search(&state->matcher, character->database, &character->settings, filter, situation,
                           query, seconds)) {

@@ -70,7 +70,7 @@ static void move_all(void *context, int32_t begin, int32_t end) {
         mm_character *character = mm_crowd_character(crowd, i);
         mm_member *member = &crowd->members[i];
         if (i + 2 < crowd->count)
-            prefetch(mm_crowd_character(crowd, i + 2), offsetof(mm_character, state.feet));
+            prefetch(mm_crowd_character(crowd, i + 2), offsetof(mm_character, state.trail));
         move_body(work, i, character, member);
         int32_t earlier = member->detail;
         member->detail = detail_of(crowd, i);

@@ -25,10 +25,6 @@ bool mm_detail_animates(int32_t detail, int32_t earlier, uint32_t turn) {
 }
 
 mm_slot mm_slot_begin(mm_character *character, mm_place shown, float dt, const mm_transform *played) {
-    if (character->recorder) {
-        mm_character_select(character, shown, dt, played);
-        return (mm_slot){0};
-    }
     float interval = character->settings.search_interval;
     return (mm_slot){character, played, mm_character_select_begin(character, shown, dt),
                      interval > BUDGET_HEADROOM * dt ? BUDGET_HEADROOM * dt / interval : 1};
@@ -60,8 +56,11 @@ static int32_t queue_searches(mm_schedule *schedule, int32_t count) {
 
 /* Asking the next character for its own size would wait for the very memory that is to be fetched. */
 static void prefetch_next(const mm_slot *slot, const mm_slot *next) {
-    if (slot->character && next->character)
-        prefetch(next->character, mm_character_size(slot->character->database));
+    if (!slot->character || !next->character)
+        return;
+    const mm_database *database = slot->character->database;
+    prefetch(next->character, mm_character_used_size(database));
+    prefetch(next->character + 1, mm_character_size(database) - sizeof(mm_character));
 }
 
 static void search_all(void *context, int32_t begin, int32_t end) {
@@ -70,7 +69,9 @@ static void search_all(void *context, int32_t begin, int32_t end) {
         const mm_slot *slot = &schedule->slots[schedule->queue[n]];
         if (n + 1 < end)
             prefetch_next(slot, &schedule->slots[schedule->queue[n + 1]]);
-        mm_character_select_search(slot->character, &slot->selecting, slot->played);
+        float query[MM_MAX_DIMENSIONS];
+        mm_character_select_query(slot->character, &slot->selecting, slot->played, query);
+        mm_character_select_search(slot->character, &slot->selecting, query);
     }
 }
 

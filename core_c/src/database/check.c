@@ -26,15 +26,19 @@ static bool descends(const mm_rig *rig, int32_t bone, int32_t ancestor) {
     return bone == ancestor;
 }
 
-static bool is_leg(const mm_rig *rig, mm_leg leg) {
-    return descends(rig, leg.toe, leg.foot) && descends(rig, leg.foot, leg.knee) &&
-           descends(rig, leg.knee, leg.thigh) && descends(rig, leg.thigh, rig->pelvis);
+static bool is_limb(const mm_rig *rig, int32_t index) {
+    const mm_limb *limb = &rig->limbs[index];
+    return descends(rig, limb->tip, limb->end) &&
+           (limb->upper == -1 ||
+            (descends(rig, limb->end, limb->middle) && descends(rig, limb->middle, limb->upper) &&
+             (index >= rig->leg_count || descends(rig, limb->upper, rig->pelvis))));
 }
 
 static bool is_rig(const mm_rig *rig) {
     if (!within(rig->bone_count - 1, MM_MAX_BONES) || !within(rig->pelvis, rig->bone_count) ||
         !within(rig->spine_count, MM_MAX_SPINE + 1) || rig->head >= rig->bone_count ||
-        !(rig->leg_length > 1e-5f && rig->leg_length < LONGEST))
+        !within(rig->limb_count, MM_MAX_LIMBS + 1) || !within(rig->leg_count, MM_MAX_LEGS + 1) ||
+        rig->leg_count > rig->limb_count || !(rig->leg_length > 1e-5f && rig->leg_length < LONGEST))
         return false;
     for (int32_t bone = 0; bone < rig->bone_count; bone++)
         if (rig->parents[bone] < -1 || rig->parents[bone] >= bone)
@@ -42,8 +46,10 @@ static bool is_rig(const mm_rig *rig) {
     for (int32_t i = 0; i < rig->spine_count; i++)
         if (!within(rig->spine[i], rig->bone_count))
             return false;
-    return is_pose(rig->rest, rig->bone_count) &&
-           (!rig->has_legs || (is_leg(rig, rig->legs[0]) && is_leg(rig, rig->legs[1])));
+    for (int32_t i = 0; i < rig->limb_count; i++)
+        if (!is_limb(rig, i))
+            return false;
+    return is_pose(rig->rest, rig->bone_count);
 }
 
 static bool are_clips(const mm_database *database) {
@@ -59,15 +65,15 @@ static bool are_clips(const mm_database *database) {
 }
 
 static bool is_channel(const mm_database *database, const mm_channel *channel) {
+    const mm_channel_kind *kind = mm_channel_kind_at(channel->kind);
     uint32_t axes = channel->axes;
-    int32_t kept = (int32_t)((axes & 1) + (axes >> 1 & 1) + (axes >> 2 & 1));
-    if (!within(channel->kind, MM_CHANNEL_USER + 1) || !(fabsf(channel->time) <= 60))
-        return false;
-    if (channel->kind <= MM_CHANNEL_HEADING && !within(channel->bone, database->rig.bone_count))
-        return false;
-    if (channel->kind == MM_CHANNEL_USER)
-        return within(channel->size - 1, MM_MAX_DIMENSIONS);
-    return channel->size == (channel->kind >= MM_CHANNEL_CONTACT ? 2 : kept);
+    int32_t sizes[] = {[MM_SIZE_AXES] = (int32_t)((axes & 1) + (axes >> 1 & 1) + (axes >> 2 & 1)),
+                       [MM_SIZE_PAIR] = 2,
+                       [MM_SIZE_LEGS] = database->rig.leg_count,
+                       [MM_SIZE_OWN] = channel->size};
+    return kind && fabsf(channel->time) <= 60 && within(channel->size, MM_MAX_DIMENSIONS + 1) &&
+           channel->size == sizes[kind->size] &&
+           (kind->source != MM_SOURCE_POSE || within(channel->bone, database->rig.bone_count));
 }
 
 static bool is_schema(const mm_database *database) {

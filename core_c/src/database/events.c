@@ -44,7 +44,7 @@ void mm_events_play(mm_event_log *log, const mm_database *database, mm_playhead 
              i++) {
             mm_mark mark = repertoire->marks[i];
             float after = (float)lap * database->clips[from.clip].duration + mark.time - from.time;
-            if (mark.name >= MM_FOOTSTEPS || (muted && after >= muted[mark.name]))
+            if (mark.name >= database->rig.leg_count || (muted && after >= muted[mark.name]))
                 mm_events_add(log, mark.kind, mark.name, (mm_playhead){from.clip, mark.time});
         }
     }

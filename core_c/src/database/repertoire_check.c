@@ -25,7 +25,7 @@ static bool are_marks(const mm_database *database) {
             return false;
     }
     return repertoire->first_marks[database->clip_count] == repertoire->mark_count &&
-           repertoire->name_count >= MM_FOOTSTEPS;
+           repertoire->name_count >= database->rig.leg_count;
 }
 
 /* Whether `move` is absent, or is that stage of that action. So every chain of moves comes to an end. */

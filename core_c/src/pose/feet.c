@@ -75,20 +75,26 @@ static float drop_to_reach(mm_vec3 hip, mm_vec3 ankle, float reach) {
     return maxf(hip.y - ankle.y - sqrtf(reach * reach - level * level), 0);
 }
 
-static void update_lock(mm_feet *feet, int32_t side, mm_vec3 toe, const mm_rig *rig,
+static void update_lock(mm_feet *feet, int32_t leg, mm_vec3 toe, const mm_rig *rig,
                         const mm_settings *settings, const mm_footing *footing) {
-    mm_foot_lock *lock = &feet->feet[side].lock, *other = &feet->feet[1 - side].lock;
+    mm_foot_lock *lock = &feet->feet[leg].lock;
     if (!feet->started || footing->dt > LONGEST_HOLD) {
         *lock = (mm_foot_lock){.toe = toe};
         return;
+    }
+    bool others_still = true, others_stay = true;
+    for (int32_t i = 0; i < rig->leg_count; i++) {
+        const mm_foot_lock *other = &feet->feet[i].lock;
+        others_still &= i == leg || (other->locked && vec3_length(other->velocity) == 0);
+        others_stay &= i == leg || footing->contacts_soon >> i & 1;
     }
     foot_lock_frame frame = {
         .toe = toe,
         .step = footing->step,
         .slip = footing->step.yaw - footing->animated_turn + footing->warp->orientation - feet->orientation,
-        .contact = settings->foot_lock && footing->contacts >> side & 1,
-        .other_still = other->locked && vec3_length(other->velocity) == 0,
-        .other_stays = footing->contacts_soon >> (1 - side) & 1,
+        .contact = settings->foot_lock && footing->contacts >> leg & 1,
+        .others_still = others_still,
+        .others_stay = others_stay,
         .leg_length = rig->leg_length,
         .dt = footing->dt,
     };
@@ -97,22 +103,24 @@ static void update_lock(mm_feet *feet, int32_t side, mm_vec3 toe, const mm_rig *
 
 static void follow_terrain(mm_feet *feet, const mm_rig *rig, const mm_footing *footing) {
     float reach = HIGHEST_STEP * rig->leg_length;
-    mm_ground under[2];
-    for (int32_t side = 0; side < 2; side++) {
-        const mm_foot *foot = &feet->feet[side];
+    mm_ground under[MM_MAX_LEGS];
+    for (int32_t leg = 0; leg < rig->leg_count; leg++) {
+        const mm_foot *foot = &feet->feet[leg];
         mm_vec3 to_toe[] = {[MM_PROBE_HEEL] = vec3_sub(foot->lock.toe, foot->target.translation),
                             [MM_PROBE_TOE] = vec3_scale(foot->lock.velocity, SLOPE_LEAD - PROBE_LEAD)};
-        under[side] = mm_ground_under_foot(footing->ground[side], to_toe, reach);
+        under[leg] = mm_ground_under_foot(footing->ground[leg], to_toe, reach);
     }
     mm_frame step = footing->step;
     step.position.y = clampf(step.position.y, -reach, reach);
-    mm_terrain_update(&feet->terrain, under, step, footing->dt);
+    mm_terrain_update(&feet->terrain, under, rig->leg_count, step, footing->dt);
 }
 
 /* The pelvis comes down at once for a foot that needs it. On stairs it then stays down for the next. */
-static void lower_pelvis(mm_feet *feet, float needed, float leg_length, float dt) {
+static void lower_pelvis(mm_feet *feet, const mm_rig *rig, float needed, float dt) {
     const mm_terrain *terrain = &feet->terrain;
-    float below = maxf(terrain->body - minf(terrain->feet[0].height, terrain->feet[1].height), 0);
+    float leg_length = rig->leg_length, below = 0;
+    for (int32_t leg = 0; leg < rig->leg_count; leg++)
+        below = maxf(below, terrain->body - terrain->feet[leg].height);
     float halflife = RISE_HALFLIFE_ON_STAIRS * mm_terrain_unevenness(terrain, leg_length);
     float kept = halflife > 0 ? feet->needed_drop * (1 - damping_over(halflife, dt)) : 0;
     feet->needed_drop = maxf(minf(needed, DEEPEST_DROP * leg_length + below), kept);
@@ -121,56 +129,55 @@ static void lower_pelvis(mm_feet *feet, float needed, float leg_length, float dt
 
 void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *settings,
                     const mm_footing *footing) {
-    if (!rig->has_legs)
+    if (!rig->legs_bend)
         return;
     follow_terrain(feet, rig, footing);
     wide pelvis = wide_bone(rig->parents, footing->pose, rig->pelvis);
-    mm_vec3 centre = f4_to_vec3(pelvis.translation), hips[2];
+    mm_vec3 centre = f4_to_vec3(pelvis.translation), hips[MM_MAX_LEGS];
     spring_step reaching = spring_over(REACH_HALFLIFE, footing->dt);
     /* A knee that is kept a little bent does not flick straight as its foot finds the next stair. */
     float spare =
         SPARE_REACH_ON_STAIRS * rig->leg_length * mm_terrain_unevenness(&feet->terrain, rig->leg_length);
-    float reaches[2], drop = 0;
-    for (int32_t side = 0; side < 2; side++) {
-        mm_foot *foot = &feet->feet[side];
-        mm_leg leg = rig->legs[side];
-        wide thigh = wide_below(rig->parents, footing->pose, leg.thigh, rig->pelvis, pelvis);
-        wide ankle = wide_below(rig->parents, footing->pose, leg.foot, leg.thigh, thigh);
-        f4 toe = wide_below(rig->parents, footing->pose, leg.toe, leg.foot, ankle).translation;
-        update_lock(feet, side, vec3_flat(mm_warp_foot(footing->warp, centre, f4_to_vec3(toe))), rig,
-                    settings, footing);
-        mm_vec3 placed =
-            aim_foot(foot, &feet->terrain.feet[side], footing->warp, ankle, toe, rig->leg_length);
+    float reaches[MM_MAX_LEGS], drop = 0;
+    for (int32_t leg = 0; leg < rig->leg_count; leg++) {
+        mm_foot *foot = &feet->feet[leg];
+        const mm_limb *limb = &rig->limbs[leg];
+        wide thigh = wide_below(rig->parents, footing->pose, limb->upper, rig->pelvis, pelvis);
+        wide ankle = wide_below(rig->parents, footing->pose, limb->end, limb->upper, thigh);
+        f4 toe = wide_below(rig->parents, footing->pose, limb->tip, limb->end, ankle).translation;
+        update_lock(feet, leg, vec3_flat(mm_warp_foot(footing->warp, centre, f4_to_vec3(toe))), rig, settings,
+                    footing);
+        mm_vec3 placed = aim_foot(foot, &feet->terrain.feet[leg], footing->warp, ankle, toe, rig->leg_length);
 
-        hips[side] = vec3_add(centre, vec3_turn(f4_to_vec3(thigh.translation - pelvis.translation),
-                                                footing->warp->orientation));
-        hips[side].y += feet->terrain.body;
-        reaches[side] = mm_leg_easy_reach(rig->leg_length, f4_length3(ankle.translation - thigh.translation));
-        raise_heel(foot, placed, hips[side], reaches[side], reaching);
-        drop = maxf(drop, drop_to_reach(hips[side], foot->target.translation, reaches[side] - spare));
+        hips[leg] = vec3_add(centre, vec3_turn(f4_to_vec3(thigh.translation - pelvis.translation),
+                                               footing->warp->orientation));
+        hips[leg].y += feet->terrain.body;
+        reaches[leg] = mm_easy_reach(rig->leg_length, f4_length3(ankle.translation - thigh.translation));
+        raise_heel(foot, placed, hips[leg], reaches[leg], reaching);
+        drop = maxf(drop, drop_to_reach(hips[leg], foot->target.translation, reaches[leg] - spare));
     }
-    lower_pelvis(feet, drop, rig->leg_length, footing->dt);
-    for (int32_t side = 0; side < 2; side++) {
-        hips[side].y -= feet->drop;
-        slacken(&feet->feet[side], hips[side], reaches[side], reaching);
+    lower_pelvis(feet, rig, drop, footing->dt);
+    for (int32_t leg = 0; leg < rig->leg_count; leg++) {
+        hips[leg].y -= feet->drop;
+        slacken(&feet->feet[leg], hips[leg], reaches[leg], reaching);
     }
     feet->orientation = footing->warp->orientation;
     feet->started = true;
 }
 
 void mm_feet_pose(const mm_feet *feet, const mm_rig *rig, mm_transform *pose) {
-    if (!rig->has_legs || !feet->started)
+    if (!rig->legs_bend || !feet->started)
         return;
     /* Moving the pelvis at all makes an engine work out every bone again. */
     float lift = feet->terrain.body - feet->drop;
     if (fabsf(lift) > UNSEEN_LIFT * rig->leg_length)
         mm_pose_adjust(rig, pose, rig->pelvis, QUAT_IDENTITY, (mm_vec3){0, lift, 0});
     mm_transform pelvis = mm_pose_bone(rig, pose, rig->pelvis);
-    for (int32_t side = 0; side < 2; side++) {
-        const mm_foot *foot = &feet->feet[side];
-        mm_leg leg = rig->legs[side];
-        mm_leg_reach(rig, pose, side, &pelvis, &foot->target, foot->lock.twist / 2);
-        if (foot->heel != 0 && leg.toe != leg.foot)
-            mm_pose_adjust(rig, pose, leg.toe, quat_from_axis(foot->heel_axis, -foot->heel), VEC3_ZERO);
+    for (int32_t leg = 0; leg < rig->leg_count; leg++) {
+        const mm_foot *foot = &feet->feet[leg];
+        const mm_limb *limb = &rig->limbs[leg];
+        mm_two_bone_ik(rig, limb, pose, rig->pelvis, &pelvis, &foot->target, foot->lock.twist / 2);
+        if (foot->heel != 0 && limb->tip != limb->end)
+            mm_pose_adjust(rig, pose, limb->tip, quat_from_axis(foot->heel_axis, -foot->heel), VEC3_ZERO);
     }
 }

@@ -20,7 +20,7 @@ static const float LINGER_SECONDS = 0.05f;
 
 static bool must_step(const mm_foot_lock *lock, const foot_lock_frame *frame) {
     float distance = vec3_length(lock->offset) / frame->leg_length;
-    if (!frame->other_still || !frame->other_stays)
+    if (!frame->others_still || !frame->others_stay)
         return distance > AT_MOST;
     if (lock->locked_seconds < STANDING_SECONDS)
         return distance > WHILE_SUPPORTED;
@@ -71,7 +71,7 @@ void foot_lock_update(mm_foot_lock *lock, const foot_lock_frame *frame) {
     /* Weight passes from foot to foot: one stays down a moment longer while the other is coming to rest. */
     lock->late_seconds = frame->contact ? 0 : lock->late_seconds + frame->dt;
     bool lingers =
-        lock->locked && frame->other_stays && !frame->other_still && lock->late_seconds <= LINGER_SECONDS;
+        lock->locked && frame->others_stay && !frame->others_still && lock->late_seconds <= LINGER_SECONDS;
     lock->locked = (frame->contact || lingers) && lock->step_left == 0;
     if (lock->locked)
         hold(lock, frame);

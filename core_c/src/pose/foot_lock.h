@@ -8,7 +8,7 @@ typedef struct foot_lock_frame {
     mm_frame step; /* of the character */
     float slip;    /* radians that the foot would turn on the ground if it were not held */
     bool contact;
-    bool other_still, other_stays; /* the other foot is held at rest; it is, and is about to be, in contact */
+    bool others_still, others_stay; /* every other foot is held at rest; is about to be in contact */
     float leg_length, dt;
 } foot_lock_frame;
 

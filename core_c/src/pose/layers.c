@@ -1,7 +1,8 @@
+#include "mm/pose/layers.h"
+
 #include <string.h>
 
 #include "mm/base/algebra.h"
-#include "mm/character/actions.h"
 
 static void add_difference(const mm_database *database, const mm_layer *layer, int32_t clip,
                            const mm_transform *sampled, mm_transform *pose) {
@@ -32,25 +33,18 @@ static void lay_over(const mm_database *database, const mm_layer *layer, mm_play
             pose[i] = transform_lerp(pose[i], sampled[i], layer->weights[i]);
 }
 
-static void apply_track(const mm_track *track, const mm_layer *layer, const mm_database *database,
-                        mm_transform *pose) {
+void mm_layer_apply(const mm_database *database, const mm_layer *layer, const mm_fade *fades,
+                    int32_t fade_count, mm_playhead newest, mm_transform *pose) {
     size_t size = (size_t)database->rig.bone_count * sizeof *pose;
-    mm_playhead newest = track->playing ? track->at : (mm_playhead){-1, 0};
     mm_transform beneath[MM_MAX_BONES], successor[MM_MAX_BONES];
     memcpy(beneath, pose, size);
-    lay_over(database, layer, track->fade_count > 0 ? track->fades[0].at : newest, pose);
-    for (int32_t i = 0; i < track->fade_count; i++) {
+    lay_over(database, layer, fade_count > 0 ? fades[0].at : newest, pose);
+    for (int32_t i = 0; i < fade_count; i++) {
         memcpy(successor, beneath, size);
-        lay_over(database, layer, i + 1 < track->fade_count ? track->fades[i + 1].at : newest, successor);
-        float weight = mm_fade_weight(track->fades[i].seconds, layer->blend_time);
+        lay_over(database, layer, i + 1 < fade_count ? fades[i + 1].at : newest, successor);
+        float weight = mm_fade_weight(fades[i].seconds, layer->blend_time);
         for (int32_t bone = 0; bone < database->rig.bone_count; bone++)
             if (layer->weights[bone] > 0)
                 pose[bone] = transform_lerp(pose[bone], successor[bone], weight);
     }
-}
-
-void mm_layers_apply(const mm_actions *actions, const mm_database *database, mm_transform *pose) {
-    for (int32_t i = 1; actions->busy >> i; i++)
-        if (actions->busy >> i & 1)
-            apply_track(&actions->tracks[i], &database->repertoire.layers[i - 1], database, pose);
 }

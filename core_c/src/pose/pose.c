@@ -2,20 +2,6 @@
 
 #include "mm/base/simd.h"
 
-mm_transform mm_pose_bone(const mm_rig *rig, const mm_transform *pose, int32_t bone) {
-    return wide_narrow(wide_bone(rig->parents, pose, bone));
-}
-
-void mm_pose_bones(const mm_rig *rig, const mm_transform *pose, mm_transform *out) {
-    wide placed[MM_MAX_BONES];
-    for (int32_t bone = 0; bone < rig->bone_count; bone++) {
-        int32_t parent = rig->parents[bone];
-        placed[bone] =
-            parent < 0 ? wide_load(&pose[bone]) : wide_compose(placed[parent], wide_load(&pose[bone]));
-        wide_store(&out[bone], placed[bone]);
-    }
-}
-
 void mm_pose_crossfade(mm_transform *pose, const mm_transform *other, int32_t bone_count, float weight) {
     for (int32_t bone = 0; bone < bone_count; bone++) {
         wide a = wide_load(&pose[bone]), b = wide_load(&other[bone]);

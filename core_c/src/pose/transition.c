@@ -16,7 +16,7 @@ static void sample_before(const mm_database *database, mm_playhead to, float sec
         mm_pose_crossfade(before, pose, database->rig.bone_count, 2);
 }
 
-static void start_inertialization(mm_remnant *remnants, const mm_database *database, const mm_shown *shown,
+static void start_inertialization(mm_bone_blend *blends, const mm_database *database, const mm_shown *shown,
                                   mm_playhead to) {
     mm_transform pose[MM_MAX_BONES], before[MM_MAX_BONES];
     mm_playhead_pose(database, to, pose);
@@ -30,24 +30,24 @@ static void start_inertialization(mm_remnant *remnants, const mm_database *datab
         mm_vec3 rotation = quat_to_rodrigues(now),
                 offset = vec3_sub(shown->pose[i].translation, pose[i].translation);
         mm_vec3 old_offset = vec3_sub(shown->previous[i].translation, before[i].translation);
-        remnants[i] =
-            (mm_remnant){rotation, vec3_scale(vec3_sub(rotation, quat_to_rodrigues(then)), per_second),
-                         offset, vec3_scale(vec3_sub(offset, old_offset), per_second)};
+        blends[i] =
+            (mm_bone_blend){rotation, vec3_scale(vec3_sub(rotation, quat_to_rodrigues(then)), per_second),
+                            offset, vec3_scale(vec3_sub(offset, old_offset), per_second)};
     }
 }
 
-static void start_dead_blend(mm_remnant *remnants, int32_t bone_count, const mm_shown *shown) {
+static void start_dead_blend(mm_bone_blend *blends, int32_t bone_count, const mm_shown *shown) {
     float per_second = 1 / maxf(shown->dt, SHORTEST_DT);
     for (int32_t i = 0; i < bone_count; i++) {
         mm_transform now = shown->pose[i], then = shown->previous[i];
         mm_quat turned = quat_beside(quat_multiply(now.rotation, quat_inverse(then.rotation)), QUAT_IDENTITY);
-        remnants[i] = (mm_remnant){quat_to_rodrigues(quat_beside(now.rotation, QUAT_IDENTITY)),
-                                   vec3_scale(quat_to_rodrigues(turned), per_second), now.translation,
-                                   vec3_scale(vec3_sub(now.translation, then.translation), per_second)};
+        blends[i] = (mm_bone_blend){quat_to_rodrigues(quat_beside(now.rotation, QUAT_IDENTITY)),
+                                    vec3_scale(quat_to_rodrigues(turned), per_second), now.translation,
+                                    vec3_scale(vec3_sub(now.translation, then.translation), per_second)};
     }
 }
 
-void mm_transition_start(mm_transition *transition, mm_remnant *remnants, const mm_database *database,
+void mm_transition_start(mm_transition *transition, mm_bone_blend *blends, const mm_database *database,
                          const mm_settings *settings, const mm_shown *shown, const mm_playhead *from,
                          mm_playhead to) {
     transition->root_offset = frame_add_scaled(shown->root_velocity, mm_playhead_velocity(database, to), -1);
@@ -57,13 +57,13 @@ void mm_transition_start(mm_transition *transition, mm_remnant *remnants, const 
         return;
     }
     transition->fade_count = 0;
-    transition->has_remnants = true;
-    transition->remnant_kind = settings->transition;
-    transition->remnant_seconds = 0;
+    transition->blending = true;
+    transition->blend_kind = settings->transition;
+    transition->blend_seconds = 0;
     if (settings->transition == MM_TRANSITION_INERTIALIZATION)
-        start_inertialization(remnants, database, shown, to);
+        start_inertialization(blends, database, shown, to);
     else
-        start_dead_blend(remnants, database->rig.bone_count, shown);
+        start_dead_blend(blends, database->rig.bone_count, shown);
 }
 
 float mm_fade_weight(float seconds, float blend_time) {
@@ -82,7 +82,7 @@ int32_t mm_fades_advance(mm_fade *fades, int32_t count, const mm_database *datab
     return kept;
 }
 
-static float remnant_lifetime(int32_t kind, const mm_settings *settings) {
+static float blend_lifetime(int32_t kind, const mm_settings *settings) {
     return kind == MM_TRANSITION_INERTIALIZATION ? HALFLIVES_TO_VANISH * settings->blend_halflife
                                                  : settings->blend_time;
 }
@@ -90,9 +90,9 @@ static float remnant_lifetime(int32_t kind, const mm_settings *settings) {
 void mm_transition_advance(mm_transition *transition, const mm_database *database,
                            const mm_settings *settings, float dt, float seconds) {
     transition->root_seconds += dt;
-    transition->remnant_seconds += dt;
-    if (transition->remnant_seconds >= remnant_lifetime(transition->remnant_kind, settings))
-        transition->has_remnants = false;
+    transition->blend_seconds += dt;
+    if (transition->blend_seconds >= blend_lifetime(transition->blend_kind, settings))
+        transition->blending = false;
     transition->fade_count = mm_fades_advance(transition->fades, transition->fade_count, database,
                                               settings->blend_time, dt, seconds);
 }
@@ -109,10 +109,10 @@ void mm_transition_sample(const mm_transition *transition, const mm_database *da
     }
 }
 
-static void apply_inertialization(const mm_remnant *remnants, int32_t bone_count, spring_step decay,
+static void apply_inertialization(const mm_bone_blend *blends, int32_t bone_count, spring_step decay,
                                   mm_transform *pose) {
     for (int32_t i = 0; i < bone_count; i++) {
-        const float *r = &remnants[i].rotation.x;
+        const float *r = &blends[i].rotation.x;
         f4 rotation = f4_load(r) * decay.x_from_x + f4_load(r + 3) * decay.x_from_v;
         f4 offset = f4_load(r + 6) * decay.x_from_x + LANES(f4_load(r + 8), 1, 2, 3, 3) * decay.x_from_v;
         wide bone = wide_load(&pose[i]);
@@ -121,11 +121,11 @@ static void apply_inertialization(const mm_remnant *remnants, int32_t bone_count
     }
 }
 
-static void apply_dead_blend(const mm_remnant *remnants, int32_t bone_count, float seconds, float weight,
+static void apply_dead_blend(const mm_bone_blend *blends, int32_t bone_count, float seconds, float weight,
                              mm_transform *pose) {
     float coasted = damping_over(COASTING_HALFLIFE, seconds) * COASTING_HALFLIFE / (float)MM_LN2;
     for (int32_t i = 0; i < bone_count; i++) {
-        const mm_remnant *r = &remnants[i];
+        const mm_bone_blend *r = &blends[i];
         mm_transform old = {quat_multiply(quat_from_rodrigues(vec3_scale(r->rotation_rate, coasted)),
                                           quat_from_rodrigues(r->rotation)),
                             vec3_add_scaled(r->translation, r->velocity, coasted)};
@@ -133,15 +133,15 @@ static void apply_dead_blend(const mm_remnant *remnants, int32_t bone_count, flo
     }
 }
 
-void mm_transition_apply(const mm_transition *transition, const mm_remnant *remnants, int32_t bone_count,
+void mm_transition_apply(const mm_transition *transition, const mm_bone_blend *blends, int32_t bone_count,
                          const mm_settings *settings, mm_transform *pose) {
-    float seconds = transition->remnant_seconds;
-    if (!transition->has_remnants)
+    float seconds = transition->blend_seconds;
+    if (!transition->blending)
         return;
-    if (transition->remnant_kind == MM_TRANSITION_INERTIALIZATION)
-        apply_inertialization(remnants, bone_count, spring_over(settings->blend_halflife, seconds), pose);
+    if (transition->blend_kind == MM_TRANSITION_INERTIALIZATION)
+        apply_inertialization(blends, bone_count, spring_over(settings->blend_halflife, seconds), pose);
     else
-        apply_dead_blend(remnants, bone_count, seconds, mm_fade_weight(seconds, settings->blend_time), pose);
+        apply_dead_blend(blends, bone_count, seconds, mm_fade_weight(seconds, settings->blend_time), pose);
 }
 
 mm_frame mm_transition_root_offset(const mm_transition *transition, const mm_settings *settings,

@@ -47,7 +47,7 @@ void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *ri
                     const mm_mismatch *mismatch, float dt) {
     mm_vec3 animated = vec3_flat(mismatch->animated), wanted = mismatch->wanted;
     float creeping = CREEPING * rig->leg_length, speed = vec3_length(animated);
-    float stride_change = settings->stride_warping && rig->has_legs ? settings->max_stride_change : 0;
+    float stride_change = settings->stride_warping && rig->legs_bend ? settings->max_stride_change : 0;
     float rate =
         rate_for(mismatch, creeping, settings->rate_warping ? settings->max_rate_change : 0, stride_change);
     float stride =

@@ -1,10 +1,12 @@
+#include "mm/record/recorder.h"
+
 #include <time.h>
 
 #include "character/private.h"
 
 static const double KEYFRAME_SECONDS = 2;
 
-int32_t mm_request_make(mm_character *character, const mm_request *request) {
+static int32_t make(mm_character *character, const mm_request *request) {
     switch (request->kind) {
     case MM_CALL_SELECT:
         mm_character_select(character, request->place, request->seconds, request->pose);
@@ -54,7 +56,7 @@ static size_t space_for(size_t size) {
 
 static mm_part *add_part(mm_recorder *recorder, uint32_t kind, const void *data, size_t size) {
     size_t *used = &recorder->used[recorder->turns % 2];
-    mm_part *part = (mm_part *)(recorder->reels[recorder->turns % 2] + *used);
+    mm_part *part = (mm_part *)(recorder->buffers[recorder->turns % 2] + *used);
     memset(part, 0, space_for(size));
     *part = (mm_part){kind, (uint32_t)size};
     if (data)
@@ -96,7 +98,7 @@ static void add_keyframe(mm_recorder *recorder, const mm_character *character, u
     recorder->keyframe_clock = recorder->last.clock;
 }
 
-/* Writes what comes before the call is made, and leaves room for the rest. False if a reel is too small. */
+/* Writes what comes before the call is made, and leaves room for the rest. False if a buffer is too small. */
 static bool add_parts(mm_recorder *recorder, const mm_character *character, const mm_request *request) {
     const mm_input *input = &character->input;
     int32_t dimensions = character->database->dimensions;
@@ -160,53 +162,73 @@ static float microseconds_since(struct timespec start) {
     return (float)(now.tv_sec - start.tv_sec) * 1e6f + (float)(now.tv_nsec - start.tv_nsec) / 1e3f;
 }
 
-void recorder_call(mm_character *character, const mm_request *request) {
-    mm_recorder *recorder = character->recorder;
-    const mm_matcher *matcher = &character->state.matcher;
-    mm_outcome *outcome = &recorder->last.outcome;
-    if (request->kind == MM_CALL_SELECT && !(request->seconds >= SHORTEST_DT))
-        return;
-    begin_call(recorder, character, request);
-    recorder->in_step = add_parts(recorder, character, request);
-
-    uint32_t switches = matcher->switches;
-    struct timespec start;
-    timespec_get(&start, TIME_UTC);
-    recorder->in_call = true;
-    outcome->answer = mm_request_make(character, request);
-    recorder->in_call = false;
-    recorder->last.microseconds = microseconds_since(start);
-    outcome->at = matcher->at;
-    outcome->cost = matcher->cost;
-    outcome->switched = matcher->switches != switches;
-
-    recorder->missed += !recorder->in_step;
-    if (!recorder->in_step)
-        return;
-    if (outcome->searched)
-        add_part(recorder, MM_PART_QUERY, recorder->question.query,
-                 (size_t)character->database->dimensions * sizeof(float));
-    add_part(recorder, MM_PART_CALL, &recorder->last, sizeof recorder->last);
-    memcpy(&recorder->left, &character->state, sizeof recorder->left);
-    recorder->left_database = character->database;
-}
-
-void recorder_note_search(const mm_character *character, const mm_situation *situation, const float *query,
-                          float seconds) {
-    mm_recorder *recorder = character->recorder;
-    if (!recorder->in_call || !recorder->in_step)
-        return;
+static void note_question(mm_recorder *recorder, const mm_character *character,
+                          const mm_selecting *selecting) {
     mm_question *question = &recorder->question;
     question->database = character->database;
     question->matcher = character->state.matcher;
     question->settings = character->settings;
-    question->situation = *situation;
-    question->seconds = seconds;
-    memcpy(question->query, query, (size_t)character->database->dimensions * sizeof *query);
+    question->situation = selecting->situation;
+    question->seconds = selecting->dt * character->state.warp.rate;
     /* The host may free its arrays before anybody asks about this search. */
     question->filter = character->input.filter;
     question->filter.excluded_rows = (const mm_row_range *)(recorder->lasting[MM_PART_EXCLUDED] + 1);
     if (question->filter.weights)
         question->filter.weights = (const float *)(recorder->lasting[MM_PART_WEIGHTS] + 1);
     recorder->last.outcome.searched = true;
+}
+
+/* As mm_character_select does, keeping all that the search was given. */
+static int32_t select_noted(mm_recorder *recorder, mm_character *character, const mm_request *request) {
+    mm_selecting selecting = mm_character_select_begin(character, request->place, request->seconds);
+    if (selecting.urgency != MM_SEARCH_NOT_DUE) {
+        mm_character_select_query(character, &selecting, request->pose, recorder->question.query);
+        note_question(recorder, character, &selecting);
+        mm_character_select_search(character, &selecting, recorder->question.query);
+    }
+    mm_character_select_end(character, &selecting);
+    return 0;
+}
+
+static void end_call(mm_recorder *recorder, const mm_character *character) {
+    const mm_database *database = character->database;
+    if (recorder->last.outcome.searched)
+        add_part(recorder, MM_PART_QUERY, recorder->question.query,
+                 (size_t)database->dimensions * sizeof(float));
+    add_part(recorder, MM_PART_CALL, &recorder->last,
+             offsetof(mm_call, input.ground) +
+                 (size_t)database->rig.leg_count * sizeof *character->input.ground);
+    memcpy(&recorder->left, &character->state, sizeof recorder->left);
+    recorder->left_database = database;
+}
+
+int32_t mm_request_make(mm_character *character, const mm_request *request) {
+    mm_recorder *recorder = character->recorder;
+    bool selects = request->kind == MM_CALL_SELECT;
+    if (!recorder || (selects && !(request->seconds >= SHORTEST_DT)))
+        return make(character, request);
+    begin_call(recorder, character, request);
+    recorder->in_step = add_parts(recorder, character, request);
+
+    const mm_matcher *matcher = &character->state.matcher;
+    mm_outcome *outcome = &recorder->last.outcome;
+    uint32_t switches = matcher->switches;
+    struct timespec start;
+    timespec_get(&start, TIME_UTC);
+    outcome->answer =
+        selects && recorder->in_step ? select_noted(recorder, character, request) : make(character, request);
+    recorder->last.microseconds = microseconds_since(start);
+    outcome->at = matcher->at;
+    outcome->cost = matcher->cost;
+    outcome->switched = matcher->switches != switches;
+    if (recorder->in_step)
+        end_call(recorder, character);
+    else
+        recorder->missed++;
+    return outcome->answer;
+}
+
+void mm_request_update(mm_character *character, float dt) {
+    mm_place shown = mm_character_move_freely(character, dt);
+    mm_request_make(character, &(mm_request){.kind = MM_CALL_SELECT, .seconds = dt, .place = shown});
 }

@@ -90,15 +90,9 @@ static bool has_sound_rows(const mm_index *index) {
     return sound;
 }
 
-bool mm_index_open(mm_index *index, const void *data, size_t size, const float *features, int32_t rows,
-                   int32_t dimensions, int32_t groups) {
-    *index = (mm_index){
-        .features = features, .data = data, .rows = rows, .dimensions = dimensions, .groups = groups};
-    if ((uintptr_t)data % 8 || !has_sound_layout(index, size))
+bool mm_index_read(mm_index *index, size_t size) {
+    if ((uintptr_t)index->data % 8 || !has_sound_layout(index, size))
         return false;
-    index->weights = INDEX_PART(const float, data, index->layout.weights);
-    for (mm_kernel kernel = MM_KERNEL_PORTABLE; kernel <= MM_KERNEL_NEON; kernel++)
-        if (mm_kernel_is_available(kernel))
-            index->kernel = kernel;
+    index->weights = INDEX_PART(const float, index->data, index->layout.weights);
     return has_sound_axes(index) && has_sound_rows(index);
 }

@@ -92,4 +92,7 @@ static inline tree_shape shape_of_tree(int32_t rows) {
 bool mm_index_lay_out(mm_index_layout *layout, index_tree *trees, int32_t tree_count, int32_t rows,
                       int32_t dimensions);
 
+/* Checks the `size` bytes of an index whose data and counts are set, and fills in its layout and weights. */
+bool mm_index_read(mm_index *index, size_t size);
+
 #endif

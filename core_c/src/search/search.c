@@ -23,6 +23,16 @@ bool mm_kernel_is_available(mm_kernel kernel) {
     return kernel_of(kernel) != NULL;
 }
 
+bool mm_index_open(mm_index *index, const void *data, size_t size, const float *features, int32_t rows,
+                   int32_t dimensions, int32_t groups) {
+    *index = (mm_index){
+        .features = features, .data = data, .rows = rows, .dimensions = dimensions, .groups = groups};
+    for (mm_kernel kernel = MM_KERNEL_PORTABLE; kernel <= MM_KERNEL_NEON; kernel++)
+        if (mm_kernel_is_available(kernel))
+            index->kernel = kernel;
+    return mm_index_read(index, size);
+}
+
 /* False if the weights are not the built ones, or the query lies too far out. */
 static bool aim_rotated(search_probe *probe, const search_kernel *kernel) {
     const mm_index *index = probe->index;

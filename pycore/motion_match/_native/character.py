@@ -14,8 +14,8 @@ Place = tuple[float, float, float, float]
 MAX_EXCLUDED: int = lib.MM_MAX_EXCLUDED
 STRUCT = "mm_character"
 STRUCT_SIZE: int = ffi.sizeof(STRUCT)
-PROBES = ((0, 0), (0, 1), (1, 0), (1, 1))
-"""Foot and probe."""
+PROBES: int = lib.MM_PROBES
+"""How many each leg has."""
 
 
 def vector(value: Any) -> Vector:
@@ -49,8 +49,12 @@ class CharacterHandle:
         """Of the `mm_character`, for C code in another module."""
         return int(ffi.cast("uintptr_t", self.pointer))
 
+    def _request(self, kind: int, **fields: object) -> int:
+        """Every call that decides what plays goes through the recorder, if there is one."""
+        return int(lib.mm_request_make(self.pointer, ffi.new("mm_request *", {"kind": kind, **fields})))
+
     def set_database(self, database: DatabaseView) -> None:
-        lib.mm_character_set_database(self.pointer, database.pointer)
+        self._request(lib.MM_CALL_SET_DATABASE, database=database.pointer)
         self._owned["database"] = database
         self._reserved_seconds = -1.0
 
@@ -72,14 +76,14 @@ class CharacterHandle:
         self._owned["route"] = owned
 
     def reset(self, place: Place) -> None:
-        lib.mm_character_reset(self.pointer, place)
+        self._request(lib.MM_CALL_RESET, place=place)
 
     def blend_from(self, previous: bytes, pose: bytes, dt: float) -> None:
         poses = [ffi.from_buffer("mm_transform[]", each) for each in (previous, pose)]
-        lib.mm_character_blend_from(self.pointer, *poses, dt)
+        self._request(lib.MM_CALL_BLEND_FROM, previous_pose=poses[0], pose=poses[1], seconds=dt)
 
     def update(self, dt: float) -> None:
-        lib.mm_character_update(self.pointer, dt)
+        lib.mm_request_update(self.pointer, dt)
 
     def move(self, dt: float) -> None:
         lib.mm_character_move(self.pointer, dt)
@@ -91,11 +95,11 @@ class CharacterHandle:
         lib.mm_character_carry(self.pointer, [offset, yaw])
         lib.mm_movement_turn(ffi.addressof(self.state, "movement"), yaw)
 
-    def probe(self, foot: int, probe: int) -> Vector:
-        return vector(lib.mm_character_probe(self.pointer, foot, probe))
+    def probe(self, leg: int, probe: int) -> Vector:
+        return vector(lib.mm_character_probe(self.pointer, leg, probe))
 
     def select(self, shown: Place, dt: float) -> None:
-        lib.mm_character_select(self.pointer, shown, dt, ffi.NULL)
+        self._request(lib.MM_CALL_SELECT, place=shown, seconds=dt)
 
     def shown_pose(self) -> bytes:
         pose = ffi.new("mm_transform[]", self._bone_count)
@@ -103,19 +107,19 @@ class CharacterHandle:
         return bytes(ffi.buffer(pose))
 
     def play(self, action: int, direction: Vector) -> int:
-        return int(lib.mm_character_play(self.pointer, action, direction))
+        return self._request(lib.MM_CALL_PLAY, index=action, direction=direction)
 
     def release(self, action: int) -> None:
-        lib.mm_character_release(self.pointer, action)
+        self._request(lib.MM_CALL_RELEASE, index=action)
 
     def cancel(self, action: int) -> None:
-        lib.mm_character_cancel(self.pointer, action)
+        self._request(lib.MM_CALL_CANCEL, index=action)
 
     def force(self, clip: int, time: float) -> None:
-        lib.mm_character_force(self.pointer, (clip, time))
+        self._request(lib.MM_CALL_FORCE, index=clip, seconds=time)
 
     def interrupt(self) -> None:
-        lib.mm_character_interrupt(self.pointer)
+        self._request(lib.MM_CALL_INTERRUPT)
 
     def playing_actions(self) -> list[tuple[int, int]]:
         """Track and action."""

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from motion_match._native._core import ffi, lib
-from motion_match._native.repertoire import constant, repertoire
+from motion_match._native.channels import CHANNEL_KINDS
+from motion_match._native.repertoire import repertoire
 from motion_match._native.search import Index, lasting_pointer
 
 MAX_BONES: int = lib.MM_MAX_BONES
 MAX_SPINE: int = lib.MM_MAX_SPINE
+MAX_LEGS: int = lib.MM_MAX_LEGS
 MAX_GROUPS: int = lib.MM_MAX_GROUPS
 TRANSFORM = struct.Struct("7f")
 """A bone of a pose: rotation XYZW, then translation."""
@@ -19,7 +21,7 @@ _KNOWN_TAGS = ("idle", "stop", "turn_in_place", "jump", "fall", "land")
 def _channels(channels: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
     return [
         {
-            "kind": constant("MM_CHANNEL", channel["kind"]),
+            "kind": list(CHANNEL_KINDS).index(channel["kind"]),
             "bone": channel["bone_index"],
             "offset": channel["offset"],
             "size": channel["size"],
@@ -67,7 +69,7 @@ class DatabaseView:
         view.repertoire.marks = self._section("marks", "mm_mark", view.repertoire.mark_count)
         if fault := lib.mm_database_check(view):
             raise ValueError(f"bad values in its {ffi.string(fault).decode()}")
-        lib.mm_legs_measure(ffi.addressof(view, "rig"))
+        lib.mm_rig_measure(ffi.addressof(view, "rig"))
         entries = self._array("mm_entry", lib.mm_database_entries(view, ffi.NULL))
         view.entries, view.entry_count = entries, lib.mm_database_entries(view, entries)
 
@@ -88,7 +90,9 @@ class DatabaseView:
         rig.head = skeleton["head"]
         rig.pelvis, rig.leg_length = skeleton["pelvis"], skeleton["leg_length"]
         rig.spine, rig.spine_count = skeleton["spine"], len(skeleton["spine"])
-        rig.legs, rig.has_legs = skeleton["legs"], len(skeleton["legs"]) == 2
+        legs, arms = skeleton["legs"], skeleton["arms"]
+        rig.limbs = [limb["bones"] for limb in (*legs, *arms)]
+        rig.leg_count, rig.limb_count = len(legs), len(legs) + len(arms)
 
     def _set_poses(self, poses: Mapping[str, Any]) -> None:
         view, table = self.pointer, self.pointer.poses

@@ -11,6 +11,8 @@ Layout = list[list[Any]]
 """For each field: its name, its offset, and its type, which is a `struct` code, a Layout, or [count, stride,
 type].
 """
+_RENAMED = {"has_remnants": "blending", "remnant_kind": "blend_kind", "remnant_seconds": "blend_seconds"}
+"""Fields that version 1 calls otherwise."""
 _CODES = {"float": "f", "double": "d", "_Bool": "?", "int32_t": "i", "uint32_t": "I", "uint64_t": "Q"}
 
 
@@ -38,7 +40,7 @@ def _pairs(old: Any, old_at: int, new: Any, new_at: int) -> Iterator[tuple[str, 
         for index in range(min(old[0], new[0])):
             yield from _pairs(old[2], old_at + index * old[1], new[2], new_at + index * new[1])
     else:
-        fields = {name: (offset, kind) for name, offset, kind in old}
+        fields = {_RENAMED.get(name, name): (offset, kind) for name, offset, kind in old}
         for name, offset, kind in (field for field in new if field[0] in fields):
             yield from _pairs(fields[name][1], old_at + fields[name][0], kind, new_at + offset)
 

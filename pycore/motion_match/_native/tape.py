@@ -19,6 +19,8 @@ LASTING = PARTS[lib.MM_PART_SETTINGS : lib.MM_PART_ROUTE + 1]
 _STATE = "mm_character_state"
 _STRUCTS = {"call": "mm_call", "keyframe": _STATE, "jump": _STATE, "settings": "mm_settings"}
 _PART = struct.Struct("<II")
+_SHORTEST_CALL: int = ffi.offsetof("mm_call", "input", "ground")
+_LARGEST_CALL = 1 << 16
 _RUNNING_ON = ("until_search", "since_switch", "rested_seconds", "idle_changes", "must_search")
 
 
@@ -65,9 +67,9 @@ def calls(tape: bytes, start: int = 0) -> Iterator[Call]:
     parts: dict[str, bytes] = {}
     for kind, data, end in _parts(tape, start):
         if kind == lib.MM_PART_CALL:
-            if not has_sound_flags(data, "mm_call"):
+            if len(data) < _SHORTEST_CALL or not has_sound_flags(data, "mm_call"):
                 raise ValueError("a call is garbled")
-            yield Call(_struct("mm_call", data), parts, start)
+            yield Call(_struct("mm_call", bytes(data).ljust(ffi.sizeof("mm_call"), b"\0")), parts, start)
             parts, start = {}, end
         else:
             parts[PARTS[kind]] = data
@@ -82,7 +84,10 @@ def migrated(tape: bytes, stored: Mapping[str, Mapping[str, Any]]) -> bytes:
     for kind, data, _ in _parts(tape, 0):
         if (name := _STRUCTS.get(PARTS[kind], "")) in changed:
             size, fields = stored[name]["size"], stored[name]["fields"]
-            data = migrate(data[:size], fields, name) + data[size:]
+            whole = (
+                data[:size].ljust(size, b"\0") if name == "mm_call" and size < _LARGEST_CALL else data[:size]
+            )
+            data = migrate(whole, fields, name) + data[size:]
         result += _PART.pack(kind, len(data)) + data + bytes(-len(data) % 8)
     return bytes(result)
 
@@ -101,12 +106,12 @@ def state_in(keyframe: bytes) -> Any:
 
 
 class RecorderHandle:
-    """Owns an `mm_recorder`, which is `c`, and its reels."""
+    """Owns an `mm_recorder`, which is `c`, and its buffers."""
 
     def __init__(self, size: int) -> None:
-        self._reels = [allocate(size // 2) for _ in range(2)]
-        pointers = [lasting_pointer("uint8_t", reel) for reel in self._reels]
-        self.c = ffi.new("mm_recorder *", {"reels": pointers, "capacity": size // 2})
+        self._buffers = [allocate(size // 2) for _ in range(2)]
+        pointers = [lasting_pointer("uint8_t", buffer) for buffer in self._buffers]
+        self.c = ffi.new("mm_recorder *", {"buffers": pointers, "capacity": size // 2})
 
     def attach(self, character: CharacterHandle) -> None:
         character.pointer.recorder, character._owned["recorder"] = self.c, self
@@ -128,13 +133,13 @@ class RecorderHandle:
         """What is left of all that was written since then."""
         turns = range(max(since[0], self.c.turns - 1), self.c.turns + 1)
         return b"".join(
-            self._reels[turn % 2][since[1] if turn == since[0] else 0 : self.c.used[turn % 2]]
+            self._buffers[turn % 2][since[1] if turn == since[0] else 0 : self.c.used[turn % 2]]
             for turn in turns
         )
 
     def oldest_call(self) -> Call | None:
         oldest = max(self.c.turns - 1, 0) % 2
-        return next(calls(cast(bytes, self._reels[oldest][: self.c.used[oldest]])), None)
+        return next(calls(cast(bytes, self._buffers[oldest][: self.c.used[oldest]])), None)
 
     def database_addresses(self) -> list[int]:
         return [int(ffi.cast("uintptr_t", each)) for each in self.c.databases[0 : self.c.database_count]]
@@ -157,7 +162,7 @@ def load_keyframe(character: CharacterHandle, keyframe: bytes, database: Databas
 def take_up(character: CharacterHandle, state: Any, at: tuple[int, float] | None) -> None:
     """Brings a character as near as it can come to a state of another database, in which `at` was playing."""
     own = character.state
-    lib.mm_character_reset(character.pointer, state.place)
+    character.reset(state.place)
     if at is not None:
         character.force(*at)
         for name in _RUNNING_ON:

@@ -104,8 +104,10 @@ def assemble(
     ]
     grouped = group_rows(name, takes, contexts, max(channel.time for channel in schema.channels))
     skeleton = rig_entry(rig)
+    legs = [leg["name"] for leg in skeleton["legs"]]
+    schema = replace(schema, channels=tuple(replace(c, leg_count=len(legs)) for c in schema.channels))
     poses, sections = pack_poses(takes)
-    events, sections["marks"] = pack_marks(name, takes)
+    events, sections["marks"] = pack_marks(name, takes, legs)
     manifest = {
         "sample_rate": float(sample_rate),
         "sources": dict(sources or {}),
@@ -121,7 +123,7 @@ def assemble(
         "actions": action_entries(name, actions, layers, takes),
     }
     sections["path"] = b"".join(map(_path_from_origin, takes))
-    sections["contacts"] = b"".join((take.contacts @ np.array([1, 2], np.uint8)).tobytes() for take in takes)
+    sections["contacts"] = b"".join(np.packbits(take.contacts, 1, "little").tobytes() for take in takes)
     sections["velocities"] = bytes(len(sections["path"]))
     sections["groups"] = grouped.rows.tobytes()
     try:

@@ -9,6 +9,7 @@ from motion_match._native.database import DatabaseView
 from motion_match.assets.quaternions import Floats
 from motion_match.bake.marks import landings
 from motion_match.bake.takes import Take
+from motion_match.runtime.limbs import SIDES
 from motion_match.runtime.schema import Channel, Schema
 
 _CONSTANT = 1e-4
@@ -25,6 +26,7 @@ No larger speed counts as one deviation, or a set with a sprint in it could hard
 def _gait_phase(take: Take, times: Floats) -> Floats:
     """Cosine and sine of an angle: 0 as the left foot lands, pi as the right does. Zeros with no steps."""
     steps, feet = landings(take)
+    steps, feet = steps[feet < len(SIDES)], feet[feet < len(SIDES)]
     if len(steps) == 0:
         return np.zeros((len(times), 2))
     if take.loop:
@@ -35,18 +37,27 @@ def _gait_phase(take: Take, times: Floats) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
 
+def _contacts(take: Take, times: Floats) -> Floats:
+    times = times % take.duration if take.loop else np.clip(times, 0, take.duration)
+    frames = np.floor(times / take.duration * (len(take.contacts) - 1) + 0.5).astype(int)
+    return np.asarray(take.contacts[frames], float)
+
+
+_OF_THE_CLIP = {"contact": _contacts, "phase": _gait_phase}
+
+
 def _supplied(channel: Channel, take: Take) -> Floats:
     """A channel that cannot be measured from one moment of the pose."""
     times = np.linspace(0, take.duration, len(take.yaws))
-    if channel.kind == "phase":
-        return _gait_phase(take, times + channel.time)
+    if channel._traits.source == "clip":
+        return _OF_THE_CLIP[channel.kind](take, times + channel.time)
     return take.user_channels.get(channel.name, np.zeros((len(times), channel.size)))
 
 
 def bake_features(view: DatabaseView, schema: Schema, takes: Sequence[Take]) -> NDArray[np.float32]:
     features = np.zeros((sum(len(take.yaws) for take in takes), schema.dimensions), "<f4")
     for channel, offset in zip(schema.channels, schema.offsets, strict=True):
-        if channel.kind in ("phase", "user"):
+        if channel._traits.source in ("clip", "game"):
             features[:, offset : offset + channel.size] = np.concatenate(
                 [_supplied(channel, t) for t in takes]
             )
@@ -57,11 +68,12 @@ def bake_features(view: DatabaseView, schema: Schema, takes: Sequence[Take]) -> 
 def _scale(channel: Channel, deviation: float, stroll: float) -> float:
     if deviation < _CONSTANT:
         return 1.0
-    if channel.kind in ("trajectory_facing", "heading"):
-        return max(deviation, _LEAST_DIRECTION_SCALE)
-    if channel.kind == "trajectory_position":
-        return min(deviation, max(stroll * abs(channel.time), _CONSTANT))
-    return min(deviation, stroll) if channel.kind == "character_velocity" else deviation
+    return {
+        "free": deviation,
+        "direction": max(deviation, _LEAST_DIRECTION_SCALE),
+        "speed": min(deviation, stroll),
+        "distance": min(deviation, max(stroll * abs(channel.time), _CONSTANT)),
+    }[channel._traits.scale]
 
 
 def channel_scales(schema: Schema, features: NDArray[np.float32], leg_length: float) -> NDArray[np.float32]:

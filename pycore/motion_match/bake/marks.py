@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from motion_match.bake.takes import Take
 from motion_match.errors import MotionMatchError
 
-FOOTSTEPS = ("footstep_left", "footstep_right")
 _INSTANT, _BEGIN, _END = range(3)
 _MARK = np.dtype([("time", "<f4"), ("until", "<f4"), ("name", "<i4"), ("kind", "<i4")])
 TOLERANCE = 0.02
@@ -45,9 +44,10 @@ def _take_marks(name: str, take: Take, names: list[str]) -> list[tuple[float, fl
     return sorted(marks, key=lambda mark: mark[0])
 
 
-def pack_marks(name: str, takes: Sequence[Take]) -> tuple[dict[str, Any], bytes]:
+def pack_marks(name: str, takes: Sequence[Take], legs: Sequence[str]) -> tuple[dict[str, Any], bytes]:
     """The manifest's `events`, and the section `marks`."""
-    names = [*FOOTSTEPS, *sorted({event.name for take in takes for event in take.events} - {*FOOTSTEPS})]
+    footsteps = [f"footstep_{leg}" for leg in legs]
+    names = [*footsteps, *sorted({event.name for take in takes for event in take.events} - {*footsteps})]
     marks = [_take_marks(name, take, names) for take in takes]
     firsts = np.cumsum([0, *map(len, marks)]).tolist()
     return {"names": names, "first_marks": firsts}, np.array(

@@ -6,10 +6,10 @@ import numpy as np
 
 from motion_match.bake import clip_names, spans
 from motion_match.bake.bodies.anatomy import HUMAN_LEG
-from motion_match.bake.bodies.roles import SIDES
 from motion_match.bake.choices import Choice
 from motion_match.bake.clips.gait import Gait
 from motion_match.bake.motion import Flags, length
+from motion_match.runtime.limbs import SIDES
 
 _LONG_TAKE = 15.0
 """Seconds. A take this long is a mocap session, which is judged by its motion whatever it is called."""

@@ -28,7 +28,8 @@ class Rig:
     """[bones, 4] at rest, in parent space."""
     roles: dict[str, int]
     """`hips`, `left_foot` and `right_foot` always. With `left_thigh` and `left_knee`, and the same on the
-    right, the legs get IK. With no `left_toe` and `right_toe`, the feet stand for them."""
+    right, the legs get IK. With no `left_toe` and `right_toe`, the feet stand for them. Any other
+    role that ends in `_foot`, such as `front_left_foot`, is one more leg."""
     model_yaw: float = 0.0
     """The way the model faces in its own file: 0 for +Z, as glTF asks, and for bare mocap."""
     model_scale: float = 1.0
@@ -72,7 +73,7 @@ class Take:
     """[frames]: the way it faces; continuous, never wrapped."""
     path_source: Literal["declared", "feet", "root", "hips", "file"]
     contacts: NDArray[np.bool_]
-    """[frames, 2]: whether the left and the right foot is planted."""
+    """[frames, legs]: whether each foot is planted."""
     origin: Origin
     tags: tuple[TagRange, ...] = ()
     no_entry: tuple[tuple[float, float], ...] = ()

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from motion_match._native.character import PROBES, vector
 from motion_match.runtime import arguments, settings
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.database import Database
 from motion_match.runtime.pose import Pose, in_world, pose_bytes
 from motion_match.runtime.skeleton import Vector
@@ -29,7 +30,7 @@ def _normal(ground: Ground, x: float, z: float) -> Vector:
     return -slope_x / length, 1 / length, -slope_z / length
 
 
-class Character(Controls):
+class Character(Animator):
     """Starts at the origin, facing +Z. Vectors are in the world.
 
     With `ground` it walks on slopes and stairs, and with `collide` it meets walls.
@@ -113,7 +114,7 @@ class Character(Controls):
         if dt == 0:
             return
         handle.input.goal, handle.input.airborne = goal, bool(airborne)
-        self._reserve_events(dt)
+        self._events.reserve(dt)
         if position is None and yaw is None and not (self._ground or self._collide):
             handle.input.vertical_speed = 0
             handle.update(dt)
@@ -149,7 +150,7 @@ class Character(Controls):
 
     def _probe_ground(self) -> None:
         if self._ground:
-            for foot, probe in PROBES:
+            for foot, probe in product(range(len(self.database.skeleton.legs)), range(PROBES)):
                 x, y, z = self._handle.probe(foot, probe)
                 self._handle.input.ground[foot][probe] = (
                     True,

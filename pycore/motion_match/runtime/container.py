@@ -7,6 +7,7 @@ from typing import Any
 
 from motion_match._native.search import allocate
 from motion_match.errors import MotionMatchError
+from motion_match.runtime import migration
 from motion_match.runtime.file_header import FileHeader
 
 MAGIC = b"\x89MMDB\r\n\x1a"
@@ -79,6 +80,7 @@ def unpack(data: memoryview, name: str) -> tuple[Manifest, dict[str, memoryview]
                 raise damaged(name, f'section "{section}" lies outside the file')
             sections[section] = body[offset : offset + size]
         if version == 1:
+            migration.from_version_1(manifest)
             manifest["motion"] = _motion_checksum(manifest, sections)
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise damaged(name, "its manifest cannot be read") from None

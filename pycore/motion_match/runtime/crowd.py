@@ -10,7 +10,7 @@ from motion_match._native.crowd import MAX_THREADS as MAX_THREADS
 from motion_match._native.crowd import CrowdHandle
 from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.database import Database, require_database
 from motion_match.runtime.pose import Pose, in_world
 from motion_match.runtime.search_input import read_numbers
@@ -124,9 +124,9 @@ class Crowd(BareCrowd):
             self._vectors("facings", facings, arguments.LARGEST),
             self._vectors("positions", positions, arguments.LARGEST),
         ]
-        listening = [member for member in self._members.values() if member._listeners]
+        listening = [member for member in self._members.values() if member._events.listeners]
         for member in listening:
-            member._reserve_events(dt)
+            member._events.reserve(dt)
         with self._updating:
             self._handle.update(dt, *arrays)
         for member in listening:
@@ -176,7 +176,7 @@ class Crowd(BareCrowd):
         return numbers.values
 
 
-class Member(Controls):
+class Member(Animator):
     """One character of a crowd. The crowd moves it; all else is as on a Character."""
 
     def __init__(self, crowd: BareCrowd, index: int) -> None:

@@ -10,6 +10,7 @@ from motion_match._native.database import DatabaseView
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments, container
 from motion_match.runtime.clip import Clip, Origin
+from motion_match.runtime.limbs import Limb
 from motion_match.runtime.pose import Pose, pack_transforms, pose_bytes
 from motion_match.runtime.schema import Channel, Schema
 from motion_match.runtime.skeleton import Bone, Skeleton, Vector
@@ -22,9 +23,12 @@ def _skeleton(entry: container.Manifest) -> Skeleton:
     )
     if not all(type(index) is int and 0 <= index < len(bones) for index in entry["roles"].values()):
         raise ValueError("a role names no bone")
-    return Skeleton(
-        bones, MappingProxyType(entry["roles"]), float(entry["model_yaw"]), float(entry["model_scale"])
+    legs, arms = (
+        tuple(Limb(str(limb["name"]), tuple(limb["bones"])) for limb in entry[key])
+        for key in ("legs", "arms")
     )
+    model = float(entry["model_yaw"]), float(entry["model_scale"])
+    return Skeleton(bones, MappingProxyType(entry["roles"]), *model, legs, arms)
 
 
 def _schema(entry: container.Manifest) -> Schema:
@@ -128,10 +132,10 @@ class Database:
             raise MotionMatchError(f'{self.name}: there is no clip "{name}". {hint}')
         return self._clip_indices[name]
 
-    def contacts(self, row: int) -> tuple[bool, bool]:
-        """Whether the left and the right foot is planted."""
+    def contacts(self, row: int) -> tuple[bool, ...]:
+        """Whether each foot is planted: the left, the right, then those of any other legs."""
         bits = self._sections["contacts"][self._row(row)]
-        return bool(bits & 1), bool(bits & 2)
+        return tuple(bool(bits >> leg & 1) for leg in range(len(self.skeleton.legs)))
 
     def row_tags(self, row: int) -> tuple[str, ...]:
         return self._groups[self._sections["groups"].cast("H")[self._row(row)]]

@@ -1,17 +1,63 @@
 """The choice of clip and time, on its own, for a game that plays the clips itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from motion_match._native import parts
 from motion_match.errors import MotionMatchError
-from motion_match.runtime import arguments
-from motion_match.runtime.playing import Playing
+from motion_match.runtime import arguments, settings
+from motion_match.runtime.animator import Animator, Names
+from motion_match.runtime.database import Database
 from motion_match.runtime.pose import Pose, pose_bytes
 from motion_match.runtime.trajectory import Trajectory
+from motion_match.runtime.tunable import Tunable
 
 
-class Matcher(Playing):
-    """Takes the settings of the Matching group. It knows nothing of a body, so no state rule applies."""
+class Matcher(Tunable):
+    """Takes the settings of the Matching group. It knows nothing of a body, so no state rule applies.
+
+    What it shares with a Character means the same as it does there.
+    """
+
+    def __init__(self, database: Database, **values: settings.Value) -> None:
+        self._animator = Animator(database, **values)
+        self._handle = self._animator._handle
+        super().__init__(self._handle.settings, values)
+
+    @property
+    def database(self) -> Database:
+        return self._animator.database
+
+    @property
+    def clip(self) -> str:
+        return self._animator.clip
+
+    @property
+    def time(self) -> float:
+        return self._animator.time
+
+    @property
+    def cost(self) -> float:
+        return self._animator.cost
+
+    @property
+    def switches(self) -> int:
+        return self._animator.switches
+
+    @property
+    def filter_unmet(self) -> bool:
+        return self._animator.filter_unmet
+
+    def set_tags(self, required: Names = (), excluded: Names = (), favoured: Names = ()) -> None:
+        self._animator.set_tags(required, excluded, favoured)
+
+    def exclude_clips(self, clips: Names) -> None:
+        self._animator.exclude_clips(clips)
+
+    def set_weights(self, weights: Mapping[str, float]) -> None:
+        self._animator.set_weights(weights)
+
+    def set_user_channel(self, name: str, values: float | Iterable[float]) -> None:
+        self._animator.set_user_channel(name, values)
 
     def query(self, trajectory: Trajectory, pose: Pose, previous_pose: Pose, dt: float) -> list[float]:
         """What to search for, given the pose now, the pose `dt` seconds ago, and where to go."""

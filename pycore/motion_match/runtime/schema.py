@@ -2,28 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
+
+from motion_match._native.channels import CHANNEL_KINDS, ChannelKind
 
 MAX_DIMENSIONS = 256
-
-Kind = Literal[
-    "position",  # of a bone
-    "velocity",  # of a bone, in the world, along the character's axes
-    "heading",  # where a bone points: the direction that is the character's front in the rest pose
-    "character_velocity",
-    "trajectory_position",
-    "trajectory_facing",
-    "contact",  # left and right foot, 0 or 1
-    "phase",  # of the gait: cosine and sine
-    "user",  # supplied by the clips and by the game
-]
 
 
 @dataclass(frozen=True)
 class Channel:
     name: str
     """What weights and reports call it. The times of one trajectory share a name."""
-    kind: Kind
+    kind: str
+    """One of CHANNEL_KINDS."""
     weight: float = 1.0
     bone: str = ""
     """A role or a bone name, for position, velocity and heading."""
@@ -32,12 +22,16 @@ class Channel:
     axes: str = "xyz"
     """Which components of a vector are kept."""
     user_size: int = 1
+    leg_count: int = 2
+
+    @property
+    def _traits(self) -> ChannelKind:
+        return CHANNEL_KINDS[self.kind]
 
     @property
     def size(self) -> int:
-        if self.kind == "user":
-            return self.user_size
-        return 2 if self.kind in ("contact", "phase") else len(self.axes)
+        sizes = {"axes": len(self.axes), "pair": 2, "legs": self.leg_count, "own": self.user_size}
+        return sizes[self._traits.size]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from motion_match.errors import MotionMatchError, suggestion
+from motion_match.runtime.limbs import Limb
 
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
@@ -35,10 +36,14 @@ class Skeleton:
     """The way the model faces in its own file."""
     model_scale: float
     """How much the profile enlarged the model."""
+    legs: tuple[Limb, ...]
+    """In the order of the contacts."""
+    arms: tuple[Limb, ...]
 
     def _matches(self, other: "Skeleton") -> bool:
         """Whether a pose of one is a pose of the other."""
-        return len(self.bones) == len(other.bones) and all(map(Bone._matches, self.bones, other.bones))
+        alike = len(self.bones) == len(other.bones) and len(self.legs) == len(other.legs)
+        return alike and all(map(Bone._matches, self.bones, other.bones))
 
     def find(self, bone: str) -> int:
         """The index of a bone, given its role or its name."""

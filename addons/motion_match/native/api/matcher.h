@@ -92,7 +92,6 @@ typedef struct matcher_node {
     size_t pose_size;
     matcher_body body;
     matcher_path path;
-    matcher_ray rays[2][2];
     uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */
     matcher_signals signals;
     uint32_t played_switches;
@@ -102,6 +101,7 @@ typedef struct matcher_node {
     bool fade_is_ours;             /* the player has cut, and the core is crossfading */
     bool filter_unmet;
     float recorded_dt;
+    matcher_ray rays[8][2]; /* by leg and probe; last, since few are used */
 } matcher_node;
 
 typedef struct matcher_modifier {

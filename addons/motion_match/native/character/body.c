@@ -43,15 +43,14 @@ void body_place(matcher_node *node, void *skeleton) {
         place = (mm_place){0};
     node->body = (matcher_body){
         .observed = place, .seen = place, .scale = scale_of(node, &transform), .just_placed = true};
-    for (int32_t i = 0; i < 4; i++)
-        node->rays[i / 2][i % 2].seconds_left = 0;
+    memset(node->rays, 0, sizeof node->rays);
 }
 
 void body_reset(matcher_node *node, void *skeleton) {
     body_place(node, skeleton);
-    mm_character_reset(node->character, for_core(node, node->body.seen));
-    for (int32_t i = 0; i < 4; i++)
-        node->character->input.ground[i / 2][i % 2].found = false;
+    mm_request_make(node->character,
+                    &(mm_request){.kind = MM_CALL_RESET, .place = for_core(node, node->body.seen)});
+    memset(node->character->input.ground, 0, sizeof node->character->input.ground);
 }
 
 void body_pass_input(matcher_node *node) {

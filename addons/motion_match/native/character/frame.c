@@ -8,7 +8,7 @@ GD_METHOD(NavigationAgent3D, get_next_path_position);
 
 /* Whether the skeleton holds the player's pose. During a blend of the core's it holds ours. */
 static bool player_has_the_pose(const matcher_node *node) {
-    return node->has_player && !node->fade_is_ours && !node->character->state.transition.has_remnants;
+    return node->has_player && !node->fade_is_ours && !node->character->state.transition.blending;
 }
 
 static const mm_transform *read_played(const matcher_node *node, void *skeleton, bool only_posed,
@@ -44,7 +44,10 @@ static void resume(matcher_node *node, void *skeleton) {
     mm_place now = body_place_now(node, skeleton);
     for (int32_t i = 0; i < 2; i++)
         keep_in_place(&node->character->database->rig, node->recorded[i], node->recorded_at[i], now);
-    mm_character_blend_from(node->character, node->recorded[0], node->recorded[1], node->recorded_dt);
+    mm_request_make(node->character, &(mm_request){.kind = MM_CALL_BLEND_FROM,
+                                                   .seconds = node->recorded_dt,
+                                                   .pose = node->recorded[1],
+                                                   .previous_pose = node->recorded[0]});
     node->resuming = false;
 }
 
@@ -156,8 +159,14 @@ static mm_slot begin_select(matcher_node *node, void *skeleton, mm_place shown, 
     body_pass_input(node);
     matcher_collect(node);
     bool reads = player_has_the_pose(node) && mm_character_will_search(character, dt);
-    mm_slot slot =
-        mm_slot_begin(character, shown, dt, reads ? read_played(node, skeleton, false, node->played) : NULL);
+    const mm_transform *played = reads ? read_played(node, skeleton, false, node->played) : NULL;
+    /* One that is being recorded selects at once, since its replay will have no others to wait for. */
+    if (character->recorder) {
+        mm_request_make(character,
+                        &(mm_request){.kind = MM_CALL_SELECT, .seconds = dt, .place = shown, .pose = played});
+        return (mm_slot){0};
+    }
+    mm_slot slot = mm_slot_begin(character, shown, dt, played);
     if (node->punctual && slot.selecting.urgency == MM_SEARCH_DUE)
         slot.selecting.urgency = MM_SEARCH_FORCED;
     return slot;

@@ -12,6 +12,9 @@ GD_METHOD(RayCast3D, get_collision_point);
 GD_METHOD(RayCast3D, is_colliding);
 GD_METHOD(RayCast3D, set_target_position);
 
+_Static_assert(sizeof((matcher_node *)0)->rays == MM_MAX_LEGS * MM_PROBES * sizeof(matcher_ray),
+               "a ray a probe");
+
 static const float REACH = 0.7f;       /* leg lengths above and below the character */
 static const float SAME_PLACE = 0.02f; /* leg lengths */
 static const float STALE_SECONDS = 0.25f;
@@ -68,26 +71,29 @@ static mm_ground cast(void *ray, void *own, mm_vec3 at, float reach, float scale
 void ground_probe(matcher_node *node, float dt) {
     mm_character *character = node->character;
     void *ray = gd_object(node->ray);
-    if (!ray || !character->settings.ground_placement || !character->database->rig.has_legs)
+    if (!ray || !character->settings.ground_placement || !character->database->rig.legs_bend)
         return;
     float scale = node->body.scale, leg = character->database->rig.leg_length * scale;
     bool ground_moves = node->body.platform.position.y != 0;
-    mm_ground(*ground)[2] = character->input.ground;
-    bool in_the_void =
-        !(ground[0][0].found || ground[0][1].found || ground[1][0].found || ground[1][1].found);
-    for (int32_t i = 0; i < 4; i++) {
-        matcher_ray *last = &node->rays[i / 2][i % 2];
+    mm_ground(*ground)[MM_PROBES] = character->input.ground;
+    int32_t count = character->database->rig.leg_count * MM_PROBES;
+    bool in_the_void = true;
+    for (int32_t i = 0; i < count; i++)
+        in_the_void &= !ground[i / MM_PROBES][i % MM_PROBES].found;
+    for (int32_t i = 0; i < count; i++) {
+        matcher_ray *last = &node->rays[i / MM_PROBES][i % MM_PROBES];
         last->seconds_left -= dt;
         bool fresh = last->seconds_left > 0 && !ground_moves;
         if (fresh && in_the_void &&
             fabsf(last->at.y - (float)character->state.place.y * scale) < SAME_PLACE * leg)
             continue;
-        mm_place probe = mm_character_probe(character, i / 2, i % 2);
+        mm_place probe = mm_character_probe(character, i / MM_PROBES, i % MM_PROBES);
         mm_vec3 at =
             vec3_scale((mm_vec3){(float)probe.x, (float)character->state.place.y, (float)probe.z}, scale);
         if (fresh && vec3_length(vec3_sub(at, last->at)) < SAME_PLACE * leg)
             continue;
         *last = (matcher_ray){at, STALE_SECONDS};
-        ground[i / 2][i % 2] = cast(ray, gd_object(node->own_colliders), at, REACH * leg, scale);
+        ground[i / MM_PROBES][i % MM_PROBES] =
+            cast(ray, gd_object(node->own_colliders), at, REACH * leg, scale);
     }
 }

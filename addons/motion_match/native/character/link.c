@@ -97,8 +97,8 @@ void link_mark_posed(skeleton_link *link, const mm_database *database) {
     mark_with_ancestors(link, rig, rig->pelvis);
     for (int32_t i = 0; i < rig->spine_count; i++)
         mark_with_ancestors(link, rig, rig->spine[i]);
-    for (int32_t side = 0; side < 2 && rig->has_legs; side++)
-        mark_with_ancestors(link, rig, rig->legs[side].toe);
+    for (int32_t leg = 0; leg < rig->leg_count && rig->legs_bend; leg++)
+        mark_with_ancestors(link, rig, rig->limbs[leg].tip);
 }
 
 bool link_bone_moves(const skeleton_link *link, const mm_database *database, int32_t bone) {

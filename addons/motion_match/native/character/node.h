@@ -5,6 +5,7 @@
 #include "api/matcher.h"
 #include "character/scene.h"
 #include "mm/crowd/schedule.h"
+#include "mm/record/recorder.h"
 
 void matcher_physics_tick(gd_instance *self, float dt);
 

@@ -76,17 +76,18 @@ void ticker_fetch_ahead(size_t index, uint32_t parts) {
     if (index + 3 < list->count)
         __builtin_prefetch(list->nodes[index + 3]);
     if (index + 2 < list->count && list->nodes[index + 2])
-        prefetch(list->nodes[index + 2]->state, sizeof(matcher_node));
+        prefetch(list->nodes[index + 2]->state, offsetof(matcher_node, rays) + 64);
     const matcher_node *next =
         index + 1 < list->count && list->nodes[index + 1] ? list->nodes[index + 1]->state : NULL;
     if (!parts || !next || !next->can_process || !next->character)
         return;
-    const size_t feet = offsetof(mm_character, state.feet);
+    const size_t feet = offsetof(mm_character, state.trail);
     prefetch(next->skeleton_place, next->skeleton_place ? SKELETON_BYTES : 0);
     if (parts & FETCH_BODY)
         prefetch(next->character, feet);
     if (parts & FETCH_FEET)
-        prefetch((const char *)next->character + feet, sizeof(mm_character) - feet);
+        prefetch((const char *)next->character + feet,
+                 mm_character_used_size(next->character->database) - feet);
     if (parts & FETCH_POSE) {
         prefetch(mm_character_pose(next->character), next->pose_size);
         prefetch(next->written, next->pose_size);

@@ -5,7 +5,7 @@ from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.character import geometry
 from addons.motion_match.nodes.character.binding import Binding
 from addons.motion_match.nodes.character.route import Route
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 
 
 class Acting(Node):
@@ -90,7 +90,7 @@ class Acting(Node):
         self._binding.adopt_restored_state()
         return True
 
-    def _controls(self) -> Controls | None:
+    def _controls(self) -> Animator | None:
         lib.matcher_ready(self.native_instance)
         return self._binding.controls if self._binding else None
 

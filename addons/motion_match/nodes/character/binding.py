@@ -16,7 +16,7 @@ from addons.motion_match.nodes.character.modifier import MotionMatchModifier
 from addons.motion_match.nodes.character.originals import path_in_tracks
 from addons.motion_match.nodes.character.playback import BorrowedPlayer
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 
 # For each kind of the core's events, then for a change of clip.
 _SIGNALS = (
@@ -55,7 +55,7 @@ class Binding:
     """Fills in the node's C state, and empties it again in `release`."""
 
     def __init__(
-        self, node: Object, cast: Cast, controls: Controls, *, direct: bool, crossfades: bool
+        self, node: Object, cast: Cast, controls: Animator, *, direct: bool, crossfades: bool
     ) -> None:
         self.cast, self.controls, self.crossfades = cast, controls, crossfades
         self._selected: list[Any] = [([], [], []), [], {}]

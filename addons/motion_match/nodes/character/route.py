@@ -7,7 +7,7 @@ from addons.motion_match.bridge import NodePath, Object, variants
 from addons.motion_match.bridge.engine import held_text
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import geometry
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.skeleton import Vector
 
 _SPACING = 0.25
@@ -18,13 +18,13 @@ class Route:
 
     def __init__(self, matcher: Object) -> None:
         self._matcher, self._c = matcher, matcher.native
-        self._controls: Controls | None = None
+        self._controls: Animator | None = None
         self._source: Object | None = None
         self._connections: list[tuple[Object, str, Callable[[], None]]] = []
         self._points: list[Vector] = []  # In the world.
         self._restored = False
 
-    def bind(self, controls: Controls | None) -> None:
+    def bind(self, controls: Animator | None) -> None:
         self._controls = controls
         self.watch()
 
@@ -105,7 +105,7 @@ class Route:
             points = [(point.x, point.y, point.z) for point in route.points[0 : route.count]]
             self._controls._route = points, self._controls._route[1]
 
-    def adopt_restored(self, controls: Controls) -> None:
+    def adopt_restored(self, controls: Animator) -> None:
         """The game may put the path back after this, so the points are looked for on it later."""
         self._points = [geometry.scaled(point, self._c.body.scale) for point in controls._route[0]]
         self._c.path.id = 0

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from addons.motion_match.bridge import Object, export
 from addons.motion_match.bridge.members import Export
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.settings import SETTINGS, Setting, Value
 
 C = TypeVar("C", bound=type[Object])
@@ -60,7 +60,7 @@ def value_of(node: Object, name: str) -> Value:
     return value
 
 
-def adopt(node: Object, controls: Controls) -> None:
+def adopt(node: Object, controls: Animator) -> None:
     """Makes a node's properties say what the character's settings are."""
     for name, setting in SETTINGS.items():
         if node._setting(name) == getattr(controls, name):

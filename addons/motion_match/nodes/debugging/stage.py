@@ -63,7 +63,7 @@ class Stage:
         origin, forward = (Vector3(each.x, each.y, each.z) for each in (link.origin, link.forward))
         position = Vector3(*(scale * x for x in scene.position))
         copy = self._ghost.stand_in(self.cast.skeleton, origin, forward, position, scene.yaw)
-        character = ffi.cast("struct mm_character *", replay._understudy.handle.address)
+        character = ffi.cast("struct mm_character *", replay._replayer.handle.address)
         lib.ghost_pose(link, character, copy.get_instance_id())
 
     def hide_ghost(self) -> None:

@@ -91,6 +91,11 @@ static inline f4 f4_unit4(f4 q) {
     return q / sqrtf(maxf(f4_dot4(q, q), 1e-20f));
 }
 
+/* The part of `v` that is at right angles to a unit axis. */
+static inline f4 f4_across(f4 v, f4 axis) {
+    return v - axis * f4_dot3(v, axis);
+}
+
 static inline f4 f4_cross(f4 a, f4 b) {
     f4 turned = a * LANES(b, 1, 2, 0, 3) - LANES(a, 1, 2, 0, 3) * b;
     return LANES(turned, 1, 2, 0, 3);

@@ -5,7 +5,7 @@
 #define MM_ACTIONS_H
 
 #include "mm/database/events.h"
-#include "mm/pose/transition.h"
+#include "mm/pose/layers.h"
 
 #define MM_TRACKS 8 /* the body, and MM_MAX_LAYERS */
 

@@ -26,12 +26,13 @@ typedef struct mm_input {
     const float *user; /* a whole feature vector, of which the user channels are read; or NULL */
     bool airborne;
     float vertical_speed;
-    mm_ground ground[2][2]; /* under each mm_character_probe; heights and normals are in the world */
-    mm_vec3 look;           /* a direction to turn the head to, or zero */
-    mm_target target;       /* for motion warping; it is cleared when the body's action ends or is cut */
-    bool has_body;          /* if not, the body is taken to be where it was last shown */
-    mm_place body;          /* where the physics has it, before mm_character_move */
-    bool coarse;            /* for a character that is far away: half as many searches, and no leg IK */
+    mm_vec3 look;     /* a direction to turn the head to, or zero */
+    mm_target target; /* for motion warping; it is cleared when the body's action ends or is cut */
+    bool has_body;    /* if not, the body is taken to be where it was last shown */
+    mm_place body;    /* where the physics has it, before mm_character_move */
+    bool coarse;      /* for a character that is far away: half as many searches, and no leg IK */
+    /* Under each mm_character_probe. Heights and normals are in the world. */
+    mm_ground ground[MM_MAX_LEGS][MM_PROBES];
 } mm_input;
 
 /* Holds no pointer, so copying it and the bones saves a character. */
@@ -46,7 +47,7 @@ typedef struct mm_character_state {
     float last_dt, last_seconds;
     float air_seconds;
     float lead; /* how many seconds the moves are ahead of the selects */
-    float muted_steps[MM_FOOTSTEPS];
+    float muted_steps[MM_MAX_LEGS];
     mm_goal searched_goal; /* the input at the last search */
     uint64_t searched_tags[3];
     bool placed;       /* false until the first select after a reset */
@@ -54,10 +55,10 @@ typedef struct mm_character_state {
     bool events_open;  /* the spans of the locomotion clip have been reported as begun */
     mm_gaze gaze;
     mm_transition transition;
-    mm_feet feet;
     mm_trail trail;
     mm_action_motion action_motion;
     mm_actions actions;
+    mm_feet feet; /* last, so that the legs which a rig lacks need not be fetched */
 } mm_character_state;
 
 /* Its bones follow it in memory: allocate mm_character_size bytes, aligned as for a double. */
@@ -66,11 +67,14 @@ typedef struct mm_character {
     mm_settings settings;
     mm_input input;
     mm_event_log log;             /* any call that takes a character which is not const may add to it */
-    struct mm_recorder *recorder; /* or NULL */
+    struct mm_recorder *recorder; /* or NULL; only mm_request_make looks at it */
     mm_character_state state;
 } mm_character;
 
 size_t mm_character_size(const mm_database *database);
+
+/* How much of the struct a frame reads, from its start. */
+size_t mm_character_used_size(const mm_database *database);
 
 /* It starts at the origin, standing. */
 void mm_character_init(mm_character *character, const mm_database *database, const mm_settings *settings);
@@ -101,7 +105,7 @@ void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, 
 void mm_character_carry(mm_character *character, mm_frame carried);
 
 /* Where to look for the ground before the next select. Cast down through that point. */
-mm_place mm_character_probe(const mm_character *character, int32_t foot, int32_t probe);
+mm_place mm_character_probe(const mm_character *character, int32_t leg, int32_t probe);
 
 /* Whether the next select will search, so that a host reads the skeleton only then. */
 bool mm_character_will_search(const mm_character *character, float dt);
@@ -111,8 +115,8 @@ bool mm_character_will_search(const mm_character *character, float dt);
  * skeleton last frame, and the query is built on that; otherwise it is NULL. */
 void mm_character_select(mm_character *character, mm_place shown, float dt, const mm_transform *played);
 
-/* A select in three steps, so that a crowd can run its searches together. The search may be left out, to wait
- * for a later frame, unless it is forced. */
+/* A select in steps, so that a crowd can run its searches together. The query and the search may be left out,
+ * to wait for a later frame, unless it is forced. */
 typedef struct mm_selecting {
     float dt;        /* 0 if there is nothing to do */
     int32_t urgency; /* MM_SEARCH_* */
@@ -123,12 +127,13 @@ typedef struct mm_selecting {
 } mm_selecting;
 
 mm_selecting mm_character_select_begin(mm_character *character, mm_place shown, float dt);
-void mm_character_select_search(mm_character *character, const mm_selecting *selecting,
-                                const mm_transform *played);
+void mm_character_select_query(const mm_character *character, const mm_selecting *selecting,
+                               const mm_transform *played, float *query);
+void mm_character_select_search(mm_character *character, const mm_selecting *selecting, const float *query);
 void mm_character_select_end(mm_character *character, const mm_selecting *selecting);
 
-/* Move, observe and select, for a character that nothing stands in the way of. */
-void mm_character_update(mm_character *character, float dt);
+/* Moves and observes a character that nothing stands in the way of. Returns where to select it. */
+mm_place mm_character_move_freely(mm_character *character, float dt);
 
 /* Asks for an action, toward a direction or zero. Returns one of MM_ACTION_*. */
 int32_t mm_character_play(mm_character *character, int32_t action, mm_vec3 direction);

@@ -4,7 +4,7 @@
 
 #include "mm/character/movement.h"
 #include "mm/character/trail.h"
-#include "mm/database/features.h"
+#include "mm/database/database.h"
 
 typedef struct mm_query_source {
     mm_moment moment;

@@ -30,9 +30,7 @@ typedef struct mm_slot {
     float expected_searches;
 } mm_slot;
 
-/* Takes the arguments of mm_character_select. `played` must last until the schedule has run. A character that
- * is being recorded has selected already when this returns, since its replay will have no others to wait for.
- */
+/* Takes the arguments of mm_character_select. `played` must last until the schedule has run. */
 mm_slot mm_slot_begin(mm_character *character, mm_place shown, float dt, const mm_transform *played);
 
 /* The caller owns all of it. */

@@ -3,8 +3,8 @@
 #ifndef MM_DATABASE_H
 #define MM_DATABASE_H
 
+#include "mm/database/channels.h"
 #include "mm/database/repertoire.h"
-#include "mm/pose/pose.h"
 #include "mm/search/search.h"
 
 /* Its frames are rows `first_row` onward, evenly spaced from 0 to `duration`, both included. */
@@ -40,24 +40,6 @@ typedef struct mm_known_tags {
     uint64_t contexts; /* out of play unless required or favoured */
 } mm_known_tags;
 
-enum {
-    MM_CHANNEL_POSITION,
-    MM_CHANNEL_VELOCITY,
-    MM_CHANNEL_HEADING,
-    MM_CHANNEL_CHARACTER_VELOCITY,
-    MM_CHANNEL_TRAJECTORY_POSITION,
-    MM_CHANNEL_TRAJECTORY_FACING,
-    MM_CHANNEL_CONTACT,
-    MM_CHANNEL_PHASE,
-    MM_CHANNEL_USER
-};
-
-typedef struct mm_channel {
-    int32_t kind, bone, offset, size;
-    uint32_t axes; /* of a vector: 1 keeps x, 2 y, 4 z */
-    float time;
-} mm_channel;
-
 /* A bone's translation is `low` plus `unit` times what is stored. */
 typedef struct mm_translation_track {
     int32_t bone;
@@ -88,7 +70,7 @@ typedef struct mm_database {
     mm_pose_table poses;
     const mm_frame *path;       /* for each row; every clip's starts at the origin */
     const mm_frame *velocities; /* for each row; mm_database_velocities measures them */
-    const uint8_t *contacts;    /* for each row: 1 while the left foot is planted, 2 the right */
+    const uint8_t *contacts;    /* for each row: a bit for each leg, set while it is planted */
     const uint16_t *row_groups; /* for each row */
     const float *features;      /* row_count x dimensions, not normalised */
     const float *weights;       /* for each dimension: its weight over its squared scale */

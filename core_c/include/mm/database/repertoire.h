@@ -5,7 +5,6 @@
 #include "mm/base/geometry.h"
 
 #define MM_MAX_LAYERS 7
-#define MM_FOOTSTEPS 2 /* the first event names are the left and the right footstep */
 
 /* Seconds of a clip. */
 typedef struct mm_span {
@@ -23,8 +22,8 @@ enum {
 
 /* An instant, or one end of a span. Every mark lies before its clip's end. */
 typedef struct mm_mark {
-    float time, until; /* `until` is the end of a span that begins here */
-    int32_t name, kind;
+    float time, until;  /* `until` is the end of a span that begins here */
+    int32_t name, kind; /* the first names are the footsteps, one for each leg */
 } mm_mark;
 
 typedef struct mm_cancel {

@@ -27,21 +27,21 @@ typedef struct mm_foot {
 } mm_foot;
 
 typedef struct mm_feet {
-    mm_foot feet[2];
-    mm_terrain terrain;
     float needed_drop, drop, drop_velocity; /* how much lower the pelvis must be for the feet to reach */
     float orientation;                      /* the warp's, a frame ago */
     bool started;                           /* zeroed, it starts from wherever the animation has the feet */
+    mm_terrain terrain;
+    mm_foot feet[MM_MAX_LEGS];
 } mm_feet;
 
 /* One frame's facts. */
 typedef struct mm_footing {
     const mm_transform *pose; /* blended, and not yet warped */
     const mm_warp *warp;
-    mm_frame step;       /* how the character moved over the ground, as seen from where it was */
-    float animated_turn; /* how much of that turn the animation accounts for */
-    uint8_t contacts, contacts_soon;
-    mm_ground ground[2][2]; /* by foot and probe, in the character's frame */
+    mm_frame step;                   /* how the character moved over the ground, as seen from where it was */
+    float animated_turn;             /* how much of that turn the animation accounts for */
+    uint8_t contacts, contacts_soon; /* a bit for each leg */
+    const mm_ground (*ground)[MM_PROBES]; /* for each leg, in the character's frame */
     float dt;
 } mm_footing;
 

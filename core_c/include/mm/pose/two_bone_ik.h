@@ -1,20 +1,17 @@
-/* Two-bone inverse kinematics for a leg. */
-#ifndef MM_LEG_IK_H
-#define MM_LEG_IK_H
+/* Inverse kinematics for any three joints: a leg, a paw or an arm. */
+#ifndef MM_TWO_BONE_IK_H
+#define MM_TWO_BONE_IK_H
 
 #include "mm/pose/pose.h"
 
-/* Fills in the way that each knee of a rig points. */
-void mm_legs_measure(mm_rig *rig);
+/* Bends a limb so that its `end` bone has the `target` transform, in the character's frame. `placed` is where
+ * the bone `ancestor` is, or for -1 the frame itself. No bone changes length. Near full reach the end falls
+ * short by degrees, so that the middle joint never snaps straight. That joint keeps the way that it points,
+ * turned by `swivel` radians about the line from the upper joint to the end. */
+void mm_two_bone_ik(const mm_rig *rig, const mm_limb *limb, mm_transform *pose, int32_t ancestor,
+                    const mm_transform *placed, const mm_transform *target, float swivel);
 
-/* Bends a leg so that its foot bone has the `target` transform, in the character's frame, where the pelvis
- * has the transform `pelvis`. No bone changes length. Near full reach the foot falls short by degrees, so
- * that the knee never snaps straight. The knee keeps the way that it points, turned by `swivel` radians about
- * the line from hip to ankle. */
-void mm_leg_reach(const mm_rig *rig, mm_transform *pose, int32_t side, const mm_transform *pelvis,
-                  const mm_transform *target, float swivel);
-
-/* How far from the hip a foot can go and still be placed exactly, given how far the animation has it. */
-float mm_leg_easy_reach(float leg_length, float animated_reach);
+/* How far a limb's end can go and still be placed exactly, given how far the animation has it. */
+float mm_easy_reach(float length, float animated_reach);
 
 #endif

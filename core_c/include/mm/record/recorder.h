@@ -1,4 +1,5 @@
-/* Writes down every call that decides what a character plays, so that the calls can be made again.
+/* Writes down every call that decides what a character plays, so that the calls can be made again. It wraps
+ * the character from above: a host that wants a call recorded makes it through mm_request_make.
  *
  * What the body did between two calls is the game's doing, so it is stored and not computed again. Any other
  * change that a host makes to the state, such as restoring a saved one, is noticed and stored as a jump.
@@ -70,15 +71,15 @@ typedef struct mm_outcome {
     bool searched, switched;
 } mm_outcome;
 
-/* On the tape its pointers are NULL. */
+/* On the tape its pointers are NULL, and it ends after the ground of the rig's last leg. */
 typedef struct mm_call {
     double clock; /* seconds of selects since recording began, this one included */
     int32_t database;
     float microseconds;
     mm_request request;
-    mm_input input;
     mm_body body;
     mm_outcome outcome;
+    mm_input input;
 } mm_call;
 
 /* All that a search was given. */
@@ -92,28 +93,32 @@ typedef struct mm_question {
     float query[MM_MAX_DIMENSIONS];
 } mm_question;
 
-/* Zero it, give it two reels, and point a character's `recorder` at it. When one reel is full the other is
- * overwritten, from a keyframe, so the older reel and then the newer are always a whole tape. */
+/* Zero it, give it two buffers, and point a character's `recorder` at it. When one buffer is full the other
+ * is overwritten, from a keyframe, so the older buffer and then the newer are always a whole tape. */
 typedef struct mm_recorder {
-    uint8_t *reels[2]; /* each of `capacity` bytes, aligned to 8 */
+    uint8_t *buffers[2]; /* each of `capacity` bytes, aligned to 8 */
     size_t capacity, used[2];
-    uint32_t turns;  /* the reel being written is turns % 2 */
-    uint32_t missed; /* calls that were larger than a reel */
+    uint32_t turns;  /* the buffer being written is turns % 2 */
+    uint32_t missed; /* calls that were larger than a buffer */
     const mm_database *databases[MM_RECORDED_DATABASES];
     int32_t database_count;
 
     mm_call last;
     mm_question question; /* of `last`, if it searched; its filter points into the tape */
 
-    bool in_call, in_step;
+    bool in_step;
     double keyframe_clock;
     const mm_part *lasting[MM_PART_KINDS];
     const mm_database *left_database;
     mm_character_state left; /* as the last call left it */
 } mm_recorder;
 
-/* Makes the call. Returns the answer to MM_CALL_PLAY, or else 0. */
+/* Makes the call, and records it if the character has a recorder. Returns the answer to MM_CALL_PLAY, or else
+ * 0. */
 int32_t mm_request_make(mm_character *character, const mm_request *request);
+
+/* Move, observe and select, for a character that nothing stands in the way of. */
+void mm_request_update(mm_character *character, float dt);
 
 void mm_body_restore(mm_character_state *state, const mm_body *body);
 

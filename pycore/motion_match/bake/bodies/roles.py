@@ -10,10 +10,8 @@ from motion_match.bake.guesses import Notes
 from motion_match.bake.motion import Parents, ancestors, length, subtree
 from motion_match.bake.names import find_name, read_bone_name
 from motion_match.errors import MotionMatchError, suggestion
+from motion_match.runtime.limbs import ARM, LEG, SIDES
 
-SIDES = ("left", "right")
-LEG = ("thigh", "knee", "foot", "toe")
-ARM = ("arm", "elbow", "hand")
 SIDED = tuple(f"{side}_{part}" for part in LEG + ARM for side in SIDES)
 ROLES = ("root", "hips", "spine", "chest", "head", *SIDED)
 

@@ -1,18 +1,21 @@
 """A schema as users write it, and its compilation to channels."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from motion_match._native.channels import CHANNEL_KINDS
 from motion_match.bake.documents.base import Document, FilePath, Name, Part, folded
 from motion_match.errors import MotionMatchError, suggestion
-from motion_match.runtime.schema import MAX_DIMENSIONS, Channel, Kind, Schema
+from motion_match.runtime.schema import MAX_DIMENSIONS, Channel, Schema
 
 Offset = Annotated[float, Field(ge=-10, le=10)]
 Weight = Annotated[float, Field(ge=0, le=1e6)]
-_OF_A_BONE = ("position", "velocity", "heading")
-_OF_THE_TRAJECTORY = ("trajectory_position", "trajectory_facing")
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[*CHANNEL_KINDS]
 
 
 class ChannelEntry(Part):
@@ -37,25 +40,26 @@ class ChannelEntry(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.kind in _OF_A_BONE and not self.bone:
+        traits = CHANNEL_KINDS[self.kind]
+        if traits.source == "pose" and not self.bone:
             raise ValueError(f'a {self.kind} channel needs a "bone": a role or a bone name.')
-        if self.kind not in _OF_A_BONE and self.bone:
+        if traits.source != "pose" and self.bone:
             raise ValueError(f'a {self.kind} channel has no "bone". Remove it.')
         if self.time is not None and self.times is not None:
             raise ValueError('give "time" or "times", not both.')
-        if self.kind in _OF_THE_TRAJECTORY and self.time is None and self.times is None:
+        if traits.needs_time and self.time is None and self.times is None:
             raise ValueError('a trajectory needs "times", such as [0.2, 0.4, 0.6].')
-        if self.kind == "user" and not self.name:
+        if traits.source == "game" and not self.name:
             raise ValueError('a user channel needs a "name".')
-        if self.kind != "user" and self.size:
+        if traits.size != "own" and self.size:
             raise ValueError('only a user channel has a "size". Choose components with "axes".')
-        if self.kind in ("contact", "phase", "user") and self.axes:
+        if traits.size != "axes" and self.axes:
             raise ValueError(f'a {self.kind} channel has no "axes". Remove them.')
         return self
 
     def compile(self) -> list[Channel]:
         name = self.name or (f"{self.bone}_{self.kind}" if self.bone else self.kind)
-        axes = self.axes or ("xz" if self.kind in _OF_THE_TRAJECTORY else "xyz")
+        axes = self.axes or CHANNEL_KINDS[self.kind].axes
         return [
             Channel(name, self.kind, self.weight, self.bone or "", time, axes, self.size or 1)
             for time in self.times or (self.time or 0.0,)

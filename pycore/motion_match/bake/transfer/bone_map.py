@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motion_match.bake.bodies.anatomy import Anatomy
-from motion_match.bake.bodies.roles import ROLES, SIDES
+from motion_match.bake.bodies.roles import ROLES
 from motion_match.bake.motion import ancestors
 from motion_match.bake.names import read_bone_name
+from motion_match.runtime.limbs import SIDES
 
 _CHAINS = [("hips", "chest"), ("chest", "head"), *(("chest", f"{side}_arm") for side in SIDES)]
 

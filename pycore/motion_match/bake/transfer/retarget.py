@@ -7,7 +7,6 @@ import numpy as np
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
 from motion_match.bake.bodies.body import Body
-from motion_match.bake.bodies.roles import ARM, LEG, SIDES
 from motion_match.bake.clips.clip_preparation import Performance
 from motion_match.bake.motion import (
     GROUND,
@@ -21,6 +20,7 @@ from motion_match.bake.motion import (
 )
 from motion_match.bake.transfer.bone_map import map_bones, shares_names
 from motion_match.bake.transfer.leg_fitting import fit_legs
+from motion_match.runtime.limbs import ARM, LEG, SIDES
 
 
 class Retarget:

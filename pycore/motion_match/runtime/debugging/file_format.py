@@ -14,7 +14,7 @@ MAX_BYTES = MAX_MEGABYTES << 20
 _LARGEST_MANIFEST = 1 << 24
 _HEADER = FileHeader(
     MAGIC,
-    version=1,
+    version=2,
     parts=2,
     noun="recording",
     remedy="Use a whole .mmrec file, as the debugger's Save button writes.",

@@ -3,7 +3,7 @@
 from motion_match._native import tape
 from motion_match.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.crowd import Member
 from motion_match.runtime.database import Database
 from motion_match.runtime.debugging import file_format
@@ -21,14 +21,14 @@ class Recorder:
     It holds at most `megabytes`. When that is full, the older half is let go.
     """
 
-    def __init__(self, character: Controls, megabytes: float = 256) -> None:
+    def __init__(self, character: Animator, megabytes: float = 256) -> None:
         size = arguments.number("megabytes", megabytes, 1, file_format.MAX_MEGABYTES) * _MEGABYTE
         self._handle = tape.RecorderHandle(int(size))
         self._known: dict[int, tuple[Database, Catalogue]] = {}
         self._character = _require_character(character)
         self._follow(character)
 
-    def _follow(self, character: Controls) -> None:
+    def _follow(self, character: Animator) -> None:
         """Goes on with the same recording, of this character."""
         _require_character(character)
         self.stop()
@@ -87,8 +87,8 @@ class Recorder:
         return [database for database, _ in self._played()]
 
 
-def _require_character(character: Controls) -> Controls:
-    if not isinstance(character, Controls):
+def _require_character(character: Animator) -> Animator:
+    if not isinstance(character, Animator):
         raise MotionMatchError(f"{character!r} is not a character. Pass a Character.")
     if isinstance(character, Member):
         raise MotionMatchError("a member of a crowd cannot be recorded. Give its input to a Character.")

@@ -11,8 +11,8 @@ from motion_match.runtime.database import Database, require_database
 from motion_match.runtime.debugging.catalogue import Catalogue
 from motion_match.runtime.debugging.explanation import Explanation, explain
 from motion_match.runtime.debugging.recording import Recording
+from motion_match.runtime.debugging.replayer import Replayer
 from motion_match.runtime.debugging.scene import Scene, scene_of
-from motion_match.runtime.debugging.understudy import Understudy
 from motion_match.runtime.pose import Pose
 from motion_match.runtime.selection import Selection
 
@@ -44,7 +44,7 @@ class Comparison:
     """Both count the switches inside frames, and not those that a request made."""
 
 
-def _stand_ins(recording: Recording, given: Sequence[Database]) -> list[Database]:
+def _substitutes(recording: Recording, given: Sequence[Database]) -> list[Database]:
     """A database for each of the recording's: the same bake if that was given, or else the next other one."""
     played = dict.fromkeys(catalogue.checksum for catalogue in recording._catalogues)
     found = {each.checksum: each for each in map(require_database, given) if each.checksum in played}
@@ -74,14 +74,14 @@ class Replay:
     ) -> None:
         if not isinstance(recording, Recording):
             raise MotionMatchError(f"{recording!r} is not a recording. Get one from `Recording.load`.")
-        self.recording, stand_ins = recording, _stand_ins(recording, databases)
-        Selection(weights=weights or {}).check(stand_ins)
+        self.recording, substitutes = recording, _substitutes(recording, databases)
+        Selection(weights=weights or {}).check(substitutes)
         settings.to_c(values)
-        self.altered = bool(weights or values) or list(map(Catalogue.of, stand_ins)) != [
+        self.altered = bool(weights or values) or list(map(Catalogue.of, substitutes)) != [
             *recording._catalogues
         ]
         """Whether anything differs from the recorded run."""
-        self._understudy = Understudy(recording, stand_ins, dict(weights or {}), values)
+        self._replayer = Replayer(recording, substitutes, dict(weights or {}), values)
         self._calls: Iterator[tape.Call] = iter(())
         self._frame = len(recording)
         self.seek(0)
@@ -93,26 +93,26 @@ class Replay:
 
     @property
     def database(self) -> Database:
-        return self._understudy.database
+        return self._replayer.database
 
     @property
     def clip(self) -> str:
-        return self.database.clips[int(self._understudy.handle.state.matcher.at.clip)].name
+        return self.database.clips[int(self._replayer.handle.state.matcher.at.clip)].name
 
     @property
     def time(self) -> float:
-        return float(self._understudy.handle.state.matcher.at.time)
+        return float(self._replayer.handle.state.matcher.at.time)
 
     @property
     def pose(self) -> Pose:
         """As shown, in the character's frame."""
-        return Pose(self.database.skeleton, self.database._view, self._understudy.handle.shown_pose())
+        return Pose(self.database.skeleton, self.database._view, self._replayer.handle.shown_pose())
 
     def explain(self, count: int = 5) -> Explanation:
-        return explain(self._understudy.handle, self.database, count)
+        return explain(self._replayer.handle, self.database, count)
 
     def scene(self) -> Scene:
-        return scene_of(self._understudy.handle, self.database)
+        return scene_of(self._replayer.handle, self.database)
 
     def seek(self, frame: int) -> None:
         """Goes to the end of a frame, forward or back. An altered replay goes back by starting again."""
@@ -126,11 +126,11 @@ class Replay:
 
     def _wind(self, start: int, frames_before: int) -> None:
         self._calls, self._frame = tape.calls(self.recording._tape, start), frames_before - 1
-        self._understudy.forget()
+        self._replayer.forget()
 
     def _step(self) -> tape.Call:
         while True:
-            self._understudy.make(call := next(self._calls))
+            self._replayer.make(call := next(self._calls))
             if call.kind == "select":
                 self._frame += 1
                 return call
@@ -141,7 +141,7 @@ class Replay:
         identical, recorded, replayed = True, 0, 0
         differences: list[Difference] = []
         for _ in range(len(self.recording)):
-            call, recorder = self._step(), self._understudy.recorder
+            call, recorder = self._step(), self._replayer.recorder
             then, now = call.c.outcome, recorder.c.last.outcome
             clip = self.recording._catalogues[call.c.database].clips[then.at.clip][0]
             same = (clip, then.at.time, then.cost) == (self.clip, now.at.time, now.cost)

@@ -1,13 +1,12 @@
 """What a debugger draws: the two trajectories and the feet, in the world."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 from motion_match._native import explain
 from motion_match._native.character import CharacterHandle, Place, vector
 from motion_match.runtime.database import Database
-from motion_match.runtime.pose import Pose
+from motion_match.runtime.pose import Pose, in_world
 from motion_match.runtime.skeleton import Vector
 
 _STEPS = 12
@@ -43,33 +42,28 @@ class Scene:
     matched: tuple[PathPoint, ...]
     """Where the playing clip leads."""
     feet: tuple[Foot, ...]
-    """Left and right; none if the skeleton has no legs."""
-
-
-def _in_world(origin: Vector, yaw: float, local: Vector) -> Vector:
-    (x, y, z), (left, up, front), sine, cosine = origin, local, math.sin(yaw), math.cos(yaw)
-    return x + cosine * left + sine * front, y + up, z + cosine * front - sine * left
+    """One for each leg, left and right first; none if IK cannot bend them."""
 
 
 def _feet(character: CharacterHandle, database: Database) -> tuple[Foot, ...]:
     rig, state = character.pointer.database.rig, character.state
-    if not rig.has_legs:
+    if not rig.legs_bend:
         return ()
     pose = Pose(database.skeleton, database._view, character.shown_pose())
 
     def foot(leg: Any, lock: Any, contact: bool) -> Foot:
-        local = pose.bone_position(database.skeleton.bones[leg.toe].name)
-        toe = _in_world(vector(state.place), state.place.yaw, local)
-        animated = _in_world(toe, state.place.yaw, (-lock.offset.x, 0, -lock.offset.z))
+        local = pose.bone_position(database.skeleton.bones[leg.tip].name)
+        toe = in_world(vector(state.place), state.place.yaw, local)
+        animated = in_world(toe, state.place.yaw, (-lock.offset.x, 0, -lock.offset.z))
         return Foot(toe, contact, lock.locked, animated)
 
     contacts = database.contacts(explain.playing_row(character))
-    return tuple(foot(rig.legs[side], state.feet.feet[side].lock, contacts[side]) for side in (0, 1))
+    return tuple(foot(rig.limbs[leg], state.feet.feet[leg].lock, down) for leg, down in enumerate(contacts))
 
 
 def scene_of(character: CharacterHandle, database: Database) -> Scene:
     channels = database.schema.channels
-    compared = {round(c.time, 4) for c in channels if c.kind.startswith("trajectory") and c.time > 0}
+    compared = {round(c.time, 4) for c in channels if c._traits.source == "trajectory" and c.time > 0}
     horizon = max(compared, default=_USUAL_HORIZON)
     times = sorted(compared | {round(horizon * step / _STEPS, 4) for step in range(_STEPS + 1)})
 

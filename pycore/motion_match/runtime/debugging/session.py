@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from motion_match._native import tape
-from motion_match.runtime.controls import Controls
+from motion_match.runtime.animator import Animator
 from motion_match.runtime.debugging import history
 from motion_match.runtime.debugging.explanation import VERDICTS, Candidate
 from motion_match.runtime.debugging.recorder import Recorder
@@ -33,7 +33,7 @@ def _described(candidate: Candidate) -> dict[str, Any]:
 class Session:
     """Call `poll` after each frame."""
 
-    def __init__(self, character: Controls, megabytes: float) -> None:
+    def __init__(self, character: Animator, megabytes: float) -> None:
         self.recorder, self.character = Recorder(character, megabytes), character
         self.replay: Replay | None = None
         """While it is scrubbing."""
@@ -42,7 +42,7 @@ class Session:
         self._switches = 0
         self._spent = {searched: deque[float](maxlen=_TIMED_FRAMES) for searched in (False, True)}
 
-    def follow(self, character: Controls) -> None:
+    def follow(self, character: Animator) -> None:
         self.recorder._follow(character)
         self.character = character
 

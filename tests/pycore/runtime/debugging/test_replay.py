@@ -240,7 +240,7 @@ def test_fields_and_parts_of_another_release_are_matched_by_name(saved):
 def test_the_file_is_as_documented(saved):
     data = saved.read_bytes()
     magic, version, checksum, size, manifest_size, tape_size = struct.unpack_from("<8sIIQQQ", data)
-    assert (magic, version, checksum, size) == (b"\x89MMREC\n\x1a", 1, zlib.crc32(data[16:]), len(data))
+    assert (magic, version, checksum, size) == (b"\x89MMREC\n\x1a", 2, zlib.crc32(data[16:]), len(data))
     assert json.loads(data[40 : 40 + manifest_size])["databases"][0]["checksum"] == fighter.DB.checksum
     assert len(zlib.decompress(data[40 + manifest_size :])) == tape_size
 
@@ -252,7 +252,7 @@ def test_the_file_is_as_documented(saved):
         (lambda data: data[:20], "ends inside its header"),
         (lambda data: data[:-1], "should hold"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
-        (lambda data: data[:8] + b"\2" + data[9:], "Upgrade Motion Match"),
+        (lambda data: data[:8] + b"\3" + data[9:], "Upgrade Motion Match"),
         (lambda data: b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (lambda data: file_format.pack({}, b""), "do not fit"),
     ],

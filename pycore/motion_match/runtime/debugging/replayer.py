@@ -18,7 +18,7 @@ _TAPE_BYTES = 1 << 22
 """Its own recorder serves only to explain and compare the latest call."""
 
 
-class Understudy:
+class Replayer:
     def __init__(
         self,
         recording: Recording,

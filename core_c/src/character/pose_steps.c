@@ -1,0 +1,112 @@
+/* What comes between the blended pose and the one that is shown. Each step keeps its own state in the
+ * character, advances it once in a select, and is applied at every show. */
+#include "mm/base/algebra.h"
+#include "private.h"
+
+static const float SOON = 0.2f;  /* seconds in which most of a step can be taken */
+static const float LATER = 0.6f; /* seconds by which a start or a turn is mostly done */
+
+static void apply_layers(const mm_character *character, mm_transform *pose) {
+    mm_layers_apply(&character->state.actions, character->database, pose);
+}
+
+static void update_warp(mm_character *character, const mm_selecting *selecting) {
+    mm_character_state *state = &character->state;
+    const mm_movement *movement = &state->movement;
+    /* Under root motion the body goes as the warps make it go, so they aim at the steering instead. */
+    bool follows_body = character->settings.movement == MM_MOVEMENT_CONTROLLER || movement->held_seconds > 0;
+    mm_vec3 wanted =
+        vec3_turn(follows_body ? movement->real_velocity : movement->steering.velocity, -state->place.yaw);
+    mm_playhead later = mm_playhead_after(character->database, state->matcher.at, LATER);
+    mm_mismatch mismatch = {
+        .animated = state->root_velocity.position,
+        .wanted = wanted,
+        .animated_speed_later =
+            vec3_length(vec3_flat(mm_playhead_velocity(character->database, later).position)),
+        .wanted_speed_later = vec3_length(movement->held_seconds > 0 ? wanted : selecting->goal.velocity),
+        .unevenness = mm_terrain_unevenness(&state->feet.terrain, character->database->rig.leg_length),
+    };
+    if (character_is_flying(character) || body_move(character))
+        mismatch = (mm_mismatch){0};
+    mm_warp_update(&state->warp, &character->settings, &character->database->rig, &mismatch, selecting->dt);
+}
+
+static void apply_warp(const mm_character *character, mm_transform *pose) {
+    mm_warp_pose(&character->state.warp, &character->database->rig, pose);
+}
+
+static void update_gaze(mm_character *character, const mm_selecting *selecting) {
+    mm_gaze_update(&character->state.gaze, character->input.look, character->state.place.yaw, selecting->dt);
+}
+
+static void apply_gaze(const mm_character *character, mm_transform *pose) {
+    mm_gaze_pose(&character->state.gaze, &character->database->rig, pose);
+}
+
+static bool has_leg_ik(const mm_character *character) {
+    const mm_settings *settings = &character->settings;
+    return !character->input.coarse &&
+           (settings->foot_lock || settings->ground_placement || settings->stride_warping);
+}
+
+static void update_feet(mm_character *character, const mm_selecting *selecting) {
+    mm_character_state *state = &character->state;
+    const mm_database *database = character->database;
+    if (!has_leg_ik(character)) {
+        if (state->feet.started)
+            state->feet = (mm_feet){0};
+        return;
+    }
+    bool flying = character_is_flying(character), placed = character->settings.ground_placement && !flying;
+    mm_ground ground[MM_MAX_LEGS][MM_PROBES];
+    for (int32_t leg = 0; leg < database->rig.leg_count; leg++)
+        for (int32_t probe = 0; probe < MM_PROBES; probe++) {
+            const mm_ground *seen = &character->input.ground[leg][probe];
+            ground[leg][probe] = placed && seen->found
+                                     ? (mm_ground){true, (float)((double)seen->height - state->place.y),
+                                                   vec3_turn(seen->normal, -state->place.yaw)}
+                                     : (mm_ground){0};
+        }
+    mm_playhead soon = mm_playhead_after(database, state->matcher.at, SOON);
+    mm_footing footing = {.pose = pose_of(character),
+                          .warp = &state->warp,
+                          .step = selecting->step,
+                          .animated_turn = state->root_velocity.yaw * state->last_seconds,
+                          .contacts =
+                              flying ? 0 : database->contacts[mm_playhead_row(database, state->matcher.at)],
+                          .contacts_soon = flying ? 0 : database->contacts[mm_playhead_row(database, soon)],
+                          .ground = ground,
+                          .dt = selecting->dt};
+    mm_feet_update(&state->feet, &database->rig, &character->settings, &footing);
+}
+
+static void apply_feet(const mm_character *character, mm_transform *pose) {
+    mm_feet_pose(&character->state.feet, &character->database->rig, pose);
+}
+
+static const struct {
+    void (*update)(mm_character *character, const mm_selecting *selecting); /* or NULL */
+    void (*apply)(const mm_character *character, mm_transform *pose);
+} STEPS[] = {
+    {NULL, apply_layers},
+    {update_warp, apply_warp},
+    {update_gaze, apply_gaze},
+    {update_feet, apply_feet},
+};
+
+void character_update_steps(mm_character *character, const mm_selecting *selecting) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++)
+        if (STEPS[i].update)
+            STEPS[i].update(character, selecting);
+}
+
+void mm_character_show(const mm_character *character, const mm_transform *played, mm_transform *out) {
+    copy_pose(character, out, played ? played : pose_of(character));
+    if (played)
+        mm_transition_apply(&character->state.transition, blends_of(character), bone_count(character),
+                            &character->settings, out);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++)
+        STEPS[i].apply(character, out);
+}

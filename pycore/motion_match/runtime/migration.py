@@ -1,0 +1,17 @@
+"""Brings the manifest of an earlier version of the database up to date, as the file is opened."""
+
+from dataclasses import asdict
+from typing import Any
+
+from motion_match.runtime.limbs import arms_of, legs_of
+
+
+def from_version_1(manifest: dict[str, Any]) -> None:
+    """It has two legs, listed only if IK bends both, and no arms."""
+    skeleton = manifest["skeleton"]
+    roles, parents = skeleton["roles"], [bone["parent"] for bone in skeleton["bones"]]
+    sides = {role: bone for role, bone in roles.items() if role.rpartition("_")[0] in ("", "left", "right")}
+    skeleton["legs"] = list(map(asdict, legs_of(sides, parents)))
+    skeleton["arms"] = list(map(asdict, arms_of(sides, parents)))
+    for channel in manifest["schema"]["channels"]:
+        channel["leg_count"] = 2
