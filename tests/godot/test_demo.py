@@ -91,6 +91,11 @@ def test_before_set_up_every_script_parses_and_the_command_is_shown(godot, tmp_p
     assert "python3 tools/dev.py demo" in run.log
 
 
+def test_the_settings_are_as_the_editor_saves_them_when_it_opens(demo):
+    demo.run("check(ProjectSettings.save() == OK)")
+    assert (demo.folder / "project.godot").read_text() == (ROOT / "demo_project/project.godot").read_text()
+
+
 def test_with_no_display_it_plays_fitting_clips_on_a_scripted_stick(demo):
     log = demo.launch("--fixed-fps", "60", "--quit-after", "900").log
     legs = {
