@@ -2,6 +2,7 @@ import copy
 import json
 import random
 
+import meshoptimizer
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,6 +12,8 @@ from scipy.spatial.transform import Rotation
 
 from motion_match import assets
 from motion_match.assets import quaternions
+from motion_match.assets.gltf.accessors import Accessors
+from motion_match.assets.gltf.document import Document
 from motion_match.errors import MotionMatchError
 from tests.pycore.assets.gltf_files import Gltf, leg, played, swinging_leg, world_positions
 
@@ -253,6 +256,24 @@ def test_gltfpacks_knight_moves_as_the_original(data, packing):
         expected, found = (played(asset, [0.1, 0.4], index) for asset in (original, packed))
         for bone in ("toes.l", "hand.r"):
             np.testing.assert_allclose(found[bone], expected[bone], atol=0.005, err_msg=clip.name)
+
+
+@pytest.mark.parametrize(("dtype", "bits"), [("u1", 8), ("u1", 6), ("u2", 16), ("u2", 10)])
+def test_meshopts_color_filter_gives_the_colours_back(tmp_path, dtype, bits):
+    colors = np.array([[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0.5], [1, 1, 1, 1], [0.2, 0.7, 0.4, 0.3]])
+    red, green, blue, alpha = np.rint(colors * (2**bits - 1)).astype(int).T
+    co = np.trunc((red - blue) / 2).astype(int)
+    cg = np.trunc((green - blue - co) / 2).astype(int)
+    stored = np.stack([blue + co + cg, co, cg, alpha >> 1 | 1 << bits - 1], axis=1).astype(dtype)
+    stride, gltf = stored[0].nbytes, leg()
+    packed = bytes(meshoptimizer.encode_vertex_buffer(stored, 5, stride))
+    fields = {"buffer": 0, "byteLength": len(packed), "byteStride": stride, "count": 5}
+    extension = {"KHR_meshopt_compression": fields | {"mode": "ATTRIBUTES", "filter": "COLOR"}}
+    gltf.view(packed)
+    index = gltf.accessor(np.zeros_like(stored), dtype, normalized=True)
+    gltf.json["bufferViews"][-1]["extensions"] = extension
+    found = Accessors(Document(gltf.save(tmp_path / "a.glb"))).floats(index)
+    np.testing.assert_allclose(found, colors, atol=2.5 / (2**bits - 1))
 
 
 def test_damaged_meshopt_data_is_refused(data, tmp_path):

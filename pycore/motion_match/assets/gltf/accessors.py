@@ -1,5 +1,6 @@
 """Accessors as arrays: strided, sparse, normalised and meshopt-compressed."""
 
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,13 @@ COMPONENT_TYPES: dict[int, np.dtype[Any]] = {
     for code, name in {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}.items()
 }
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_FILTER_STRIDES: dict[str, Container[int]] = {
+    "NONE": range(4, 257, 4),
+    "EXPONENTIAL": range(4, 257, 4),
+    "OCTAHEDRAL": (4, 8),
+    "QUATERNION": (8,),
+    "COLOR": (4, 8),
+}
 
 
 class Accessors:
@@ -85,8 +93,7 @@ class Accessors:
         count, stride = _size(packed, "count"), _size(packed, "byteStride")
         mode, filter_name = packed["mode"], packed.get("filter", "NONE")
         # The library asserts on these, which would end the process.
-        strides = {"NONE": range(4, 257, 4), "EXPONENTIAL": range(4, 257, 4), "OCTAHEDRAL": (4, 8)}
-        allowed = {**strides, "QUATERNION": (8,)}[filter_name] if mode == "ATTRIBUTES" else (2, 4)
+        allowed = _FILTER_STRIDES[filter_name] if mode == "ATTRIBUTES" else (2, 4)
         if stride not in allowed or (mode == "TRIANGLES" and count % 3):
             raise ValueError("its meshopt stride or count is not valid")
         self._spend(count * stride // 4)
@@ -105,6 +112,7 @@ class Accessors:
                 "OCTAHEDRAL": meshoptimizer.decode_filter_oct,
                 "QUATERNION": meshoptimizer.decode_filter_quat,
                 "EXPONENTIAL": meshoptimizer.decode_filter_exp,
+                "COLOR": _decode_colors,
             }[filter_name](values, count, stride)
         return memoryview(values.tobytes())
 
@@ -112,6 +120,18 @@ class Accessors:
         """Counts every use, since a small file can name one large accessor many times."""
         self._decoded += values
         limits.check(self._document.path, self._decoded, limits.VALUES, "numbers to decode")
+
+
+def _decode_colors(values: NDArray[Any], count: int, stride: int) -> NDArray[Any]:
+    """meshopt's COLOR filter, which the library lacks: YCoCg, with as many bits as alpha's top bit says."""
+    unsigned = np.frombuffer(values.tobytes(), f"<u{stride // 4}").reshape(count, 4)
+    luma, marked = unsigned[:, [0, 3]].T.astype(np.int32)
+    orange, green = unsigned.view(f"<i{stride // 4}")[:, 1:3].T.astype(np.int32)
+    full = (1 << np.frexp(np.maximum(marked, 1))[1]) - 1
+    alpha = marked & (full >> 1)
+    rgba = [luma + orange - green, luma + green, luma - orange - green, alpha << 1 | alpha & 1]
+    scaled = np.clip(np.stack(rgba, axis=1) / full[:, None], 0, 1) * np.iinfo(unsigned.dtype).max
+    return np.asarray(scaled + 0.5, unsigned.dtype)
 
 
 def _size(item: Json, key: str, default: int | None = None) -> int:
