@@ -1,14 +1,17 @@
+import io
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from motion_match import assets
+from motion_match.assets.loading import load_document
 from motion_match.bake import pipeline
 from motion_match.bake.export import export_glb
 from motion_match.errors import MotionMatchError
-from tests import mannequin
+from tests import mannequin, sprite_sheets
 from tests.godot.assets.imported import assert_plays_alike, import_and_play
 from tests.pycore.assets.gltf_files import Gltf, leg, played, swinging_leg
 
@@ -109,3 +112,13 @@ def test_a_damaged_fbx_is_named_among_good_ones(data, tmp_path):
 def test_collada_is_read_through_the_editor():
     asset = assets.load(Path(__file__).with_name("slide.dae"))
     np.testing.assert_allclose(played(asset, [0.5])["Knee"], [[0, 0.5, 1]], atol=1e-4)
+
+
+@pytest.mark.usefixtures("godot")
+def test_a_collada_model_keeps_its_textures(tmp_path):
+    (tmp_path / "my maps").mkdir()
+    sprite_sheets.drawing(0).save(tmp_path / "my maps/skin.png")
+    document = load_document(Path(shutil.copy(Path(__file__).with_name("painted.dae"), tmp_path)))
+    view = document.item("bufferViews", document.item("images", 0)["bufferView"])
+    with Image.open(io.BytesIO(document.buffer(0)[view["byteOffset"] :][: view["byteLength"]])) as image:
+        assert image.getpixel((5, 9)) == sprite_sheets.drawing(0).getpixel((5, 9))

@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 
 from motion_match import assets
 from motion_match.errors import MotionMatchError
+from tests.pycore.assets.gltf_files import swinging_leg
 
 
 def test_a_folder_gives_its_animation_files_sorted_and_each_once(tmp_path):
@@ -40,3 +43,25 @@ def test_a_misspelt_file_gets_a_suggestion(tmp_path):
     (tmp_path / "Walk.bvh").touch()
     with pytest.raises(MotionMatchError, match=r'no such file. Did you mean "Walk\.bvh"'):
         assets.load(tmp_path / "wlak.bvh")
+
+
+@pytest.mark.parametrize(("libraries", "runs"), [([], 1), (["rig.blend"], 2)])
+def test_a_blend_that_links_to_others_is_converted_each_time(tmp_path, monkeypatch, libraries, runs):
+    """Our script runs against a stand-in for the little of Blender that it uses."""
+    glb, log, blender = swinging_leg().save(tmp_path / "a.glb"), tmp_path / "log", tmp_path / "blender"
+    blender.write_text(f"""#!{sys.executable}
+import shutil, sys
+from types import SimpleNamespace as Of
+export = Of(gltf=lambda filepath, **options: shutil.copy({str(glb)!r}, filepath))
+sys.modules["bpy"] = Of(
+    context=Of(object=None), app=Of(version=(4, 0)), data=Of(libraries={libraries}),
+    ops=Of(export_scene=export))
+exec(sys.argv[sys.argv.index("--python-expr") + 1])
+print("ran", file=open({str(log)!r}, "a"))
+""")
+    blender.chmod(0o755)
+    monkeypatch.setenv("BLENDER", str(blender))
+    monkeypatch.setenv("MOTION_MATCH_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "a.blend").write_bytes(b"BLENDER")
+    assert [assets.load(tmp_path / "a.blend").clips[0].name for _ in range(2)] == ["Swing", "Swing"]
+    assert log.read_text().count("ran") == runs

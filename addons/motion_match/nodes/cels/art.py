@@ -7,7 +7,7 @@ from typing import Any
 from addons.motion_match.bridge import Object, Rect2, Vector2i
 from addons.motion_match.bridge.classes import AtlasTexture, Image, ImageTexture
 from addons.motion_match.nodes.cels.project_files import ProjectFiles
-from motion_match.cels.atlases import Sprite, beside, open_atlas
+from motion_match.cels.atlases import Sprite, beside, open_atlas, owned
 from motion_match.cels.model import AtlasReference
 from motion_match.errors import MotionMatchError
 
@@ -21,7 +21,8 @@ class Art:
 
     def __init__(self, graph_path: str, reference: AtlasReference, cels: Iterable[str]) -> None:
         self._files = ProjectFiles()
-        atlas = open_atlas(self._files, beside(graph_path, reference.path), reference.grid)
+        path = owned(self._files, graph_path, beside(graph_path, reference.path))
+        atlas = open_atlas(self._files, path, reference.grid)
         self._sprites = {cel: atlas.sprites[cel] for cel in cels if cel in atlas.sprites}
         self._textures: dict[tuple[Sprite, bool], Object] = {}
         for sprite in self._sprites.values():

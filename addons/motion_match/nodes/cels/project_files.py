@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 
 from addons.motion_match.bridge import Object, read_file
-from addons.motion_match.bridge.classes import DirAccess, FileAccess, Image, ImageTexture, ResourceLoader
+from addons.motion_match.bridge.classes import (
+    DirAccess,
+    FileAccess,
+    Image,
+    ImageTexture,
+    ProjectSettings,
+    ResourceLoader,
+)
 from motion_match.cels.atlases import IMAGE_SUFFIXES
 from motion_match.errors import MotionMatchError
+from motion_match.ownership import owns
 
 _DEEPEST_FOLDER = 16
-_TEXTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".svg", ".dds", ".ktx", ".exr", ".hdr")
+TEXTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".svg", ".dds", ".ktx", ".exr", ".hdr")
 
 
 class ProjectFiles:
@@ -17,6 +25,19 @@ class ProjectFiles:
     def __init__(self) -> None:
         self._textures: dict[str, Object] = {}
         self._pixels: dict[str, Object] = {}
+
+    def may_name(self, owner: str, path: str) -> bool:
+        scheme, _, inside = path.replace("\\", "/").rpartition("://")
+        if not scheme:
+            return "://" not in owner and owns(owner, path)
+        if scheme not in ("res", "user", "uid") or ".." in inside.split("/") or inside.startswith("/"):
+            return False
+        # An exported game has no project folder, and so no links that lead out of it.
+        folder = str(ProjectSettings.globalize_path("res://"))
+        if scheme != "res" or not folder:
+            return ":" not in inside
+        owners = (f"{folder}project.godot", str(ProjectSettings.globalize_path(owner)))
+        return any(owns(each, folder + inside) for each in owners)
 
     def is_file(self, path: str) -> bool:
         return bool(FileAccess.file_exists(path) or ResourceLoader.exists(path))
@@ -50,7 +71,7 @@ class ProjectFiles:
 
     def _load(self, path: str) -> Object:
         """Godot's loader runs the scripts in a resource, and follows any `.remap` file beside an image."""
-        if not path.lower().endswith(_TEXTURE_SUFFIXES):
+        if not path.lower().endswith(TEXTURE_SUFFIXES):
             raise MotionMatchError(f"{path}: this is not an image. Name a file such as a .png.")
         texture: Object | None = None
         if path.startswith("res://") and ".." not in path.split("/") and ResourceLoader.exists(path):

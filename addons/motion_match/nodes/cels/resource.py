@@ -16,10 +16,10 @@ from addons.motion_match.bridge import (
     virtual,
 )
 from addons.motion_match.nodes.cels.art import Art
-from addons.motion_match.nodes.cels.project_files import ProjectFiles
+from addons.motion_match.nodes.cels.project_files import TEXTURE_SUFFIXES, ProjectFiles
 from addons.motion_match.nodes.cels.tables import Looks, Names
 from motion_match.cels import CelGraph
-from motion_match.cels.atlases import beside, open_atlas
+from motion_match.cels.atlases import beside, open_atlas, owned
 from motion_match.cels.parse import DEPTH_LIMIT, parse
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.json_files import decode_text, parse_json
@@ -120,15 +120,20 @@ class CelGraphLoader(FileLoader):
 
     @virtual
     def _get_dependencies(self, path: str, add_types: bool) -> list[str]:
-        """The atlas and its images, so that an export of chosen scenes takes them along."""
+        """The atlas and its images, so that an export of chosen scenes takes them along.
+
+        An export packs whatever is listed, so only what proves to be the project's art is.
+        """
         found: set[str] = set()
         files = ProjectFiles()
         with suppress(MotionMatchError):
             definitions, _ = parse(parse_json(decode_text(read_file(path)), path, depth_limit=DEPTH_LIMIT))
             for reference in filter(None, (definition.atlas for definition in definitions)):
-                atlas = beside(path, reference.path)
-                if not files.is_folder(atlas):
+                atlas = owned(files, path, beside(path, reference.path))
+                images = {atlas}
+                if reference.grid is None and (files.is_file(atlas) or files.is_folder(atlas)):
+                    images = {sprite.image for sprite in open_atlas(files, atlas).frames}
+                if reference.grid is None and not files.is_folder(atlas):
                     found.add(atlas)
-                if reference.grid is None:
-                    found.update(sprite.image for sprite in open_atlas(files, atlas).frames)
-        return sorted(found)
+                found.update(image for image in images if image.lower().endswith(TEXTURE_SUFFIXES))
+        return sorted(each for each in found if each.startswith(("res://", "uid://")))

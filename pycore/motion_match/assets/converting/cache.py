@@ -46,7 +46,8 @@ def converted(sources: Sequence[Path], *, textures: bool = False) -> Iterator[di
         for source, result in results.items():
             if isinstance(result, Path):
                 glbs[source] = result
-                if not textures:
+                # The hash does not cover the libraries that a .blend links to.
+                if not textures and not Path(f"{result}.linked").exists():
                     _keep(result, entries[source])
         for source, result in results.items():
             if isinstance(result, str):

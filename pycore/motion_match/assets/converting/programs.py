@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from motion_match.assets.converting.textures import check_fbx, copy_collada
 from motion_match.engine import find_godot
 from motion_match.errors import MotionMatchError
 
@@ -20,6 +21,8 @@ import bpy, sys
 target, textures = sys.argv[-2:]
 if bpy.context.object and bpy.context.object.mode != "OBJECT":
     bpy.ops.object.mode_set(mode="OBJECT")
+if bpy.data.libraries:
+    open(target + ".linked", "w").close()
 grouping = {"export_animation_mode": "ACTIONS"} if bpy.app.version >= (3, 6) else {"export_nla_strips": True}
 bpy.ops.export_scene.gltf(
     filepath=target, export_format="GLB", export_yup=True, export_apply=True, export_def_bones=False,
@@ -39,8 +42,11 @@ def convert_with_godot(sources: Sequence[Path], folder: Path, *, textures: bool)
     for number, source in enumerate(sources):
         name = source.absolute().as_posix()
         if source.suffix.lower() != ".fbx":
-            # Only the editor reads the other formats, and only inside a project.
-            name = f"res://{Path(shutil.copyfile(source, folder / f'{number}{source.suffix.lower()}')).name}"
+            # Only the editor reads Collada, and only inside a project.
+            copy_collada(source, folder / f"{number}.dae", textures=textures)
+            name = f"res://{number}.dae"
+        elif textures:
+            check_fbx(source)
         jobs.append({"source": name, "target": f"res://{number}.glb"})
     # Keeps the run out of the user's editor settings. On macOS, Godot reads none of these.
     homes = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA")

@@ -17,11 +17,13 @@ from motion_match.assets import limits
 from motion_match.errors import MotionMatchError
 from motion_match.files import read_bytes
 from motion_match.json_files import decode_text, parse_json
+from motion_match.ownership import owns
 
 Json = dict[str, Any]
 
 GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK = b"glTF", b"JSON", b"BIN\0"
 PACKING_EXTENSIONS = ("EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization")
+_BUFFER_SUFFIXES = (".bin", ".glbin", ".glbuf")
 
 
 class Document:
@@ -70,7 +72,11 @@ class Document:
         buffer = self.item("buffers", index)
         if index not in self._buffers:
             with self.reading(f"buffers[{index}]"):
-                data = memoryview(self.resolve(buffer["uri"])) if "uri" in buffer else self._binary
+                data = (
+                    memoryview(self.resolve(buffer["uri"], is_buffer=True))
+                    if "uri" in buffer
+                    else self._binary
+                )
                 if data is None:
                     raise ValueError("it has no data")
                 if len(data) < buffer["byteLength"]:
@@ -78,8 +84,8 @@ class Document:
                 self._buffers[index] = data
         return self._buffers[index]
 
-    def resolve(self, uri: str) -> bytes:
-        """Embedded data, or a file named relative to this one. Never a URL."""
+    def resolve(self, uri: str, *, is_buffer: bool = False) -> bytes:
+        """Embedded data, or a file that this one owns, named relative to it. Never a URL."""
         if uri.startswith("data:"):
             return base64.b64decode(unquote(uri.partition(",")[2]) + "==")
         if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|[/\\]", unquote(uri)):
@@ -90,10 +96,25 @@ class Document:
         # Not every exporter escapes its names, and macOS stores accents decomposed.
         spellings = [unquote(uri), uri, *(unicodedata.normalize(f, unquote(uri)) for f in ("NFC", "NFD"))]
         paths = [self.path.parent / spelling.replace("\\", "/") for spelling in spellings]
+        path = next(filter(os.path.isfile, paths), paths[0])
+        if not owns(self.path, path):
+            raise MotionMatchError(
+                f"{self.path}: it refers to {uri[:200]!r}, which is hidden or lies outside its own folders. "
+                "If that file is a part of the model, put it beside the model and name it there."
+            )
+        if is_buffer and not self._is_named_as_buffer(Path(os.path.realpath(path))):
+            raise MotionMatchError(
+                f"{self.path}: buffers: {uri[:200]!r} is not named as a buffer is. End its name in .bin."
+            )
         try:
-            return read_bytes(next(filter(os.path.isfile, paths), paths[0]), limits.FILE_BYTES)
+            return read_bytes(path, limits.FILE_BYTES)
         except MotionMatchError as error:
             raise MotionMatchError(f"{self.path} needs {error}") from None
+
+    def _is_named_as_buffer(self, path: Path) -> bool:
+        """Any bytes make a buffer, so only the name can tell it from a private file."""
+        namesake = self.path.resolve().with_suffix("") == path.with_suffix("")
+        return namesake or path.suffix.lower() in _BUFFER_SUFFIXES
 
     def sha256(self) -> str:
         """Of the file and its external buffers. Images do not change the animation."""

@@ -9,6 +9,7 @@ from motion_match.assets import quaternions
 from motion_match.assets.gltf.accessors import Accessors
 from motion_match.assets.gltf.builder import PATHS, VERTEX_BUFFER, Builder
 from motion_match.assets.gltf.document import PACKING_EXTENSIONS, Document, Json
+from motion_match.assets.gltf.images import embedded_image
 from motion_match.assets.gltf.reader import read_skeleton
 from motion_match.assets.model import Poses
 from motion_match.assets.names import unique_names
@@ -17,7 +18,6 @@ from motion_match.errors import MotionMatchError
 
 _REBUILT = ("animations", "accessors", "bufferViews", "buffers")
 _DROPPED_EXTENSIONS = (*PACKING_EXTENSIONS, "KHR_animation_pointer")
-_IMAGE_TYPES = {b"\x89PNG": "image/png", b"RIFF": "image/webp", b"\xabKTX": "image/ktx2"}
 
 
 class ModelCopy:
@@ -118,8 +118,7 @@ class ModelCopy:
                 skin["inverseBindMatrices"] = self._accessor(skin["inverseBindMatrices"])
         for image in document.get("images", []):
             if "uri" in image:
-                data = self._document.resolve(image.pop("uri"))
-                image["mimeType"] = _IMAGE_TYPES.get(data[:4], "image/jpeg")
+                data, image["mimeType"] = embedded_image(self._document, image.pop("uri"))
                 image["bufferView"] = self.builder.add_view(data)
             else:
                 image["bufferView"] = self._view(image["bufferView"])

@@ -14,12 +14,16 @@ from motion_match.cels.model import Grid
 from motion_match.errors import MotionMatchError
 from motion_match.files import StrPath, read_bytes
 from motion_match.json_files import SIZE_LIMIT
+from motion_match.ownership import owns
 
 MAX_IMAGE_BYTES = 256 << 20
 
 
 class Disk:
     """The `Storage` of a program that is not a game."""
+
+    def may_name(self, owner: str, path: str) -> bool:
+        return owns(owner, path)
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(path)  # noqa: PTH113 - Path raises for a name that is too long

@@ -9,6 +9,7 @@ from motion_match.cels.atlases.model import (
     bare,
     beside,
     natural_order,
+    owned,
 )
 from motion_match.cels.atlases.reading import open_atlas
 
@@ -22,4 +23,5 @@ __all__ = [
     "beside",
     "natural_order",
     "open_atlas",
+    "owned",
 ]

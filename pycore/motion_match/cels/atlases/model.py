@@ -17,6 +17,9 @@ _ABSOLUTE = re.compile(r"/|\w+:/")
 class Storage(Protocol):
     """Where files are: on disk, or packed in a game. Paths have forward slashes."""
 
+    def may_name(self, owner: str, path: str) -> bool:
+        """Whether the graph or atlas at `owner` may bring in `path`."""
+
     def is_file(self, path: str) -> bool: ...
 
     def is_folder(self, path: str) -> bool: ...
@@ -69,10 +72,7 @@ class Atlas:
             self.sprites.setdefault(sprite.name, sprite)
         for sprite in frames:
             self.sprites.setdefault(bare(sprite.name), sprite)
-        tagged = 0
-        for number, tag in enumerate(tags):
-            if (tagged := tagged + len(tag.frames)) > MAX_TAGGED:
-                raise MotionMatchError(f"{path}: its tags span more than {MAX_TAGGED:,} frames. Split it.")
+        for number, tag in enumerate(within_limit(path, tags)):
             name = f"{tag.name}#{number}" if tag.name in self.tags or not tag.name else tag.name
             self.tags[name] = tag
             for place, index in enumerate(tag.frames):
@@ -99,6 +99,15 @@ def check_count(path: str, count: int) -> None:
         raise MotionMatchError(f"{path}: it holds more than {MAX_SPRITES:,} sprites. Split it.")
 
 
+def within_limit(path: str, tags: Iterable[Tag]) -> list[Tag]:
+    kept, tagged = [], 0
+    for tag in tags:
+        if (tagged := tagged + len(tag.frames)) > MAX_TAGGED:
+            raise MotionMatchError(f"{path}: its tags span more than {MAX_TAGGED:,} frames. Split it.")
+        kept.append(tag)
+    return kept
+
+
 def bare(name: str) -> str:
     stem, suffix = posixpath.splitext(name)
     return stem if suffix.lower() in (*IMAGE_SUFFIXES, ".aseprite", ".ase", ".gif", ".psd") else name
@@ -118,16 +127,28 @@ def beside(path: str, relative: str) -> str:
     return scheme + separator + posixpath.normpath(posixpath.join(posixpath.dirname(rest), relative))
 
 
+def owned(storage: Storage, owner: str, path: str) -> str:
+    """`path`, if `owner` may bring it in."""
+    if not storage.may_name(owner, path):
+        raise MotionMatchError(
+            f"{owner}: it names {path}, which is hidden or lies outside its project. "
+            "If that is a part of the art, copy it beside this file and name it there."
+        )
+    return path
+
+
 def find_image(storage: Storage, atlas: str, named: str) -> str:
     """Exporters write the path that the image had on the artist's machine, and people rename both files.
 
-    An absolute path comes last: what lies there is no part of the game.
+    An absolute path comes last, since it seldom leads to a part of the game.
     """
     own = [posixpath.splitext(atlas)[0] + suffix for suffix in IMAGE_SUFFIXES]
     stated = [beside(atlas, named)] if named else []
     nearby = [beside(atlas, posixpath.basename(named)), *own] if named else own
     for candidate in nearby + stated if _ABSOLUTE.match(named) else stated + nearby:
-        if storage.is_file(candidate):
+        if storage.may_name(atlas, candidate) and storage.is_file(candidate):
             return candidate
+    if named and not _ABSOLUTE.match(named):
+        owned(storage, atlas, stated[0])
     wanted = posixpath.basename(named or own[0])
     raise MotionMatchError(f'{atlas}: its image "{wanted}" is missing. Put it in the same folder.')

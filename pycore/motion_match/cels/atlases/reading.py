@@ -13,6 +13,7 @@ from motion_match.cels.atlases.model import (
     bare,
     check_count,
     natural_order,
+    owned,
 )
 from motion_match.cels.atlases.xml_sheet import read_xml_sheet
 from motion_match.cels.model import Grid
@@ -44,7 +45,9 @@ def _read_folder(storage: Storage, folder: str) -> Atlas:
     visible = (name for name in images if "/." not in f"/{name}" and "__MACOSX/" not in name)
     names = sorted(islice(visible, MAX_SPRITES + 1), key=lambda name: (natural_order(bare(name)), name))
     prefix = folder if folder.endswith("/") else folder + "/"
-    return Atlas(folder, "folder of images", [Sprite(name, prefix + name) for name in names])
+    check_count(folder, len(names))
+    sprites = [Sprite(name, owned(storage, prefix + "*", prefix + name)) for name in names]
+    return Atlas(folder, "folder of images", sprites)
 
 
 def _cut_grid(storage: Storage, path: str, grid: Grid) -> Atlas:

@@ -7,11 +7,12 @@ from typing import Literal
 
 from motion_match.assets import ANIMATION_SUFFIXES
 from motion_match.assets.sprites import Disk, read_atlas
-from motion_match.cels.atlases import IMAGE_SUFFIXES, Atlas, beside
+from motion_match.cels.atlases import IMAGE_SUFFIXES, Atlas, beside, owned
 from motion_match.cels.model import AtlasReference
 from motion_match.cels.parse import DEPTH_LIMIT
 from motion_match.errors import MotionMatchError
 from motion_match.json_files import read_json
+from motion_match.ownership import project_of
 
 GRAPH_SUFFIX = ".cels.json"
 _GRAPH_KEYS = {"graphs", "drivers", "defs", "mirrorDriver", "atlas", "cels"}
@@ -56,8 +57,9 @@ def images_of(atlas: Atlas) -> set[Path]:
 
 
 def atlas_of(graph_path: Path, reference: AtlasReference) -> Atlas:
-    path = reference.path
+    """A graph that is in no project yet may name art anywhere, as `init` does when it drafts one there."""
+    path, project = reference.path, project_of(graph_path) or project_of(graph_path.resolve())
     if path.startswith("res://"):
-        projects = (folder for folder in graph_path.resolve().parents if (folder / "project.godot").is_file())
-        path = (next(projects, graph_path.parent).resolve() / path.removeprefix("res://")).as_posix()
-    return read_atlas(beside(graph_path.as_posix(), path), reference.grid)
+        path = ((project or graph_path.parent).resolve() / path.removeprefix("res://")).as_posix()
+    path = beside(graph_path.as_posix(), path)
+    return read_atlas(owned(Disk(), graph_path.as_posix(), path) if project else path, reference.grid)
