@@ -1,10 +1,10 @@
 """The JSON that Aseprite and TexturePacker write, with frames as a hash or as an array."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from motion_match.cels.atlases.frame_order import frame_order
 from motion_match.cels.atlases.model import (
     Atlas,
     Sprite,
@@ -12,7 +12,7 @@ from motion_match.cels.atlases.model import (
     Tag,
     check_count,
     find_image,
-    natural_order,
+    within_limit,
 )
 from motion_match.cels.fields import Fields, GiveUp, shown
 from motion_match.cels.model import Place
@@ -63,7 +63,13 @@ def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, An
     frames: list[Sprite] = []
     for page, place in pages:
         image = find_image(storage, path, portable_path(str(page.get("image") or "")))
-        for name, entry, at in _entries(fields, page.get("frames"), place / "frames"):
+        listed_frames = page.get("frames")
+        if isinstance(listed_frames, Mapping):
+            check_count(path, len(listed_frames))
+            spans = _frame_tags(fields, meta if len(pages) == 1 else {}, len(listed_frames))
+            order = frame_order(list(listed_frames), within_limit(path, spans))
+            listed_frames = {name: listed_frames[name] for name in order}
+        for name, entry, at in _entries(fields, listed_frames, place / "frames"):
             frames.append(_sprite(fields, name, image, entry, at))
             check_count(path, len(frames))
     is_aseprite = "frameTags" in meta or any(sprite.duration for sprite in frames)
@@ -73,11 +79,7 @@ def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, An
 
 def _entries(fields: Fields, frames: object, place: Place) -> Iterator[tuple[str, Mapping[str, Any], Place]]:
     if isinstance(frames, Mapping):
-        names = list(frames)
-        # Tags count frames in order, and a tool that sorts keys puts frame 10 before frame 2.
-        if len({re.sub(r"[0-9]+", "", name) for name in names}) == 1:
-            names.sort(key=natural_order)
-        for name in names:
+        for name in frames:
             yield name, fields.mapping(frames[name], place / name, "a frame's fields"), place / name
     else:
         for index, item in enumerate(fields.sequence(frames, place, "frames")):

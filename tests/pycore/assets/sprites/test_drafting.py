@@ -54,6 +54,20 @@ def test_sorted_keys_and_repeated_tag_names_do_no_harm(tmp_path):
     assert shown(draft, 0, 4) + shown(draft, 1, 2) == [0, 1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("sort_keys", [False, True])
+@pytest.mark.parametrize("form", ["{tag}_{in_tag}", "hero #{tag} {in_tag}.aseprite", "{tag} {frame}"])
+@pytest.mark.parametrize("tags", [("attack2", "attack1"), ("hit10", "hit9"), ("walk", "idle")])
+def test_frames_that_are_named_for_their_tags_stay_with_them(tags, form, sort_keys, tmp_path):
+    spans = [{"name": tag, "from": 3 * at, "to": 3 * at + 2} for at, tag in enumerate(tags)]
+    path = sprite_sheets.aseprite(tmp_path, spans)
+    sheet = json.loads(path.read_text())
+    names = [form.format(tag=tags[frame // 3], in_tag=frame % 3, frame=frame) for frame in range(6)]
+    sheet["frames"] = dict(zip(names, sheet["frames"].values(), strict=True))
+    path.write_text(json.dumps(sheet, sort_keys=sort_keys))
+    draft = draft_graph([path], tmp_path)
+    assert [shown(draft, list(draft.states).index(tag), 3) for tag in tags] == [[0, 1, 2], [3, 4, 5]]
+
+
 def test_several_images_draft_only_themselves(tmp_path):
     draft = draft_graph(sorted(sprite_sheets.images(tmp_path).glob("Run*")), tmp_path)
     assert (draft.states, shown(draft, 0, 3)) == ({"Run": 3}, [2, 3, 4])
