@@ -40,8 +40,8 @@ def encode(graph: "CelGraph", snapshot: Snapshot, others: Mapping[str, float]) -
     }
 
 
-def decode(graph: "CelGraph", data: object) -> tuple[Snapshot, dict[str, float]]:
-    """The state, and the drivers in it that the graph does not mention."""
+def decode(graph: "CelGraph", data: object) -> tuple[Snapshot | None, dict[str, float]]:
+    """The state, and the drivers that the graph does not mention. If it was edited, only the drivers."""
     if isinstance(data, str | bytes):
         try:
             data = json.loads(data)
@@ -54,24 +54,22 @@ def decode(graph: "CelGraph", data: object) -> tuple[Snapshot, dict[str, float]]
             f"the saved state has version {shown(data.get('version'))}, and this Motion Match reads "
             f"version {VERSION}. Update Motion Match, or start afresh with reset()."
         )
-    if data.get("graph") != graph._fingerprint:
-        raise MotionMatchError(
-            f"{graph.origin}: the state was saved from another graph, or before this one was edited. "
-            'To keep its drivers and start afresh, call reset(saved["drivers"]).'
-        )
     try:
-        return _decode(graph._flat, data)
+        values = {
+            _of(str, name, "drivers"): _number(value, "drivers")
+            for name, value in _of(Mapping, data.get("drivers"), "drivers").items()
+        }
+        if _of(str, data.get("graph"), "graph") != graph._fingerprint:
+            return None, values
+        return _decode(graph._flat, data, values), values
     except _Damaged as error:
         raise MotionMatchError(
             f'the saved state is damaged at "{error}". Load another, or start afresh with reset().'
         ) from None
 
 
-def _decode(flat: Flattened, data: Mapping[str, Any]) -> tuple[Snapshot, dict[str, float]]:
-    values = {
-        _of(str, name, "drivers"): _number(value, "drivers")
-        for name, value in _of(Mapping, data.get("drivers"), "drivers").items()
-    }
+def _decode(flat: Flattened, data: Mapping[str, Any], values: dict[str, float]) -> Snapshot:
+    """Takes the graph's own drivers out of `values`."""
     counted_by = _of(Mapping, data.get("countedBy"), "countedBy")
     written, changed = (
         {_of(str, n, key) for n in _list(data.get(key), key)} for key in ("written", "changed")
@@ -92,7 +90,7 @@ def _decode(flat: Flattened, data: Mapping[str, Any]) -> tuple[Snapshot, dict[st
     elapsed, duration = (_number(clock.get(key), "clock") for key in ("elapsed", "duration"))
     if elapsed < 0 or duration < 0:
         raise _Damaged("clock")
-    snapshot = Snapshot(
+    return Snapshot(
         cel=_cel(flat, data.get("cel", 0)),
         flip=_of(bool, data.get("flip"), "flip"),
         started=_of(bool, clock.get("started"), "clock"),
@@ -102,7 +100,6 @@ def _decode(flat: Flattened, data: Mapping[str, Any]) -> tuple[Snapshot, dict[st
         branchings=_branchings(flat, data.get("switches")),
         path=_path(flat, data.get("path")),
     )
-    return snapshot, values
 
 
 def _cel(flat: Flattened, name: object) -> int:

@@ -177,9 +177,13 @@ class CelState:
         return saves.encode(self.graph, self._native.snapshot(), self._others)
 
     def restore(self, data: Mapping[str, Any] | str | bytes) -> None:
-        """Goes on from what `save` returned, or from its JSON text."""
-        snapshot, self._others = saves.decode(self.graph, data)
-        self._native.restore(snapshot)
+        """Goes on from what `save` returned, or its JSON text. An edited graph keeps just the drivers."""
+        snapshot, values = saves.decode(self.graph, data)
+        if snapshot is None:
+            self.reset(self.values() | values)
+        else:
+            self._others = values
+            self._native.restore(snapshot)
 
     load = restore
 

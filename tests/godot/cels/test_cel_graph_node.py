@@ -228,7 +228,7 @@ def test_faults_are_logged_once_and_the_game_goes_on(game, project):
         r"gone\.xml: no such file",
         'there is no graph "c"',
         'driver "state" was given NaN',
-        "another graph",
+        "not a saved cel state",
         "delta is -1",
     ]
     run = game(
@@ -244,7 +244,8 @@ def test_faults_are_logged_once_and_the_game_goes_on(game, project):
         two.graph_name = "b"
         good.set_driver("state", NAN)
         good.tick(-1)
-        check(not good.restore_state(two.save_state()))
+        check(not good.restore_state({}))
+        check(artless[0].restore_state(two.save_state()))
         bad.set_driver("state", 1)
         report("bad", bad.get_cel())
         bad.graph.text = FileAccess.get_file_as_string("res://hero.cels.json")

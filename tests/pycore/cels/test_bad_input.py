@@ -108,10 +108,14 @@ def test_a_state_outlives_its_batch():
     assert state.resolve() == "b"
 
 
-def test_a_save_from_another_graph_or_version_is_refused():
+def test_a_save_from_before_an_edit_keeps_its_drivers():
     state = CelGraph(WALK).create()
-    with pytest.raises(MotionMatchError, match="another graph"):
-        state.restore(CelGraph({"root": "a"}).create().save())
+    state.restore(CelGraph({"root": "a"}).create({"x": 1, "gold": 7}).save())
+    assert (state.resolve(), state.get("gold")) == ("b", 7)
+
+
+def test_a_save_from_another_version_is_refused():
+    state = CelGraph(WALK).create()
     with pytest.raises(MotionMatchError, match="version 2"):
         state.restore(state.save() | {"version": 2})
     with pytest.raises(MotionMatchError, match="not a saved cel state"):

@@ -155,11 +155,12 @@ class CelGraphNode(Node):
     def restore_state(self, saved: Any) -> bool:
         """Takes what `save_state` returned, or its JSON text. Logs why, and returns false, if it cannot."""
         try:
-            self._require_state().restore(saved)
+            (state := self._require_state()).restore(saved)
         except MotionMatchError as error:
             push_error(str(error))
             return False
-        lib.cel_node_show(self.native)
+        if state.trace():  # Otherwise it is yet to decide.
+            lib.cel_node_show(self.native)
         return True
 
     def _settled(self) -> CelState | None:
