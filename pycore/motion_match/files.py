@@ -43,6 +43,12 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
         raise MotionMatchError(f"{path}: cannot read it: {getattr(error, 'strerror', error)}.") from None
 
 
+def check_writable(path: Path) -> None:
+    """Replacing a file needs only its folder's permission, so the file's own is looked at here."""
+    if os.path.isfile(path) and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):  # noqa: PTH113
+        raise MotionMatchError(f"{path}: the file is read-only. Make it writable, or choose another name.")
+
+
 def _remove_abandoned_drafts(folder: Path) -> None:
     """Those of a process that was killed. A recent one may still be in use."""
     for draft in folder.glob(f"{_DRAFTS}*/draft"):
@@ -60,9 +66,13 @@ def draft_beside(target: Path) -> Iterator[Path]:
     # On Windows, what is made in one of tempfile's folders stays closed to other users after it is moved out.
     folder = target.parent / f"{_DRAFTS}{os.urandom(6).hex()}"
     try:
+        check_writable(target)
         folder.mkdir(parents=True)
         _remove_abandoned_drafts(target.parent)
         yield folder / "draft"
+        if target.is_file():
+            with contextlib.suppress(OSError):  # Not every file system has permissions.
+                shutil.copymode(target, folder / "draft")
         (folder / "draft").replace(target)
     except OSError as error:
         raise MotionMatchError(

@@ -3,6 +3,8 @@
 import json
 import os
 
+from tests import sprite_sheets
+
 SCRIPTED = """
 [gd_resource type="PlaceholderTexture2D" format=3]
 
@@ -39,6 +41,32 @@ def test_an_atlas_cannot_name_a_resource_that_holds_a_script(project):
         errors=[r"art\.tres: .*not an image"],
     )
     assert run.reports == {"through a graph": False, "directly": True}
+
+
+def test_an_atlas_cannot_reach_outside_the_project(project):
+    sprite_sheets.drawing(0).save(outside := project.folder.parent / "photo.png")
+    (project.folder / "link.png").symlink_to(outside)
+    for number, image in enumerate(["../photo.png", "res://../photo.png", str(outside), "link.png"]):
+        graph = {"atlas": {"image": image, "cell": [16, 20]}, "root": "0"}
+        project.write(f"{number}.cels.json", json.dumps(graph))
+    project.write("4.cels.json", json.dumps({"atlas": {"image": "in.png", "cell": [16, 20]}, "root": "0"}))
+    project.write("5.cels.json", json.dumps({"root": "a\x1b]0;b\x07"}))
+    project.copy(outside, "in.png")
+    run = project.run(
+        """
+        for number in 6:
+            var sprite := Sprite2D.new()
+            var cels := CelGraphNode.new()
+            cels.graph = load("res://%d.cels.json" % number)
+            sprite.add_child(cels)
+            root.add_child(sprite)
+            await frames(2)
+            var packed := ResourceLoader.get_dependencies(cels.graph.resource_path)
+            report(str(number), [sprite.texture != null, packed])
+        """,
+        errors=["outside its project", r"a\\x1b]0;b\\x07"],
+    )
+    assert list(run.reports.values()) == [[False, []]] * 4 + [[True, ["res://in.png"]], [False, []]]
 
 
 def test_a_file_past_its_limit_is_refused_unread(project):

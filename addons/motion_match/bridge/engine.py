@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from addons.motion_match.native._addon import ffi, lib
-from motion_match.errors import MotionMatchError
+from motion_match.errors import MotionMatchError, printable_lines
 
 gd = lib.gd
 
@@ -75,13 +75,13 @@ def release_all() -> None:
 def push_error(message: str) -> None:
     """Logs an error in Godot's output and debugger."""
     require_engine()
-    gd.print_error(message.encode(errors="replace"), b"Motion Match", b"addons/motion_match", 0, False)
+    gd.print_error(printable_lines(message).encode(), b"Motion Match", b"addons/motion_match", 0, False)
 
 
 def push_warning(message: str) -> None:
     """Logs a warning in Godot's output and debugger."""
     require_engine()
-    gd.print_warning(message.encode(errors="replace"), b"Motion Match", b"addons/motion_match", 0, False)
+    gd.print_warning(printable_lines(message).encode(), b"Motion Match", b"addons/motion_match", 0, False)
 
 
 def report(error: BaseException) -> None:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from statistics import median
 
-from motion_match import json_files
+from motion_match import json_files, outputs
 from motion_match.assets.gltf.model_copy import ModelCopy
 from motion_match.assets.loading import load_document
 from motion_match.bake.choices import Progress
@@ -55,11 +55,15 @@ def add_guest(source: Path, project: Path, assets: Path | None, progress: Progre
     database = prepared.assemble()
     name = re.sub(r"\W+", "_", source.resolve().stem)
     folder = project / "characters" / FOLDER
+    model, settings = (
+        outputs.DRAFT.check(folder / f"{name}{suffix}", prepared.files, force=True)
+        for suffix in (".glb", ".json")
+    )
     write_atomically(folder / ".gdignore", [])
     if prepared.model.has_mesh and (document := load_document(prepared.model.path)):
-        ModelCopy(document).builder.save(folder / f"{name}.glb")
+        ModelCopy(document).builder.save(model)
     else:
         (folder / f"{name}.glb").unlink(missing_ok=True)
-    json_files.write_json(folder / f"{name}.json", traits(database))
+    json_files.write_json(settings, traits(database))
     database.save(folder / f"{name}.mmdb")
     return f"{FOLDER}/{name}"

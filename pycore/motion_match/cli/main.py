@@ -9,8 +9,7 @@ import click
 
 from motion_match.bundled import bundled
 from motion_match.cli import commands
-from motion_match.cli.terminal import printable
-from motion_match.errors import MotionMatchError
+from motion_match.errors import MotionMatchError, printable, printable_lines
 
 
 @contextmanager
@@ -20,13 +19,17 @@ def _plain_errors() -> Iterator[None]:
         yield
     except click.UsageError as error:
         error.exit_code = 1  # type: ignore[misc]
+        if not isinstance(error, click.exceptions.NoArgsIsHelpError):
+            error.message = printable_lines(error.message)  # type: ignore[misc]
         raise
     except MotionMatchError as error:
-        raise click.ClickException(printable(str(error))) from None
+        raise click.ClickException(str(error)) from None
     except OSError as error:
         if error.filename is None:
             raise
-        raise click.ClickException(f"{error.filename}: {error.strerror}. Check the path.") from None
+        raise click.ClickException(
+            printable(f"{error.filename}: {error.strerror}. Check the path.")
+        ) from None
 
 
 class _Commands(click.Group):

@@ -68,21 +68,13 @@ def is_database(path: Path) -> bool:
 
 def has_magic(path: Path) -> bool:
     """Whether it exists, and begins as a database does."""
-    return _first_bytes(path) == MAGIC
-
-
-def is_empty(path: Path) -> bool:
-    return _first_bytes(path) == b""
-
-
-def _first_bytes(path: Path) -> bytes | None:
     try:
         if not path.is_file():
-            return None
+            return False
         with path.open("rb") as file:
-            return file.read(len(MAGIC))
+            return file.read(len(MAGIC)) == MAGIC
     except (OSError, ValueError):
-        return None
+        return False
 
 
 def output_path(given: Path | None, sources: Iterable[Path], suffix: str) -> Path:
@@ -92,16 +84,6 @@ def output_path(given: Path | None, sources: Iterable[Path], suffix: str) -> Pat
     paths = [Path(os.path.realpath(path)) if path.name in ("", "..") else path.absolute() for path in sources]
     name = paths[0].stem if len(paths) == 1 else paths[0].parent.name
     return (given or Path()) / f"{name or 'character'}{suffix}"
-
-
-def refuse_to_replace(path: Path, force: bool) -> None:
-    if os.path.lexists(path) and not force:
-        raise MotionMatchError(f"{path}: the file exists. Choose another name, or replace it with --force.")
-
-
-def refuse_to_replace_sources(path: Path, sources: Iterable[Path]) -> None:
-    if os.path.realpath(path) in map(os.path.realpath, sources):
-        raise MotionMatchError(f"{path}: this is one of the files being read. Choose another name.")
 
 
 def refuse_for_3d(**given: object) -> None:

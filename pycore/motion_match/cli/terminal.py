@@ -1,7 +1,6 @@
 """Printing reports and progress."""
 
 import json
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -9,13 +8,9 @@ from contextlib import contextmanager
 
 import click
 
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+from motion_match.errors import printable
+
 _QUIET_SECONDS = 2.0
-
-
-def printable(text: str) -> str:
-    """Names come from users' files, and may not steer the terminal."""
-    return _CONTROLS.sub("?", text)
 
 
 def say(text: str = "", color: str | None = None) -> None:
@@ -24,12 +19,18 @@ def say(text: str = "", color: str | None = None) -> None:
     click.secho(text, fg=color)
 
 
+def tell(text: str) -> None:
+    """What is being done, on stderr."""
+    click.echo(printable(text), err=True)
+
+
 def say_json(report: object) -> None:
     click.echo(json.dumps(report, indent=2))
 
 
 def say_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str) -> None:
     """`align` has < or > for each column."""
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
     for row in (header, *rows):
         cells = (f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True))
@@ -52,12 +53,15 @@ def progress_report() -> Iterator[Callable[[str, int, int], None]]:
         yield _progress_lines()
         return
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
     columns = SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Reading", total=None)
-        yield lambda step, done, total: bar.update(task, description=step, completed=done, total=total)
+        yield lambda step, done, total: bar.update(
+            task, description=escape(printable(step)), completed=done, total=total
+        )
 
 
 def _progress_lines() -> Callable[[str, int, int], None]:
@@ -67,6 +71,6 @@ def _progress_lines() -> Callable[[str, int, int], None]:
         nonlocal last
         if time.monotonic() - last > _QUIET_SECONDS:
             last = time.monotonic()
-            click.echo(f"{step} {done}/{total}", err=True)
+            tell(f"{step} {done}/{total}")
 
     return report

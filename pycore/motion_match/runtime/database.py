@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from types import MappingProxyType
 
-from motion_match import files
+from motion_match import files, outputs
 from motion_match._native.database import DatabaseView
 from motion_match.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments, container
@@ -107,8 +107,8 @@ class Database:
         return container.checksum(self._data)
 
     def save(self, path: files.StrPath) -> None:
-        """Writes the file whole, or leaves the old one."""
-        files.write_atomically(path, [self._data])
+        """Writes the file whole, or leaves the old one. It replaces only a database."""
+        outputs.DATABASE.write(path, self._data)
 
     @property
     def features(self) -> "memoryview[float]":

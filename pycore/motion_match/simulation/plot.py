@@ -1,7 +1,5 @@
 """A picture of a run."""
 
-import io
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -9,7 +7,7 @@ from motion_match.simulation.metrics import accelerations, slower_toe_speeds
 from motion_match.simulation.run import Run
 
 
-def plot(run: Run, file_format: str = "png") -> bytes:
+def plot(run: Run) -> Figure:
     figure = Figure(figsize=(14, 8), layout="constrained")
     axes = figure.subplot_mosaic([["ground", name, name] for name in ("speed", "error", "slide", "pop")])
     times = run.times
@@ -37,7 +35,4 @@ def plot(run: Run, file_format: str = "png") -> bytes:
     for name, label in labels.items():
         axes[name].set(ylabel=label, xlim=(0, times[-1]))
     axes["pop"].set_xlabel("time, s")
-
-    picture = io.BytesIO()
-    figure.savefig(picture, format=file_format, dpi=100)
-    return picture.getvalue()
+    return figure

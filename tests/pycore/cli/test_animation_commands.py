@@ -141,7 +141,7 @@ def test_inspect_reports_and_draws_the_coverage():
 
 def test_names_cannot_steer_the_terminal():
     run("bake", profile({"clip": "Walk", "name": "a\x1b[2J$\\frac$"}))
-    assert "a?[2J" in run("inspect", "hero.mmdb", "--plot", "a.svg").stdout
+    assert r"a\x1b[2J" in run("inspect", "hero.mmdb", "--plot", "a.svg").stdout
 
 
 def test_validate_warns_of_what_a_profile_gets_wrong():

@@ -97,7 +97,7 @@ def test_a_plot_never_replaces_the_sheet_that_it_shows(inspected, tmp_path):
     command("init", sprite_sheets.aseprite(tmp_path), "-o", tmp_path / "hero.cels.json")
     sheet = tmp_path / "sheet.png"
     before = sheet.read_bytes()
-    assert "being read" in command("inspect", tmp_path / inspected, "--plot", sheet, status=1)
+    assert "sheet.png: the file exists" in command("inspect", tmp_path / inspected, "--plot", sheet, status=1)
     assert sheet.read_bytes() == before
 
 

@@ -80,4 +80,21 @@ def test_mistakes_are_named(folder, arguments, message):
 
 def test_a_database_that_has_gone_is_asked_for(folder):
     (folder / "hero.mmdb").unlink()
-    assert "recorded on hero.mmdb, which is not here" in run("replay", "run.mmrec", status=1)
+    assert "hero.mmdb, which is not here" in run("replay", "run.mmrec", status=1)
+
+
+@pytest.mark.parametrize("moved", ["baked/hero.mmdb", "baked/renamed.mmdb", "hero.mmdb"])
+def test_the_recorded_bake_is_found_nearby(folder, moved):
+    for name in ("runs", "baked"):
+        (folder / name).mkdir()
+    (folder / "run.mmrec").rename("runs/run.mmrec")
+    (folder / "hero.mmdb").rename(moved)
+    walker.database(*walker.gaits()[:2]).save("runs/hero.mmdb")
+    assert "bit for bit" in run("replay", "runs/run.mmrec", "--check")
+
+
+def test_a_recording_that_is_saved_far_away_finds_its_database(folder, tmp_path_factory, monkeypatch):
+    far = tmp_path_factory.mktemp("far") / "a/b"
+    run("simulate", "hero.mmdb", "--seconds", 1, "--record", far / "run.mmrec")
+    monkeypatch.chdir(far)
+    assert "bit for bit" in run("replay", "run.mmrec", "--check")

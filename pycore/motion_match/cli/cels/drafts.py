@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from motion_match import outputs
 from motion_match.assets.sprites import draft_graph
 from motion_match.cels.model import Grid
 from motion_match.cli import options
@@ -11,6 +12,7 @@ from motion_match.cli.cels.inputs import GRAPH_SUFFIX, images_of, kind_of
 from motion_match.cli.terminal import say, say_json
 from motion_match.errors import MotionMatchError
 from motion_match.json_files import write_json
+from motion_match.ownership import owns, project_of
 
 
 def init(
@@ -27,9 +29,10 @@ def init(
         )
     output = options.output_path(output, paths, GRAPH_SUFFIX)
     draft = draft_graph(paths, output.parent, None if grid is None else _grid(grid))
-    options.refuse_to_replace_sources(output, [*paths, *images_of(draft.atlas)])
-    options.refuse_to_replace(output, force)
-    write_json(output, draft.document)
+    target = outputs.DRAFT.check(output, [*paths, *images_of(draft.atlas)], force=force)
+    if project_of(output) and not owns(output, draft.atlas.path):
+        raise MotionMatchError(f"{paths[0]}: it is outside the project that {output} is in. Copy it there.")
+    write_json(target, draft.document)
 
     notes = list(draft.notes)
     if not output.name.lower().endswith(GRAPH_SUFFIX):

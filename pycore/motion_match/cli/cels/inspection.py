@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-import click
-
 from motion_match.assets.sprites import read_atlas
 from motion_match.cels import CelGraph, CelState
 from motion_match.cels.atlases import Atlas
 from motion_match.cli.cels.inputs import atlas_of, images_of, kind_of
 from motion_match.cli.cels.outline import Row, outline
-from motion_match.cli.options import refuse_to_replace_sources
-from motion_match.cli.terminal import say, say_json
+from motion_match.cli.terminal import say, say_json, tell
 from motion_match.errors import MotionMatchError, suggestion
+from motion_match.plots import check_plot_path
 
 MAX_STEPS = 10_000
 _MOST_CELS_SHOWN = 24
@@ -44,7 +42,7 @@ def inspect(
         from motion_match.cli.cels.plot import draw
 
         atlas = _atlas_if_readable(path, chosen)
-        refuse_to_replace_sources(plot, images_of(atlas) if atlas else ())
+        check_plot_path(plot, list(images_of(atlas)) if atlas else [])
         draw(rows, atlas, f"{chosen.name or path.name} {result}", plot)
     if as_json:
         say_json(_report(path, list(graphs), state, rows, cut))
@@ -55,7 +53,8 @@ def inspect(
     if cut:
         say("  ... the rest is too large to draw.")
     values = ", ".join(f"{name} = {value:g}" for name, value in state.values().items())
-    say(f"\nIt {result}. Drivers afterwards: {values or 'none'}.")
+    say()
+    say(f"It {result}. Drivers afterwards: {values or 'none'}.")
 
 
 def _assignment(graph: CelGraph, text: str) -> tuple[str, float]:
@@ -77,7 +76,7 @@ def _atlas_if_readable(path: Path, graph: CelGraph) -> Atlas | None:
     try:
         return atlas_of(path, graph._definition.atlas) if graph._definition.atlas else None
     except MotionMatchError as error:
-        click.echo(f"Drawn without pictures: {error}", err=True)
+        tell(f"Drawn without pictures: {error}")
         return None
 
 
@@ -119,7 +118,7 @@ def _inspect_atlas(atlas: Atlas, plot: Path | None, as_json: bool) -> None:
     if plot is not None:
         from motion_match.cli.cels.plot import draw_atlas
 
-        refuse_to_replace_sources(plot, images_of(atlas))
+        check_plot_path(plot, list(images_of(atlas)))
         draw_atlas(atlas, plot)
     if as_json:
         sprites = [asdict(sprite) for sprite in atlas.frames]

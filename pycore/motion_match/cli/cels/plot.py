@@ -1,6 +1,5 @@
 """Draws a graph's outline, with a picture of each cel."""
 
-import io
 from functools import cache
 from pathlib import Path
 
@@ -11,20 +10,16 @@ from matplotlib.patches import Rectangle
 from motion_match.assets.sprites.disk import picture, read_image
 from motion_match.cels.atlases import Atlas
 from motion_match.cli.cels.outline import MAX_ROWS, Row
-from motion_match.errors import MotionMatchError, suggestion
-from motion_match.files import write_atomically
+from motion_match.errors import printable
+from motion_match.plots import save_plot
 
 _LIT, _DIM, _TEXT = "#d9480f", "#adb5bd", "#343a40"
-_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp")
 # In inches.
 _INDENT, _LETTER, _CEL, _ROW = 0.3, 0.076, 0.72, 0.3
 _MOST_CELS, _MOST_LETTERS = 16, 90
 
 
 def draw(rows: list[Row], atlas: Atlas | None, title: str, output: Path) -> None:
-    kind = output.suffix[1:].lower()
-    if kind not in _FORMATS:
-        raise MotionMatchError(f"{output}: cannot draw to this kind of file. {suggestion(kind, _FORMATS)}")
     labels = [((f"[{row.edge}] " if row.edge else "") + row.text)[:_MOST_LETTERS] for row in rows]
     ends = [row.depth * _INDENT + len(label) * _LETTER for row, label in zip(rows, labels, strict=True)]
     column = max((end for row, end in zip(rows, ends, strict=True) if row.cels), default=0) + 0.3
@@ -50,9 +45,7 @@ def draw(rows: list[Row], atlas: Atlas | None, title: str, output: Path) -> None
         _write(axes, x, y, label, _LIT if row.lit else _TEXT, 9, bold=row.lit)
         strip.draw(row, column, y)
     axes.set(xlim=(-0.3, width - 0.3), ylim=(height + 0.2, 0))
-    data = io.BytesIO()
-    figure.savefig(data, format=kind, dpi=min(110, 16000 / max(width, height)))
-    write_atomically(output, [data.getvalue()])
+    save_plot(figure, output, min(110, 16000 / max(width, height)))
 
 
 def draw_atlas(atlas: Atlas, output: Path) -> None:
@@ -100,7 +93,7 @@ class _Strip:
 
 
 def _write(axes: Axes, x: float, y: float, text: str, color: str, size: float, bold: bool = False) -> None:
-    text = text.encode(errors="backslashreplace").decode()  # JSON can spell half of a character.
+    text = printable(text)
     weight = "bold" if bold else "normal"
     axes.text(
         x, y, text, color=color, size=size, weight=weight, family="monospace", va="center", parse_math=False

@@ -1,10 +1,10 @@
 """`motion-match bake`."""
 
-import os
 from pathlib import Path
 
 import click
 
+from motion_match import outputs
 from motion_match.cli import options
 from motion_match.cli.terminal import progress_report, say, say_json
 from motion_match.errors import MotionMatchError
@@ -33,8 +33,7 @@ def command(
             f"{sources[0]}: sprites and cel graphs need no bake. Use `init` or `validate`."
         )
     output = options.output_path(output, sources, ".mmdb")
-    if os.path.lexists(output) and not options.is_database(output) and not options.is_empty(output):
-        raise MotionMatchError(f"{output}: the file exists and is not a database. End the name in .mmdb.")
+    outputs.DATABASE.check(output, sources)
     assets = options.assets_folder(assets, download)
     with progress_report() as progress:
         prepared = pipeline.prepare(sources, assets=assets, progress=progress)

@@ -3,13 +3,13 @@
 import os
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import click
 
 from motion_match.cli import demo_project, options
 from motion_match.cli.demo_guests import add_guest
+from motion_match.cli.terminal import say, tell
 from motion_match.engine.fetching import get_godot
 from motion_match.errors import MotionMatchError, suggestion
 
@@ -43,7 +43,6 @@ def command(
     Godot is fetched if there is none. With no display, the character follows a scripted stick for a few
     seconds, and the clips that it plays are printed.
     """
-    tell = partial(click.echo, err=True)
     if character not in _CHARACTERS:
         raise MotionMatchError(
             f'--character: there is no "{character}". {suggestion(character, _CHARACTERS)}'
@@ -74,6 +73,6 @@ def command(
         raise MotionMatchError(f"{project}: the demo is set up, but the editor needs a display. Set DISPLAY.")
     else:
         tell("Running with no window, on a scripted stick")
-        click.echo(
-            demo_project.run_headless(godot, project, "--fixed-fps", "60", *choice, "--autoplay"), nl=False
-        )
+        log = demo_project.run_headless(godot, project, "--fixed-fps", "60", *choice, "--autoplay")
+        for line in log.splitlines():
+            say(line)

@@ -34,7 +34,8 @@ def command(godot_project: Path | None, as_json: bool) -> None:
         say_json({"ok": not errors, "findings": [asdict(each) for each in findings]})
     else:
         for each in findings:
-            say(f"{each.status:<8}{each.subject}: {each.message}", _COLORS[each.status])
+            for line in f"{each.status:<8}{each.subject}: {each.message}".splitlines():
+                say(line, _COLORS[each.status])
         say(
             f"{counted(errors, 'error')}, {counted(warnings, 'warning')}."
             if errors + warnings

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from motion_match import outputs
 from motion_match.cli import options
 from motion_match.cli.terminal import counted, progress_report, say, say_json
 from motion_match.errors import MotionMatchError
@@ -33,11 +34,10 @@ def command(
     output = options.output_path(output, sources, ".json")
     if output.suffix.lower() not in (".json", ".jsonc"):
         raise MotionMatchError(f"{output}: `init` writes a profile. End the name in .json.")
-    options.refuse_to_replace(output, force)
+    outputs.DRAFT.check(output, force=force)
     with progress_report() as progress:
         draft = pipeline.draft(sources, output.absolute().parent, progress=progress)
-    options.refuse_to_replace_sources(output, draft.prepared.files)
-    write_json(output, draft.document)
+    write_json(outputs.DRAFT.check(output, draft.prepared.files, force=force), draft.document)
     if as_json:
         say_json({"output": str(output), **guesses_report(draft.prepared)})
         return

@@ -7,6 +7,7 @@ import click
 from motion_match.cli import options
 from motion_match.cli.terminal import progress_report, say, say_json
 from motion_match.errors import MotionMatchError
+from motion_match.plots import check_plot_path
 
 _HERE = Path()
 
@@ -53,7 +54,7 @@ def command(
         raise click.UsageError("Name a database, a profile, animation files, an atlas or a cel graph.")
     plot = plot and options.output_path(plot, sources, ".plot.png")
     if plot:
-        options.refuse_to_replace_sources(plot, sources)
+        check_plot_path(plot, list(sources))
     if cels.handles(sources):
         if len(sources) > 1:
             raise MotionMatchError(f"{sources[1]}: name one atlas, cel graph or folder of sprites at a time.")
@@ -97,10 +98,6 @@ def _inspect_baked(
     from motion_match.cli.reports.database import database_report, say_database
     from motion_match.runtime.database import load
 
-    if plot:
-        from motion_match.cli.reports import coverage_plot
-
-        coverage_plot.check_plot_path(plot)
     if len(sources) > 1 and (databases := list(filter(options.is_database, sources))):
         raise MotionMatchError(f"{databases[0]}: name one database, and nothing beside it.")
     with progress_report() as progress:
@@ -110,7 +107,9 @@ def _inspect_baked(
         coverage = measure_coverage(database)
         report = database_report(database, coverage)
         if plot:
-            coverage_plot.plot_coverage(plot, database, coverage)
+            from motion_match.cli.reports.coverage_plot import plot_coverage
+
+            plot_coverage(plot, database, coverage)
     if as_json:
         say_json(report | {"plot": plot and str(plot)})
         return

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from motion_match.cli.terminal import say
 from motion_match.engine.install import install
 
 
@@ -15,5 +16,5 @@ def command(godot_project: Path) -> None:
     Run it again after upgrading Motion Match, and once on each machine that opens the project.
     """
     folder = install(godot_project)
-    click.echo(f"Installed in {folder}. If the project is open in Godot, reload it.")
-    click.echo(f"Start with {folder / 'README.md'}.")
+    say(f"Installed in {folder}. If the project is open in Godot, reload it.")
+    say(f"Start with {folder / 'README.md'}.")

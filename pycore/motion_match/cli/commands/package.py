@@ -1,17 +1,31 @@
 """`motion-match package`."""
 
-from functools import partial
+import zipfile
 from pathlib import Path
 
 import click
 
-from motion_match.cli.terminal import say
+from motion_match.cli.terminal import say, tell
+from motion_match.engine.install import ADDON
 from motion_match.engine.platforms import PLATFORMS
 from motion_match.errors import MotionMatchError
+from motion_match.outputs import Output
 from motion_match.shipping import libraries
 from motion_match.shipping.addon_zip import write_addon_zip
 from motion_match.shipping.assembling import assemble
 from motion_match.shipping.runtimes import read_runtime, this_runtime
+
+
+def _is_addon_zip(path: Path) -> bool:
+    """A zip of a game that uses the add-on holds other files too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {name.startswith(f"{ADDON}/") for name in archive.namelist()} == {True}
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
+
+
+_ADDON_ZIP = Output("a zip of the add-on", _is_addon_zip)
 
 
 @click.command()
@@ -36,12 +50,13 @@ def command(output: Path | None, names: tuple[str, ...], python: Path | None) ->
     With --platform, that system's runtime is put in the cache, where Godot's Export finds it. Add -o to get a
     zip for that system too.
     """
-    tell = partial(click.echo, err=True)
     platforms = [PLATFORMS[name] for name in dict.fromkeys(names)]
     if python and len(platforms) != 1:
         raise MotionMatchError("--python: it is for one platform. Give --platform once.")
     if output and output.suffix.lower() != ".zip":
         raise MotionMatchError(f"{output}: name a file that ends in .zip.")
+    if output:
+        _ADDON_ZIP.check(output)
     runtimes = []
     for platform in platforms:
         folder = assemble(platform, python, tell)
@@ -51,7 +66,7 @@ def command(output: Path | None, names: tuple[str, ...], python: Path | None) ->
         runtimes.append(this_runtime())
         output = output or Path(f"motion_match-{libraries.our_version()}-{runtimes[0].platform.name}.zip")
     if output:
-        write_addon_zip(runtimes, output, borrow=not platforms, tell=tell)
+        write_addon_zip(runtimes, _ADDON_ZIP.check(output), borrow=not platforms, tell=tell)
         say(
             f"Wrote {output} ({output.stat().st_size / 1e6:.0f} MB). Unzip it in a Godot project, and "
             "enable Motion Match in Project Settings > Plugins."

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from motion_match import outputs
 from motion_match.cli import options
 from motion_match.cli.terminal import counted, progress_report, say, say_json
 from motion_match.errors import MotionMatchError
@@ -53,18 +54,19 @@ def command(
             "--profile takes each path from the root bone, which --in-place leaves out. Keep one."
         )
     for path in filter(None, (output, profile)):
-        options.refuse_to_replace_sources(path, sources)
-        options.refuse_to_replace(path, force)
+        outputs.DRAFT.check(path, sources, force=force)
     with progress_report() as progress:
         prepared = pipeline.prepare(
             sources, assets=options.assets_folder(assets, download), progress=progress
         )
-        for path in filter(None, (output, profile)):
-            options.refuse_to_replace_sources(path, prepared.files)
+        target = outputs.DRAFT.check(output, prepared.files, force=force)
+        profile_target = profile and outputs.DRAFT.check(profile, prepared.files, force=force)
         progress("Writing", 0, 1)
-        root = export_glb(output, prepared.model, prepared.rig, prepared.takes, in_place=in_place)
-    if profile:
-        write_json(profile, export_profile(prepared, relative_path(output, profile.absolute().parent), root))
+        root = export_glb(target, prepared.model, prepared.rig, prepared.takes, in_place=in_place)
+    if profile and profile_target:
+        write_json(
+            profile_target, export_profile(prepared, relative_path(output, profile.absolute().parent), root)
+        )
     if as_json:
         written = {
             "output": str(output),

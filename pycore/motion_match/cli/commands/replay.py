@@ -1,6 +1,9 @@
 """`motion-match replay`"""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 import click
@@ -23,13 +26,28 @@ def _weight(assignment: str) -> tuple[str, float]:
         ) from None
 
 
-def _find_database(file: str, recording: Path) -> Database:
-    """Looks from here, from each folder above the recording, and beside the recording."""
-    inside, name = file.removeprefix("res://"), PurePosixPath(file).name
-    folders = [Path.cwd(), *recording.absolute().parents]
-    for path in [*(folder / inside for folder in folders), recording.parent / name]:
-        if options.has_magic(path):
-            return load(path)
+def _places(file: str, recording: Path) -> Iterator[Path]:
+    """By its path from here or from above the recording; then by its name nearby."""
+    inside = file.replace("\\", "/").removeprefix("res://")
+    yield from (folder / inside for folder in (Path.cwd(), *recording.absolute().parents))
+    yield from (folder / PurePosixPath(inside).name for folder in _folders_near(recording))
+
+
+def _folders_near(recording: Path) -> list[Path]:
+    near = [recording.parent, Path(), recording.absolute().parent.parent]
+    return near + [below for folder in near[:2] for below in sorted(islice(folder.glob("[!.]*/"), 500))]
+
+
+def _find_database(file: str, checksum: int, recording: Path) -> Database:
+    """The very bake, under any name, before a later one of the same name."""
+    named = list(dict.fromkeys(filter(options.has_magic, _places(file, recording))))
+    renamed = (path for folder in _folders_near(recording) for path in sorted(folder.glob("*.mmdb")))
+    for path in chain(named, filter(options.has_magic, renamed)):
+        with suppress(MotionMatchError):
+            if (database := load(path)).checksum == checksum:
+                return database
+    if named:
+        return load(named[0])
     raise MotionMatchError(
         f"{recording}: it was recorded on {file}, which is not here. Name the database after the recording."
     )
@@ -66,7 +84,7 @@ def command(
             f"{path}: --explain {moment:g}: choose a time from {recording.start:.2f} to {recording.end:.2f}."
         )
     recorded = {catalogue.checksum: catalogue.file for catalogue in recording._catalogues}
-    loaded = list(map(load, databases)) or [_find_database(file, path) for file in recorded.values()]
+    loaded = list(map(load, databases)) or [_find_database(file, key, path) for key, file in recorded.items()]
     values = options.setting_values(assignments)
     replay = Replay(recording, *loaded, weights=dict(map(_weight, weights)), **values)
     comparison = replay.compare()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from motion_match import files
+from motion_match import outputs, plots
 from motion_match.cli import options
 from motion_match.cli.terminal import say, say_json
 from motion_match.errors import MotionMatchError
@@ -61,11 +61,13 @@ def command(
     for name, number in (("seconds", seconds), ("speed", speed), ("rate", rate)):
         if math.isnan(number):  # It passes click's ranges.
             raise MotionMatchError(f"--{name} nan: give a number.")
-    if picture and picture.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise MotionMatchError(f"{picture}: a plot cannot be saved with this ending. Use .png, .svg or .pdf.")
-    character = Character(load(database), ground=None, collide=None, **options.setting_values(assignments))
+    sources = [database, stick or database]
+    if picture:
+        plots.check_plot_path(picture, sources)
     if record:
-        options.refuse_to_replace_sources(record, [database, stick or database])
+        outputs.RECORDING.check(record, sources)
+        database = database.absolute()  # The recording names it, and may be replayed from anywhere.
+    character = Character(load(database), ground=None, collide=None, **options.setting_values(assignments))
     recorder = Recorder(character, MAX_MEGABYTES) if record else None
     run = play(character, read_stick(stick) if stick else wander(seconds, speed, seed), rate)
     if record and recorder:
@@ -75,7 +77,7 @@ def command(
     if picture:
         from motion_match.simulation.plot import plot
 
-        files.write_atomically(picture, [plot(run, picture.suffix[1:].lower())])
+        plots.save_plot(plot(run), picture)
     if as_json:
         say_json(metrics | {"seconds": run.times[-1], "clips": shares})
         return

@@ -1,7 +1,5 @@
 """A picture of what a database covers."""
 
-import io
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +11,13 @@ from matplotlib.patches import Patch, Rectangle
 
 from motion_match.bake.checks.coverage import DIRECTIONS, PACES, TURNING, TURNS, Coverage
 from motion_match.bake.motion import yaw_of
-from motion_match.cli.terminal import printable
-from motion_match.errors import MotionMatchError
-from motion_match.files import write_atomically
+from motion_match.errors import printable
+from motion_match.plots import save_plot
 from motion_match.runtime.database import Database
 
-_FORMATS = ("png", "svg", "pdf", "jpg")
 _HOLE, _HOLE_TEXT, _GUIDE = "#fde3df", "#b3261e", "#666666"
 _MOST_LABELS = 14
 _SPEED_BINS = 16
-
-
-def check_plot_path(path: Path) -> None:
-    if path.suffix[1:].lower() not in _FORMATS:
-        raise MotionMatchError(
-            f"{path}: --plot names the picture to write. End it in .{', .'.join(_FORMATS)}."
-        )
 
 
 def plot_coverage(path: Path, database: Database, coverage: Coverage) -> None:
@@ -46,12 +35,8 @@ def plot_coverage(path: Path, database: Database, coverage: Coverage) -> None:
         handles=[Patch(facecolor=_HOLE, label="hole: nothing to play")], loc="lower left", frameon=False
     )
     apart = f", apart from {', '.join(database.contexts)}" if database.contexts else ""
-    figure.suptitle(f"What {Path(database.name).name} covers{apart}", parse_math=False)
-    picture = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(picture, format=path.suffix[1:].lower())
-    write_atomically(path, [picture.getvalue()])
+    figure.suptitle(printable(f"What {Path(database.name).name} covers{apart}"), parse_math=False)
+    save_plot(figure, path)
 
 
 def _seconds(coverage: Coverage, across: Any, edges: Any, top: float) -> tuple[Any, Any]:

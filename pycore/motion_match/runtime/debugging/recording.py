@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from motion_match import files
+from motion_match import files, outputs
 from motion_match._native import tape
 from motion_match._native.character import MAX_EXCLUDED
 from motion_match._native.database import TRANSFORM
@@ -99,13 +99,13 @@ class Recording:
         return recording
 
     def save(self, path: files.StrPath) -> None:
-        """Writes the file whole, or leaves the old one."""
+        """Writes the file whole, or leaves the old one. It replaces only a recording."""
         layouts = tape.layouts()
         # Of a recording from an earlier release, the settings that it never had stay unrecorded.
         fields = [field for field in layouts["mm_settings"]["fields"] if field[0] in self._settings]
         layouts["mm_settings"]["fields"] = fields
         manifest: dict[str, Any] = {"databases": list(map(asdict, self._catalogues)), "layouts": layouts}
-        files.write_atomically(path, [file_format.pack(manifest, self._tape)])
+        outputs.RECORDING.write(path, file_format.pack(manifest, self._tape))
 
     def __len__(self) -> int:
         return len(self._starts)
