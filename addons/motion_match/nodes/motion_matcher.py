@@ -285,7 +285,9 @@ class MotionMatcherNode(Acting):
             self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
         skeleton, bones = cast.databases[""].data.skeleton, cast.link.bones
         names = {bone.name: index for index, bone in enumerate(skeleton.bones)} | dict(skeleton.roles)
-        reader._serve(cast.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones})
+        reader._serve(
+            self, cast.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones}
+        )
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -48,9 +48,10 @@ class PoseReader(Node):
         """In the world, over the last frame."""
         raise NotImplementedError
 
-    def _serve(self, skeleton: Object, bones: Mapping[str, int]) -> None:
+    def _serve(self, matcher: Object, skeleton: Object, bones: Mapping[str, int]) -> None:
         """Takes a matcher's skeleton, and the roles and names that its database has for the bones."""
         self._matched = skeleton, bones
+        self.native.matcher_id, self.native.matcher = matcher.get_instance_id(), matcher.native
         self._restart()
 
     @skeleton.changed
@@ -79,6 +80,7 @@ class PoseReader(Node):
         c.positions, c.velocities = self._vectors
         c.skeleton, c.bone_count, c.started = skeleton.get_instance_id(), len(names), False
         self._publish_names()
+        lib.pose_reader_catch_up(c)
         ticker.join(lib.TICKER_READERS, self)
 
     def _publish_names(self) -> None:

@@ -1,10 +1,12 @@
 import itertools
+import json
 
 import numpy as np
 import pytest
 
 import motion_match as mm
 from tests.godot.character.acting import Take
+from tests.mannequin import glb as glb_of
 from tools import mannequin
 
 # Gives each clip a method key at its start and another halfway, and a sound.
@@ -24,7 +26,7 @@ func keyed(key: String, source: String, database: String, properties := {}) -> A
     listener.calls = calls
     listener.matcher = actor.matcher
     actor.model.add_child(listener)
-    for clip in ["Idle", "Walk", "Run"]:
+    for clip in actor.player.get_animation_list():
         var animation := actor.player.get_animation(clip)
         var track := animation.add_track(Animation.TYPE_METHOD)
         animation.track_set_path(track, "Listener")
@@ -88,6 +90,34 @@ def test_method_keys_fire_once_each_time_that_they_are_passed(stage, name, trans
     for clip, key, playing, time, _ in run["calls"]:
         assert clip == playing
         assert (time - key + 1e-3) % mannequin.take(clip).duration < 0.04, "it fires only as it is passed"
+
+
+def test_a_clip_on_a_layer_plays_its_other_tracks(stage):
+    stage.copy(glb_of("Idle", "Walk", "Run", "CrouchIdle", with_mesh=False), "layered.glb")
+    actions = {"duck": {"clips": "CrouchIdle", "layer": "upper"}}
+    clips = {"clips": ["Idle", "Walk", "Run"], "layers": {"upper": {"bones": "spine"}}, "actions": actions}
+    stage.write("layered_clips.json", json.dumps(clips))
+    profile = stage.write("layered.json", '{"model": "layered.glb", "animations": "layered_clips.json"}')
+    mm.bake(profile).save(stage.folder / "layered.mmdb")
+    run = stage.play(
+        """
+        var actor := keyed("hero", "res://layered.glb", "res://layered.mmdb")
+        await hold(Vector3(0, 0, 1.4), 1)
+        var starts := []
+        for seconds in [1.75, 2.25]:
+            starts.append(Engine.get_process_frames())
+            actor.matcher.force_clip("CrouchIdle")
+            await hold(Vector3(0, 0, 1.4), seconds)
+            actor.matcher.cancel_action()
+            await frames(40)
+        report("starts", starts)
+        report("calls", calls.filter(func(call): return call[0] == "CrouchIdle"))
+        """,
+        members=KEYS,
+    )
+    first, second = run["starts"]
+    assert [call[1:3] for call in run["calls"]] == [[0, "Walk"], [0, "Walk"], [2, "Walk"]]
+    assert [call[4] for call in run["calls"]] == pytest.approx([first, second, second + 120], abs=1)
 
 
 def test_a_supplied_clip_keeps_the_originals_sounds(stage):

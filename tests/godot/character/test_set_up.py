@@ -166,6 +166,34 @@ def test_characters_may_be_moved_copied_swapped_and_freed_at_any_moment(stage):
         assert Take(frames).slide(2, 2.6) < 0.05
 
 
+@pytest.mark.parametrize("wait", [0, 5])
+def test_a_matchers_own_reader_is_right_when_it_is_first_asked(stage, wait):
+    run = stage.play(f"""
+        var readers := {{}}
+        for key in ["playing", "stopped"]:
+            var actor := spawn(key, "res://man.glb", "res://man.mmdb")
+            actor.model.scale = Vector3.ONE * 2
+            readers[key] = PoseReader.new()
+            actor.add_child(readers[key])
+        await hold(Vector3(0, 0, 2.8), 1.5)
+        await hold(Vector3(2.8, 0, 0), 0.3)
+        actors.stopped.matcher.active = false
+        await frames({wait})
+        var rows := []
+        for i in 3:
+            for key: String in ["playing", "stopped"]:
+                for bone in ["left_toe", "right_hand"]:
+                    var both := [actors[key].matcher.pose_reader, readers[key]]
+                    rows.append(both.map(func(reader): return reader.get_bone_velocity(bone)))
+            await frames(1)
+        report("rows", rows)
+    """)
+    # A reader that was following also sees the step with which the hand-over sets the feet.
+    own, followed = np.delete(run["rows"], [] if wait else [6, 7], axis=0).swapaxes(0, 1)
+    assert np.abs(followed[:4]).max() > 1
+    assert own == pytest.approx(followed, abs=0.02)
+
+
 def test_a_pose_reader_works_on_any_skeleton(stage):
     run = stage.play(
         """

@@ -11,8 +11,17 @@ typedef struct matcher_clip {
     gd_name name;
     gd_name animation; /* what the player calls it */
     bool player_loops;
-    bool fires_keys; /* it has a method or an audio track */
+    bool fires_keys;         /* it has a method or an audio track */
+    gd_name layer_animation; /* what a layer's player calls it, or empty */
 } matcher_clip;
+
+/* A hidden player for what a layer's clips have besides bones: method keys, sounds and properties. */
+typedef struct matcher_layer {
+    uint64_t player;
+    int32_t track; /* of the core's actions */
+    uint32_t moves_begun;
+    bool playing;
+} matcher_layer;
 
 /* What has been seen of the body. Lengths are the world's. */
 typedef struct matcher_body {
@@ -79,6 +88,8 @@ typedef struct matcher_node {
     struct mm_character *character; /* NULL while it is not bound */
     const skeleton_link *link;
     const matcher_clip *clips;
+    matcher_layer *layers;
+    int32_t layer_count;
     const gd_name *event_names, *action_names;
     float longest_step;                               /* that the core's log has room for */
     uint64_t skeleton, player, body_node, ray, agent; /* ids; all but the first may be 0 */
@@ -86,6 +97,7 @@ typedef struct matcher_node {
     mm_transform *played;                             /* the player's, read for a search */
     mm_transform *recorded[2];                        /* the last two shown while it was not active */
     mm_place recorded_at[2];
+    mm_place earlier_place; /* of the character's previous pose */
 
     size_t roster_index;        /* in the ticker, as of the last tick */
     const void *skeleton_place; /* where it last was; only to prefetch, since it may be gone */

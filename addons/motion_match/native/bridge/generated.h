@@ -11,6 +11,7 @@
 #define GD_HASH_AnimationPlayer_get_current_animation_position 1740695150
 #define GD_HASH_AnimationPlayer_get_speed_scale 1740695150
 #define GD_HASH_AnimationPlayer_is_playing 36873697
+#define GD_HASH_AnimationPlayer_pause 3218959716
 #define GD_HASH_AnimationPlayer_play 3118260607
 #define GD_HASH_AnimationPlayer_play_section 284774635
 #define GD_HASH_AnimationPlayer_reset_section 3218959716

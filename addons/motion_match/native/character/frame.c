@@ -116,6 +116,7 @@ void matcher_hold_pose(matcher_node *node) {
     if (scene_node(node->skeleton))
         node->recorded_at[1] = body_place_now(node, skeleton);
     node->recorded_at[0] = node->recorded_at[1];
+    node->recorded_dt = 0;
     node->resuming = true;
 }
 
@@ -198,11 +199,13 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
         node->needs_binding |= node->character || (node->retry_seconds -= dt) <= 0;
         return (mm_slot){0};
     }
+    mm_place earlier = node->character->state.place;
     mm_place shown = body_observe_frame(node, skeleton, dt, interpolated);
     if (!node->active) {
         node->character->state.place = shown;
         memcpy(node->recorded[0], node->recorded[1], node->pose_size);
         node->recorded_at[0] = node->recorded_at[1];
+        node->recorded_at[1] = body_place_now(node, skeleton); /* A skeleton that is still is not recorded. */
         node->recorded_dt = dt;
         return (mm_slot){0};
     }
@@ -217,6 +220,8 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
     }
     /* While its time stands still, the pose that it is to blend from stays. */
     node->selected = dt > 0 || !node->character->state.foreign_pose;
+    if (dt > 0)
+        node->earlier_place = node->character->state.placed ? earlier : shown;
     return begin_select(node, skeleton, shown, dt);
 }
 
@@ -229,7 +234,12 @@ static bool drive_player(gd_instance *self) {
         return true;
     uint64_t id = gd.object_get_instance_id(self->object);
     player_follow(node, player, node->selected_seconds > 0 ? node->character->state.last_seconds : 0);
-    return gd_object(id) && node->character && node->active;
+    for (int32_t i = 0; gd_object(id) && node->character && node->active; i++) {
+        if (i >= node->layer_count)
+            return true;
+        player_follow_layer(node, i);
+    }
+    return false;
 }
 
 void matcher_end_frame(gd_instance *self) {

@@ -47,6 +47,8 @@ void ground_probe(matcher_node *node, float dt);
 /* Brings the player to the character's clip and time, of which `seconds` are new. It may run the game's
  * method tracks, so afterwards the node may be unbound or freed. */
 void player_follow(matcher_node *node, void *player, float seconds);
+/* The same for the player of one of `layers`. */
+void player_follow_layer(matcher_node *node, int32_t index);
 float player_speed(void *player);
 
 void signals_note_clip(matcher_node *node);

@@ -7,6 +7,7 @@ GD_METHOD(AnimationPlayer, get_assigned_animation);
 GD_METHOD(AnimationPlayer, get_current_animation_position);
 GD_METHOD(AnimationPlayer, get_speed_scale);
 GD_METHOD(AnimationPlayer, is_playing);
+GD_METHOD(AnimationPlayer, pause);
 GD_METHOD(AnimationPlayer, play);
 GD_METHOD(AnimationPlayer, play_section);
 GD_METHOD(AnimationPlayer, reset_section);
@@ -40,7 +41,8 @@ static void land(void *player, const gd_name *animation, double time, double ble
     double speed = 1, end = -1;
     if (is_assigned(player, animation)) {
         gd_call(&AnimationPlayer_play, player, GD_ARGS(animation, &blend, &speed, &NO), NULL);
-        seek(player, time, false);
+        bool restarts = time < (double)END_MARGIN;
+        seek(player, restarts ? 0 : time, restarts);
     } else {
         gd_call(&AnimationPlayer_play_section, player, GD_ARGS(animation, &time, &end, &blend, &speed, &NO),
                 NULL);
@@ -67,40 +69,78 @@ static void advance(void *player, float seconds, float speed) {
     gd_call(&AnimationMixer_advance, player, GD_ARGS(&delta), NULL);
 }
 
-void player_follow(matcher_node *node, void *player, float seconds) {
-    const mm_character_state *state = &node->character->state;
-    mm_playhead at = state->matcher.at;
-    mm_clip clip = node->character->database->clips[at.clip];
-    matcher_clip names = node->clips[at.clip];
-    bool switched = node->played_switches != state->matcher.switches;
-    float end = maxf(clip.duration - END_MARGIN, 0), speed = player_speed(player);
+/* One frame's work for a player. It is a copy, since the player may run code that rebinds the node. */
+typedef struct cue {
+    gd_name animation;
+    mm_clip clip;
+    float time, seconds;
+    bool continues; /* from where the player was left */
+    bool player_loops;
+    double blend;
+} cue;
+
+static void follow(void *player, cue to) {
+    float duration = to.clip.duration, end = maxf(duration - END_MARGIN, 0), speed = player_speed(player);
 
     /* How far the player has to go. Asking it where it is keeps rounding from adding up. */
     float from = 0, step = INFINITY;
-    if (node->has_player && !switched && gd_get_bool(&AnimationPlayer_is_playing, player) &&
-        is_assigned(player, &names.animation)) {
+    if (to.continues && gd_get_bool(&AnimationPlayer_is_playing, player) &&
+        is_assigned(player, &to.animation)) {
         from = gd_get_float(&AnimationPlayer_get_current_animation_position, player);
-        step = clip.loop ? seconds + remainderf(at.time - from - seconds, clip.duration) : at.time - from;
+        step = to.clip.loop ? to.seconds + remainderf(to.time - from - to.seconds, duration) : to.time - from;
     }
-    double blend = players_blend(node, switched);
-    node->fires_keys = names.fires_keys;
-    node->played_switches = state->matcher.switches;
-    node->has_player = true;
-    node->last_played = names.animation;
-    float error = fabsf(step - seconds);
+    float error = fabsf(step - to.seconds);
     if (error > LOST_SECONDS) {
-        step = clip.loop ? fmodf(seconds, clip.duration) : minf(seconds, at.time);
-        from = minf(at.time - step + (at.time < step ? clip.duration : 0), end);
-        land(player, &names.animation, from, blend);
+        step = to.clip.loop ? fmodf(to.seconds, duration) : minf(to.seconds, to.time);
+        from = minf(to.time - step + (to.time < step ? duration : 0), end);
+        land(player, &to.animation, from, to.blend);
     }
     if (error > END_MARGIN)
         stop_own_clock(player);
-    if (!names.player_loops && from + step > end) {
+    if (!to.player_loops && from + step > end) {
         advance(player, end - from, speed);
-        if (!clip.loop || at.time > from)
+        if (!to.clip.loop || to.time > from)
             return;
         seek(player, 0, true);
-        step = at.time;
+        step = to.time;
     }
     advance(player, step, speed);
+}
+
+void player_follow(matcher_node *node, void *player, float seconds) {
+    const mm_matcher *matcher = &node->character->state.matcher;
+    const matcher_clip *names = &node->clips[matcher->at.clip];
+    bool switched = node->played_switches != matcher->switches;
+    cue to = {.animation = names->animation,
+              .clip = node->character->database->clips[matcher->at.clip],
+              .time = matcher->at.time,
+              .seconds = seconds,
+              .continues = node->has_player && !switched,
+              .player_loops = names->player_loops,
+              .blend = players_blend(node, switched)};
+    node->fires_keys = names->fires_keys;
+    node->played_switches = matcher->switches;
+    node->has_player = true;
+    node->last_played = names->animation;
+    follow(player, to);
+}
+
+void player_follow_layer(matcher_node *node, int32_t index) {
+    matcher_layer *layer = &node->layers[index];
+    const mm_track *track = &node->character->state.actions.tracks[layer->track];
+    bool played = layer->playing, continues = played && layer->moves_begun == track->moves_begun;
+    layer->playing = track->playing && node->clips[track->at.clip].layer_animation.interned;
+    layer->moves_begun = track->moves_begun;
+    void *player = played || layer->playing ? gd_object(layer->player) : NULL;
+    if (player && layer->playing) {
+        mm_clip clip = node->character->database->clips[track->at.clip];
+        follow(player, (cue){.animation = node->clips[track->at.clip].layer_animation,
+                             .clip = clip,
+                             .time = track->at.time,
+                             .seconds = node->selected_seconds,
+                             .continues = continues,
+                             .player_loops = clip.loop});
+    } else if (player) {
+        gd_call(&AnimationPlayer_pause, player, NULL, NULL);
+    }
 }

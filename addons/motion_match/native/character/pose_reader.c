@@ -4,6 +4,7 @@
 
 GD_METHOD(Skeleton3D, get_bone_count);
 GD_METHOD(Skeleton3D, get_bone_global_pose);
+GD_METHOD(Skeleton3D, get_bone_parent);
 
 static mm_vec3 bone_origin(void *skeleton, int64_t bone) {
     gd_transform pose;
@@ -25,14 +26,64 @@ void pose_reader_tick(gd_instance *self, float dt) {
     void *skeleton = skeleton_of(reader);
     if (!skeleton || !(dt > 0))
         return;
+    bool followed = reader->started;
+    if (!followed)
+        pose_reader_catch_up(reader);
     gd_transform world = scene_drawn_transform(skeleton);
     for (int32_t bone = 0; bone < reader->bone_count; bone++) {
         mm_vec3 position = gd_transform_point(&world, bone_origin(skeleton, bone));
-        reader->velocities[bone] =
-            reader->started ? vec3_scale(vec3_sub(position, reader->positions[bone]), 1 / dt) : VEC3_ZERO;
+        if (followed)
+            reader->velocities[bone] = vec3_scale(vec3_sub(position, reader->positions[bone]), 1 / dt);
         reader->positions[bone] = position;
     }
     reader->started = true;
+}
+
+/* The database's bone that carries one of Godot's, or -1. */
+static int32_t carrier_of(const matcher_node *node, void *skeleton, int64_t bone) {
+    for (int64_t parent; bone >= 0; bone = parent) {
+        for (int32_t i = 0; i < node->character->database->rig.bone_count; i++)
+            if (node->link->bones[i].bone == bone)
+                return i;
+        gd_call(&Skeleton3D_get_bone_parent, skeleton, GD_ARGS(&bone), &parent);
+    }
+    return -1;
+}
+
+void pose_reader_catch_up(pose_reader *reader) {
+    const matcher_node *node = gd_object(reader->matcher_id) ? reader->matcher : NULL;
+    void *skeleton = skeleton_of(reader);
+    if (!skeleton || !node || !node->character || node->skeleton != reader->skeleton)
+        return;
+    const mm_character_state *state = &node->character->state;
+    const mm_rig *rig = &node->character->database->rig;
+    const mm_transform *pose = mm_character_pose(node->character), *before = pose + rig->bone_count;
+    mm_place place = state->place, earlier = node->earlier_place;
+    float rate = state->placed && state->last_dt > 0 ? matcher_time_scale(node) / state->last_dt : 0;
+    if (!node->active && node->recorded_dt > 0) {
+        pose = node->recorded[1], before = node->recorded[0];
+        place = node->recorded_at[1], earlier = node->recorded_at[0];
+        rate = 1 / node->recorded_dt;
+    }
+    mm_frame back = mm_place_step(place, earlier);
+    mm_place body = body_place_now(node, skeleton);
+    gd_transform world = scene_transform(skeleton);
+    float scale = node->body.scale;
+    for (int32_t bone = 0; bone < reader->bone_count; bone++) {
+        int32_t carrier = carrier_of(node, skeleton, bone);
+        mm_transform now = mm_pose_bone(rig, pose, carrier), then = mm_pose_bone(rig, before, carrier);
+        mm_vec3 origin = bone_origin(skeleton, bone);
+        mm_vec3 at = vec3_scale(gd_transform_point(&world, origin), 1 / scale);
+        at = vec3_turn(place_offset(body, place_moved((mm_place){0}, at)), -body.yaw);
+        mm_vec3 carried = quat_rotate(quat_inverse(now.rotation), vec3_sub(at, now.translation));
+        mm_vec3 step = vec3_sub(at, frame_point(back, transform_point(then, carried)));
+        reader->velocities[bone] = vec3_scale(vec3_turn(step, place.yaw), scale * rate);
+        mm_vec3 shown =
+            place_offset((mm_place){0}, place_moved(state->place, vec3_turn(at, state->place.yaw)));
+        reader->positions[bone] = vec3_scale(shown, scale);
+    }
+    /* An active matcher's signal may ask before this frame's tick, which must then catch up again. */
+    reader->started = !node->active && state->placed;
 }
 
 static int32_t look_up(const pose_reader *reader, const gd_name *name) {

@@ -11,6 +11,7 @@ from addons.motion_match.bridge.classes import AnimationPlayer, CharacterBody3D,
 from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import scene, settings
+from addons.motion_match.nodes.character.layer_players import LayerPlayers
 from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.modifier import MotionMatchModifier
 from addons.motion_match.nodes.character.originals import path_in_tracks
@@ -62,6 +63,7 @@ class Binding:
         self._node, self._c = node, node.native
         self._helpers: list[Object] = []
         self._playing: bool | None = None
+        self._layers: dict[str, LayerPlayers] = {}
         self._borrowed = None if direct else self._borrow_player(crossfades)
         self._modifier = self._add_helper(cast.skeleton, MotionMatchModifier())
         self._modifier.native.matcher = self._c
@@ -96,6 +98,8 @@ class Binding:
             context: database._clips_for(cast.link, player, cast.skeleton, crossfades)
             for context, database in cast.databases.items()
         }
+        adopt = functools.partial(self._add_helper, self._node)
+        self._layers = {context: LayerPlayers(clips, player, adopt) for context, clips in sets.items()}
         return BorrowedPlayer(player, sets)
 
     def _add_ray(self) -> Object:
@@ -156,6 +160,8 @@ class Binding:
     def _interrupt(self) -> None:
         self.controls._handle.interrupt()
         lib.matcher_collect(self._c)
+        for layers in self._layers.values():
+            layers.pause()
 
     def _show_context(self) -> None:
         """Tells C the names in the database that is now playing."""
@@ -172,6 +178,9 @@ class Binding:
             for row, choice in zip(rows, self._borrowed.choices(context), strict=True):
                 row += choice.loops, choice.fires_keys
         self._clips = self._c.clips = ffi.new("matcher_clip[]", rows)
+        self._c.layer_count = 0
+        if layers := self._layers.get(context):
+            layers.serve(self._c)
 
     def set_playing(self, playing: bool) -> None:
         """Takes the skeleton, or hands it over and watches what is done with it."""

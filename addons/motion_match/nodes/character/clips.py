@@ -47,6 +47,23 @@ class ClipSet:
         self._originals = originals.Originals(database, player)
         self.library = AnimationLibrary()
         self.choices = [self._choose(index, clip) for index, clip in enumerate(database.clips)]
+        self.layer_library = AnimationLibrary()
+        self.layered: dict[int, set[int]] = {}
+        """By the core's track, the clips that `layer_library` has, each under its index."""
+        self._supply_layers()
+
+    def _supply_layers(self) -> None:
+        """The core lays a clip's bones over the pose. Its other tracks need a player of their own."""
+        repertoire = self._database._view.pointer.repertoire
+        for number in range(repertoire.move_count):
+            move = repertoire.moves[number]
+            track, clip = repertoire.actions[move.action].track, self._database.clips[move.clip]
+            if track and (name := self._originals.find(clip)):
+                animation = _fitted(Animation(), clip)
+                self._copy_other_tracks(self._player.get_animation(name), clip, animation, bones=False)
+                if animation.get_track_count():
+                    self.layer_library.add_animation(str(move.clip), animation)
+                    self.layered.setdefault(track, set()).add(move.clip)
 
     def _choose(self, index: int, clip: Clip) -> Choice:
         name, keys = self._originals.find(clip), self._keys(index)
@@ -65,7 +82,7 @@ class ClipSet:
             animation.track_set_path(track, NodePath(f"{self._skeleton_path}:{self._name_of(bone)}"))
             animation.set(f"tracks/{track}/keys", values)
         if original:
-            self._copy_other_tracks(original, clip, animation)
+            self._copy_other_tracks(original, clip, animation, bones=True)
         return self._supply(clip, animation)
 
     def _fires_keys(self, animation: Object) -> bool:
@@ -77,12 +94,10 @@ class ClipSet:
         return self._link.rest.names[self._link.bones[bone]]
 
     def _supply(self, clip: Clip, animation: Object) -> Choice:
-        animation.set_length(clip.duration)
-        animation.set_loop_mode(_LOOP_LINEAR if clip.loop else _LOOP_NONE)
         name = re.sub(r"[/:,\[]", "_", clip.name) or "_"
         while self.library.has_animation(name):
             name += "_"
-        self.library.add_animation(name, animation)
+        self.library.add_animation(name, _fitted(animation, clip))
         return Choice(name, True, clip.loop, self._fires_keys(animation))
 
     def _keys(self, clip: int) -> dict[tuple[int, int], "array.array[float]"]:
@@ -136,18 +151,25 @@ class ClipSet:
                 return False
         return True
 
-    def _copy_other_tracks(self, original: Object, clip: Clip, animation: Object) -> None:
-        """Method, audio, blend shape and property tracks, and those of bones that the database lacks."""
+    def _copy_other_tracks(self, original: Object, clip: Clip, animation: Object, *, bones: bool) -> None:
+        """Method, audio, blend shape and property tracks; with `bones`, bones that the database lacks."""
         skeleton, linked = self._skeleton, {"", *map(self._name_of, self._link.bones)}
         replaced = {
             track.number
             for track in originals.transform_tracks(self._player, original)
-            if (track.node == skeleton and track.bone in linked) or track.node.is_ancestor_of(skeleton)
+            if (track.node == skeleton and (track.bone in linked or not bones))
+            or track.node.is_ancestor_of(skeleton)
         }
         for track in range(original.get_track_count()):
             if track not in replaced and not original.track_is_compressed(track):
                 original.copy_track(track, animation)
                 _retime(animation, animation.get_track_count() - 1, clip)
+
+
+def _fitted(animation: Object, clip: Clip) -> Object:
+    animation.set_length(clip.duration)
+    animation.set_loop_mode(_LOOP_LINEAR if clip.loop else _LOOP_NONE)
+    return animation
 
 
 def _retime(animation: Object, track: int, clip: Clip) -> None:

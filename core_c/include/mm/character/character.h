@@ -154,7 +154,7 @@ void mm_character_interrupt(mm_character *character);
 /* Whether every index in a restored state is in range for the database. */
 bool mm_character_check(const mm_character *character);
 
-/* The blended pose, before layers, warps and IK. */
+/* The blended pose, before layers, warps and IK. The one from `last_dt` earlier follows it in memory. */
 const mm_transform *mm_character_pose(const mm_character *character);
 
 /* Writes the pose to draw. If something else plays the clips (cutting at each switch, or crossfading if that
