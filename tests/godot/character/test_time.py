@@ -151,6 +151,9 @@ def test_a_steady_frame_runs_no_python(project, stage):
         await frames(2)
         var reader: PoseReader = actors[0].matcher.pose_reader
         reader.get_bone_position("left_foot")
+        actors[0].matcher.excluded_tags.append("crouch")
+        actors[0].matcher.weights.trajectory_position = 3
+        await frames(1)
         var spy := Spy.new()
         spy.watch()
         for i in 180:
