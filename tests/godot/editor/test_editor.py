@@ -21,6 +21,7 @@ SCRIPTS = (
     "dock.gd",
     "life_cycle.gd",
     "other_scenes.gd",
+    "moved_paths.gd",
     "cel_graph.gd",
     "controls.gd",
     "large_set.gd",
@@ -97,6 +98,46 @@ def test_one_undo_takes_a_set_up_back_and_cancelling_leaves_nothing(run):
     assert run["undone"] == run["before"]
     assert run["redone"] == run["after"]
     assert run["warnings"] == []
+
+
+def test_paths_and_tracks_follow_a_model_into_its_body_and_back(run):
+    before, after, undone, saved = run["paths"]
+    moved = {
+        "outward": "../../../OmniLight3D",
+        "viewport": "HeroBody/Hero/SubViewport",
+        "exports": [
+            "../../HeroBody/Hero/AnimationPlayer",
+            ["%Hero", "/root/Stage/HeroBody/Hero", "..", "../../HeroBody/Hero/Later"],
+            {"key": ["../../HeroBody/Hero:visible"]},
+            "../../HeroBody/Hero",
+        ],
+        "meta": "HeroBody/Hero",
+        "tracks": [
+            "HeroBody/Hero:visible",
+            "HeroBody:position:x",
+            "HeroBody/Hero:rotation",
+            "OmniLight3D:visible",
+            "HeroBody",
+        ],
+        "filters": ["HeroBody/Hero:visible"],
+        "tree": "../HeroBody/Hero/AnimationPlayer",
+    }
+    assert (after, undone, saved) == (moved, before, moved)
+    assert run["node after the move"] == "HeroBody/Hero"
+
+
+def test_a_model_stays_where_it_is_if_a_path_to_it_cannot_be_mended(run):
+    assert run["obstacles"] == [
+        "",
+        "an animation of its transform",
+        "res://film.tres",
+        "a SceneReplicationConfig",
+        "res://asks.gd",
+        "the scene that this one inherits",
+    ]
+    path, has_a_controller, offer = run["named by a script"]
+    assert (path, has_a_controller) == ("Hero", True)
+    assert any("would break res://director.gd" in text for text in offer)
 
 
 def test_a_script_of_the_users_stays(project, run):

@@ -3,8 +3,11 @@ extends RefCounted
 ## The nodes that a set-up adds. It is the one undo step, however much is added to it afterwards.
 
 const Character := preload("character.gd")
+const Paths := preload("paths.gd")
 
 var matcher: Node
+## What depends on the model's place in the tree in a way that cannot be mended, if anything does.
+var pinned_by := ""
 var _character: Character
 var _root: Node
 var _height: float
@@ -22,6 +25,8 @@ func _init(character: Character, database: Resource, height: float) -> void:
 	_height = height
 	matcher = _node("MotionMatcherNode", "MotionMatcherNode")
 	matcher.database = database
+	if not character.body and gets_a_body():
+		pinned_by = Paths.new(character.model, "Body").obstacle
 
 
 func _notification(what: int) -> void:
@@ -36,9 +41,9 @@ func is_applied() -> bool:
 
 
 ## Whether a controller would drive a CharacterBody3D. The root of a scene cannot be put in one, nor
-## a model that a player outside it reaches by its path.
+## a model that is pinned or that a player outside it animates.
 func gets_a_body() -> bool:
-	return _character.body or (_character.model != _root and _holds_the_player())
+	return _character.body or (_character.model != _root and _holds_the_player() and not pinned_by)
 
 
 ## Null if a new body will take the script.
@@ -107,8 +112,13 @@ func _wrap(model: Node3D) -> Node3D:
 	body.position = model.position
 	_attach(parent, body)
 	parent.move_child(body, index)
+	var changes := Paths.new(model, body.name).changes
+	for change in changes:
+		_undoing.append(change[0].bind(change[1], change[2]))
 	_undoing.append(_place.bind(model, parent, index, model.position))
 	_place(model, body, 0, Vector3.ZERO)
+	for change in changes:
+		change[0].call(change[1], change[3])
 	return body
 
 

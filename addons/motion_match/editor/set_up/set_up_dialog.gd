@@ -142,6 +142,9 @@ func _offer_controller() -> void:
 		text += "Add a controller script? The arrow keys will move it, and Shift will run."
 		if _rigging.gets_a_body() and not _character.body:
 			text += " The model goes into a new CharacterBody3D."
+		elif _rigging.pinned_by:
+			text += " It will move without physics: putting the model in a body would break "
+			text += _rigging.pinned_by + "."
 		_tell(text, "Add Controller", "Not Now")
 
 
