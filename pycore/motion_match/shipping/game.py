@@ -16,7 +16,7 @@ from motion_match.shipping.mach_o import foreign_libraries
 from motion_match.shipping.runtimes import Runtime, assembled_folder, find_runtime, search_path
 from motion_match.shipping.trees import Tree, contents, part, under, write_folder, write_zip
 
-_WORK_FOLDER = ".godot/motion_match/export"
+WORK_FOLDER = ".godot/motion_match/export"
 # Inflating these would add to every start of the game.
 _READ_AT_START = {
     *("addons", "motion_match", "python", "ast", "collections", "contextlib", "dataclasses", "dis", "enum"),
@@ -31,6 +31,8 @@ class Report:
     libraries: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     """Both go beside the game."""
+    replacements: dict[str, str] = field(default_factory=dict)
+    """By a resource's path, the file to pack in its place."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -87,13 +89,13 @@ def game_files(runtime: Runtime, project: Path) -> Tree:
         PORTABLE_SETTINGS: runtime.files[PORTABLE_SETTINGS],
         "python._pth": search_path("extensions", "stdlib.zip", "game.zip"),
         "boot.py": project / "addons/motion_match/boot.py",
-        "stdlib.zip": _standard_zip(runtime, project / _WORK_FOLDER),
+        "stdlib.zip": _standard_zip(runtime, project / WORK_FOLDER),
         "game.zip": _zipped(game_code.game_modules(project)),
     }
 
 
 def _stage_one(runtime: Runtime, project: Path, report: Report) -> None:
-    platform, work = runtime.platform, project / _WORK_FOLDER
+    platform, work = runtime.platform, project / WORK_FOLDER
     folder, library = work / f"motion_match.{platform.name}", work / platform.library_name("motion_match")
     files, loader = game_files(runtime, project), runtime.files[f"native/loader{platform.library_suffix}"]
     write_folder(files, folder)

@@ -89,7 +89,7 @@ def test_an_export_of_chosen_scenes_in_one_file_plays(source, template, tmp_path
     games.assert_plays(games.play(tmp_path / "out/game.bin"))
 
 
-def test_a_stale_database_is_exported_with_a_warning(source, capsys):
+def test_with_automatic_bakes_off_a_stale_database_is_exported_with_a_warning(source, capsys):
     model = source.copy(mannequin.glb("Idle", "Walk"), "old/man.glb")
     profile = source.write("old/man.json", '{"model": "man.glb"}')
     mm.bake(profile).save(model.with_suffix(".mmdb"))
@@ -101,6 +101,36 @@ def test_a_stale_database_is_exported_with_a_warning(source, capsys):
     ]
 
 
+def test_the_game_gets_a_new_bake_of_a_stale_database(source, template, tmp_path):
+    model = source.copy(mannequin.glb("Idle", "Walk"), "old/man.glb")
+    profile = source.write("old/man.json", '{"model": "man.glb"}')
+    mm.bake(profile).save(stale := model.with_suffix(".mmdb"))
+    profile.write_text('{"model": "man.glb", "scale": 2}')
+    mm.bake(profile).save(fresh := tmp_path / "fresh.mmdb")
+    before = stale.read_bytes()
+    games.write_preset(source, template, processor=this_platform().processor)
+    status, run = games.export(source, tmp_path / "out/game.bin")
+    after = stale.read_bytes()
+    shutil.rmtree(model.parent)
+    assert (status, run.faults) == (0, []), run.log
+    packed = (tmp_path / "out/game.pck").read_bytes()
+    assert (fresh.read_bytes() in packed, before in packed, after == before) == (True, False, True)
+
+
+def test_a_failed_export_leaves_the_earlier_one(source, template, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    earlier = dict.fromkeys(["game.bin", "game.pck", "game.txt"], b"earlier")
+    for name, contents in earlier.items():
+        (out / name).write_bytes(contents)
+    node = source.write("python/heavy.py", "import sqlite3\n")
+    games.write_preset(source, template, processor=this_platform().processor)
+    status, run = games.export(source, out / "game.bin")
+    node.unlink()
+    assert status != 0
+    assert "heavy.py" in run.faults[0]
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == earlier
+
+
 def test_an_export_for_a_platform_with_no_runtime_fails_and_says_what_to_run(source, template, tmp_path):
     stand_in = tmp_path / "template.exe"  # Godot only reads which processor it is for.
     stand_in.write_bytes(b"MZ".ljust(60, b"\0") + b"\x40\0\0\0PE\0\0\x64\x86".ljust(512, b"\0"))
@@ -108,3 +138,4 @@ def test_an_export_for_a_platform_with_no_runtime_fails_and_says_what_to_run(sou
     status, run = games.export(source, tmp_path / "out/game.exe")
     assert status != 0
     assert "Run `motion-match package --platform windows-x86_64`" in run.faults[0]
+    assert list((tmp_path / "out").iterdir()) == []

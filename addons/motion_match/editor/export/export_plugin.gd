@@ -3,13 +3,18 @@ extends EditorExportPlugin
 ## Gives an exported game its Python, and leaves out what only the editor uses.
 
 const Python := preload("../jobs/python.gd")
+const Baker := preload("../jobs/baker.gd")
 const Choice := preload("choice.gd")
+const EarlierExport := preload("earlier_export.gd")
 const ADDON := "res://addons/motion_match/"
-const START := "from motion_match.cli.editor.exporting import main; main(*sys.argv[1:])"
+const START := "from motion_match.cli.editor.exporting import main; main(*sys.argv[1:], bakes=%d)"
 const EXTENSION_LIST := "res://.godot/extension_list.cfg"
 const TITLE := "Motion Match"
 
 var _added_files: Dictionary[String, bool] = {}
+var _replacements := {}
+## Only while an export is failing.
+var _earlier: EarlierExport
 
 
 ## Plugins see a file in the order of their names, and this one must be before GDExtension's and
@@ -18,9 +23,10 @@ func _get_name() -> String:
 	return "Add Motion Match"
 
 
-func _export_begin(features: PackedStringArray, _debug: bool, _path: String, _flags: int) -> void:
+func _export_begin(features: PackedStringArray, _debug: bool, path: String, _flags: int) -> void:
 	_added_files.clear()
 	var report := _stage(features)
+	_replacements = report.get("replacements", {})
 	var platform := get_export_platform()
 	report.errors.append_array(_add_unchosen_files())
 	for text: String in report.get("warnings", []):
@@ -30,6 +36,9 @@ func _export_begin(features: PackedStringArray, _debug: bool, _path: String, _fl
 	if report.errors:
 		# A plugin cannot fail an export, but a missing library does.
 		add_shared_object("res://Motion Match stopped this export, for the reason above", [], "")
+		# An export of the pack alone takes no library, and so succeeds. A failed one makes no zip.
+		if path and path.get_extension() not in ["pck", "zip"]:
+			_earlier = EarlierExport.new(path)
 		return
 	for text: String in report.notes:
 		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_INFO, TITLE, text)
@@ -42,8 +51,17 @@ func _export_begin(features: PackedStringArray, _debug: bool, _path: String, _fl
 			add_shared_object(folder, [], "")
 
 
+func _export_end() -> void:
+	if _earlier:
+		_earlier.put_back()
+	_earlier = null
+
+
 func _export_file(path: String, type: String, _features: PackedStringArray) -> void:
 	if path.begins_with(ADDON + "editor/") or path in _added_files:
+		skip()
+	elif path in _replacements:
+		add_file(path, FileAccess.get_file_as_bytes(_replacements[path]), false)
 		skip()
 	elif type == "CelGraphResource":
 		# Godot packs only resources, and an atlas in XML is none.
@@ -102,7 +120,9 @@ func _stage(features: PackedStringArray) -> Dictionary:
 	if not Python.is_running():
 		return {"errors": ["The add-on did not start. The first error in the log says what to do."]}
 	var project := ProjectSettings.globalize_path("res://").trim_suffix("/")
-	var child := Python.start(START, PackedStringArray([project]) + features)
+	var settings := EditorInterface.get_editor_settings()
+	var bakes: bool = not settings.has_setting(Baker.AUTOMATIC) or settings.get(Baker.AUTOMATIC)
+	var child := Python.start(START % int(bakes), PackedStringArray([project]) + features)
 	if child.is_empty():
 		return {"errors": [Python.NOT_STARTED]}
 	var output := PackedByteArray()

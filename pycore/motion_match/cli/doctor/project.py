@@ -45,7 +45,11 @@ def check_project(project: Path) -> Iterator[Finding]:
 
 
 def check_databases(project: Path) -> Iterator[Finding]:
-    return (_database(project, path) for path in _files(project) if path.suffix.lower() == ".mmdb")
+    return (check_database(project, path) for path in database_files(project))
+
+
+def database_files(project: Path) -> Iterator[Path]:
+    return (path for path in _files(project) if path.suffix.lower() == ".mmdb")
 
 
 def _set_up(project: Path) -> str:
@@ -129,7 +133,7 @@ def _files(project: Path) -> Iterator[Path]:
         yield from () if ignored else (Path(folder, name) for name in sorted(files))
 
 
-def _database(project: Path, path: Path) -> Finding:
+def check_database(project: Path, path: Path) -> Finding:
     try:
         database = load(path)
         stale = changed_sources(database.sources, Finder(path.parent, None))

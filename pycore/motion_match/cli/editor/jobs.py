@@ -100,6 +100,13 @@ def preview(profile: str, database: str, entry: object, draft: str, progress: Pr
     return clip_facts(baked, prepared.settled[0])
 
 
+def baked_if_stale(target: Path) -> Database | None:
+    """A new bake of the database, if its sources are known and have changed."""
+    old = load(target)
+    sources, assets = _sources(target, old, "")
+    return pipeline.bake(sources, assets=assets) if sources and _staleness(old, sources, assets) else None
+
+
 def _sources(target: Path, old: Database | None, profile: str) -> tuple[list[Path], Path | None]:
     recorded, assets = find_sources(target, old) if old else ([], None)
     beside = target.with_suffix(".json")
