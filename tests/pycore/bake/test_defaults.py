@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 import motion_match as mm
 from motion_match import assets
@@ -193,3 +194,31 @@ def test_a_limit_is_refused_before_the_work(hero, animations, limit, stages):
         pipeline.bake(hero, progress=lambda stage, done, _: seen.append((stage, done)))
     assert {stage for stage, _ in seen} == stages
     assert ("Preparing", 1) not in seen
+
+
+def with_fingers(recording, *chains):
+    for chain in chains:
+        for parent, name in zip(("LeftHand", *chain), chain, strict=False):
+            recording = recording.with_bone(name, parent, like="LeftHand")
+    return recording
+
+
+@pytest.mark.parametrize(
+    ("thumb", "little"),
+    [
+        (["thumb_01_l", "thumb_02_l"], ["pinky_metacarpal_l", "pinky_01_l", "pinky_02_l"]),
+        (["LeftThumbMetacarpal", "LeftThumbProximal"], ["LeftLittleProximal", "LeftLittleIntermediate"]),
+        (["DEF-thumb.01.L", "DEF-thumb.02.L"], ["DEF-palm.04.L", "DEF-f_pinky.01.L", "DEF-f_pinky.02.L"]),
+    ],
+)
+def test_fingers_bend_as_the_clips_do_whatever_they_are_called(tmp_path, thumb, little):
+    theirs = [f"mixamorig:LeftHand{finger}{joint}" for finger in ("Thumb", "Pinky") for joint in (1, 2)]
+    source = with_fingers(record("Walk"), theirs[:2], theirs[2:])
+    bends = np.radians([10, 30, 50, 90])
+    source.rotations[1:, -4:] @= Rotation.from_euler("z", bends[:, None]).as_matrix()
+    source.renamed({"LeftHand": "LeftWrist"}).with_other_bone_axes().save_glb(tmp_path / "a.glb")
+    model = with_fingers(record("Idle"), thumb, little).save_glb(tmp_path / "hero.glb")
+    prepared = prepare_clips(tmp_path, model, {"file": "a.glb"})
+    joints = [prepared.cast.model.names.index(name) for name in (*thumb, *little[-2:])]
+    bent = Rotation.from_quat(prepared.takes[0].rotations[5, joints]).magnitude()
+    np.testing.assert_allclose(np.degrees(bent), [10, 20, 50, 40], atol=0.5)

@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from motion_match.bake.bodies.anatomy import Anatomy
 from motion_match.bake.bodies.roles import ROLES
-from motion_match.bake.motion import ancestors
+from motion_match.bake.motion import ancestors, subtree
 from motion_match.bake.names import read_bone_name
 from motion_match.runtime.limbs import SIDES
 
 _CHAINS = [("hips", "chest"), ("chest", "head"), *(("chest", f"{side}_arm") for side in SIDES)]
+_FINGERS = [("thumb",), ("index", "pointer"), ("middle", "mid"), ("ring",), ("pinky", "pinkie", "little")]
 
 
 def map_by_name(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
@@ -34,7 +35,7 @@ def shares_names(source: Anatomy, target: Anatomy) -> bool:
 
 
 def map_bones(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
-    """By role; in the spine, neck and collar by how far along a bone is; fingers and such by name."""
+    """By role; in the spine, neck, collar and fingers by how far along a bone is; the rest by name."""
     by_name = map_by_name(source, target)
     if shares_names(source, target):
         return by_name
@@ -46,12 +47,29 @@ def map_bones(source: Anatomy, target: Anatomy) -> NDArray[np.intp]:
             for step, bone in enumerate(ours if theirs else []):
                 mapped[bone] = theirs[int((step + 0.5) * len(theirs) / len(ours))]
     mapped[[target.roles[role] for role in roles]] = [source.roles[role] for role in roles]
+    for hand in (f"{side}_hand" for side in SIDES if f"{side}_hand" in roles):
+        for finger in _FINGERS:
+            ours, theirs = (_finger(a, hand, finger) for a in (target, source))
+            if (count := min(len(ours), len(theirs))) > 1:  # One bone alone is a capture's marker.
+                mapped[ours[:count]] = theirs[:count]
     limbs = {bone for role in roles for bone in ancestors(target.parents, target.roles[role])}
     for bone, parent in enumerate(target.parents):
         named = by_name[bone]
         if bone not in limbs and named >= 0 and parent >= 0 and 0 <= mapped[parent] == source.parents[named]:
             mapped[bone] = named
     return mapped
+
+
+def _finger(anatomy: Anatomy, hand: str, words: tuple[str, ...]) -> list[int]:
+    """Its first three joints. Only the thumb's metacarpal is one of them."""
+    joints: list[int] = []
+    for bone in np.flatnonzero(subtree(anatomy.parents, anatomy.roles[hand])).tolist():
+        name = read_bone_name(anatomy.names[bone])
+        in_the_palm = name.says("metacarpal", "carpal", "palm", "0", "00") and "thumb" not in words
+        follows = not joints or anatomy.parents[bone] == joints[-1]
+        if name.says(*words) and follows and not in_the_palm and not name.is_control:
+            joints.append(bone)
+    return joints[:3]
 
 
 def _between(anatomy: Anatomy, top: str, end: str) -> list[int]:
