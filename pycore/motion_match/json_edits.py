@@ -8,6 +8,7 @@ from typing import Any
 from motion_match.json_files import TOKEN, format_json, parse_json
 
 _Edit = tuple[int, int, str]
+_COMMENT = re.compile(r"(?://|\#)[^\n]*|/\*.*?\*/", re.DOTALL)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:(?://|\#)[^\n]*|/\*[^\n]*?\*/[ \t]*)?(?=\n)")
 
 
@@ -85,6 +86,9 @@ class _Writer:
         else:
             used = item.value_start - self._line_start(item.value_start)
             indent = self._indent(item.start)
+            for match in TOKEN.finditer(self._text, item.value_start, item.end):
+                for comment in _COMMENT.findall(self._text, match.start(), match.start(1)):
+                    self._edits.append((item.start, item.start, f"{comment}\n{indent}"))
             self._edits.append(
                 (item.value_start, item.end, format_json(_plain(new), indent, used - len(indent)))
             )

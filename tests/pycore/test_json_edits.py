@@ -51,6 +51,13 @@ def test_only_what_changes_is_touched(change, before, after):
     assert edited(change) == TEXT.replace(before, after)
 
 
+@pytest.mark.parametrize("new", [lambda old: {"clips": old}, lambda old: [], lambda old: "// Idle"])
+def test_the_comments_in_a_value_that_is_replaced_go_above_it(new):
+    text = edited(lambda value: value.update(clips=new(value["clips"])))
+    assert '\t/* first */\n\t// Too slow?\n\t# last\n\t"clips": ' in text
+    assert parse_json(text, "")["clips"] == new(parse_json(TEXT, "")["clips"])
+
+
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(0, 2) | st.sampled_from(["", "//", '"]', 0.5]),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from("abcd"), inner),
