@@ -7,6 +7,7 @@ import pytest
 import motion_match as mm
 from tests import mannequin
 from tests.godot.character.acting import Stage
+from tests.godot.harness import Project
 
 _TAGS = {
     "Idle": ["idle"],
@@ -33,6 +34,16 @@ def stage(godot, tmp_path_factory):
     in_place = stage.copy(mannequin.glb(*mannequin.BASIC, in_place=True, with_mesh=False), "in_place.glb")
     mm.bake([in_place]).save(stage.folder / "in_place.mmdb")
     return stage
+
+
+@pytest.fixture(scope="session")
+def plaza(godot, tmp_path_factory):
+    """For crowds. Its man.glb has a mesh, and an action."""
+    project = Project(godot, tmp_path_factory.mktemp("plaza") / "project")
+    model = project.copy(mannequin.glb("Idle", "Walk", "Wave", in_place=True), "man.glb")
+    clips = '{"model": "man.glb", "animations": {"clips": ["Idle", "Walk"], "actions": {"attack": "Wave"}}}'
+    mm.bake(project.write("man.json", clips)).save(model.with_suffix(".mmdb"))
+    return project
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
-from PIL import Image
 
 import motion_match as mm
-from tests import mannequin
-from tests.godot.harness import Project
 
 MEMBERS = """
 func model_of(path: String) -> PackedScene:
@@ -31,51 +28,6 @@ func all(value: Vector3, count: int) -> PackedVector3Array:
     values.fill(value)
     return values
 """
-
-# The crowd's picture, then that of Godot's own skeleton and player at the same moment and place.
-PICTURES = """
-root.size = Vector2i(240, 240)
-var camera := Camera3D.new()
-var sun := DirectionalLight3D.new()
-sun.rotation = Vector3(-0.6, 0.5, 0)
-root.add_child(camera)
-root.add_child(sun)
-camera.look_at_from_position(Vector3(5, 1.3, 2.7), Vector3(5, 1.1, 0))
-var crowd := crowd_of(3, "NAME")
-crowd.position.x = 2
-for setting in ["foot_lock", "ground_placement", "stride_warping", "orientation_warping"]:
-    crowd.set(setting, false)
-crowd.blend_halflife = 0
-crowd.place(0, Vector3(0, 0, 50))
-crowd.place(1, Vector3(0, 0, 60))
-crowd.place(2, Vector3(3, 0, 0), 0.7)
-check(crowd.play_action(2, "attack"))
-await frames(4)
-crowd.time_scale = 0
-await RenderingServer.frame_post_draw
-root.get_texture().get_image().save_png("res://crowd.png")
-
-crowd.hide()
-var model: Node3D = crowd.model.instantiate()
-root.add_child(model)
-model.position = crowd.position + crowd.get_positions()[2]
-model.rotation.y = crowd.get_yaws()[2]
-var player: AnimationPlayer = model.get_node("AnimationPlayer")
-player.play(crowd.get_clip(2), 0, 0)
-player.seek(crowd.get_time(2), true)
-await frames(2)
-await RenderingServer.frame_post_draw
-root.get_texture().get_image().save_png("res://skeleton.png")
-"""
-
-
-@pytest.fixture(scope="module")
-def plaza(godot, tmp_path_factory):
-    project = Project(godot, tmp_path_factory.mktemp("plaza") / "project")
-    model = project.copy(mannequin.glb("Idle", "Walk", "Wave", in_place=True), "man.glb")
-    clips = '{"model": "man.glb", "animations": {"clips": ["Idle", "Walk"], "actions": {"attack": "Wave"}}}'
-    mm.bake(project.write("man.json", clips)).save(model.with_suffix(".mmdb"))
-    return project
 
 
 def test_it_moves_exactly_as_a_crowd_with_no_engine(plaza):
@@ -198,22 +150,3 @@ def test_what_does_not_fit_is_named_and_ignored(plaza):
         ],
     )
     assert len(run["problems"]) == 1
-
-
-def differing_share(project):
-    """Of the pixels that the character covers."""
-    ours, theirs = (
-        np.asarray(Image.open(project.folder / f"{n}.png").convert("RGB"), int) for n in ("crowd", "skeleton")
-    )
-    covered = (theirs != theirs[0, 0]).any(axis=2).sum()
-    assert covered > 1500
-    return (np.abs(ours - theirs).max(axis=2) > 24).sum() / covered
-
-
-def test_the_shader_draws_what_godot_s_own_skeleton_does(plaza, knight, program):
-    program("xvfb-run")
-    plaza.copy(knight[0], "knight.glb")
-    plaza.copy(knight[1], "knight.mmdb")
-    for name in ("man", "knight"):
-        plaza.run(PICTURES.replace("NAME", name), members=MEMBERS, fps=10, display=True)
-        assert differing_share(plaza) < 0.02

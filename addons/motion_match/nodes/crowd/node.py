@@ -40,7 +40,7 @@ class MotionCrowd3D(Node3D):
     database = export(MotionDatabase)
     """The baked clips that every character plays."""
     model = export(PackedScene)
-    """The character's scene. The visible meshes under its skeleton are drawn."""
+    """The character's scene. The visible meshes that follow its skeleton are drawn."""
     count = export(int, 100, range="0,5000,1,or_greater")
     """How many characters there are. Those that stay keep their state when it changes."""
     spacing = export(float, 1.5, range="0,5,0.01,or_greater", unit="m")

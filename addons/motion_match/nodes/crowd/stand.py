@@ -65,7 +65,9 @@ class Stand:
             instance.free()
 
 
-def _multimesh(node: Object, count: int, mesh: Object, shadows: int, layers: int) -> Object:
+def _multimesh(
+    node: Object, count: int, mesh: Object, properties: dict[str, Any], uniforms: dict[str, Any]
+) -> Object:
     """Every instance is at the origin: the shader places it."""
     multimesh = MultiMesh()
     multimesh.set_transform_format(MultiMesh.TRANSFORM_3D)
@@ -74,7 +76,9 @@ def _multimesh(node: Object, count: int, mesh: Object, shadows: int, layers: int
     multimesh.set_buffer(_IDENTITY * count)
     instance: Object = MultiMeshInstance3D()
     instance.set_multimesh(multimesh)
-    instance.set_cast_shadows_setting(shadows)
-    instance.set_layer_mask(layers)
+    for name, value in properties.items():
+        instance.set(name, value)
+    for name, value in uniforms.items():
+        instance.set_instance_shader_parameter(name, value)
     node.add_child(instance, False, Node.INTERNAL_MODE_FRONT)
     return instance
