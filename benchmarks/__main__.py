@@ -11,7 +11,7 @@ import click
 
 import benchmarks
 from benchmarks import Report
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 NAMES = sorted(m.name for m in pkgutil.iter_modules(benchmarks.__path__) if not m.name.startswith("_"))
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 import motion_match as mm
 from benchmarks import Report
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 Floats = NDArray[np.float32]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 Cell = str | float
 

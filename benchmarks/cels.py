@@ -12,13 +12,13 @@ from pathlib import Path
 from random import Random
 
 from benchmarks import Report, interleaved
-from motion_match.bundled import bundled
+from motion_match.base.bundled import bundled
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import read_json
 from motion_match.cels import CelGraph
 from motion_match.cli.demo_project import run_headless
-from motion_match.engine import find_godot
-from motion_match.engine.install import install
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import read_json
+from motion_match.godot import find_godot
+from motion_match.godot.install import install
 
 _PLATFORMER = bundled("demo_project/platformer")
 _PEER = "playing AnimatedSprite2D"

@@ -13,11 +13,11 @@ import time
 from pathlib import Path
 
 from benchmarks import Report
+from motion_match.base.errors import MotionMatchError
 from motion_match.cli.demo_project import run_headless
-from motion_match.engine import find_godot
-from motion_match.engine.install import install
-from motion_match.engine.platforms import this_platform
-from motion_match.errors import MotionMatchError
+from motion_match.godot import find_godot
+from motion_match.godot.install import install
+from motion_match.godot.platforms import this_platform
 
 _PRESET = """[preset.0]
 name="Game"

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import motion_match as mm
 from benchmarks import Report
-from motion_match.bundled import bundled
-from motion_match.engine import find_godot
-from motion_match.engine.install import install
+from motion_match.base.bundled import bundled
+from motion_match.godot import find_godot
+from motion_match.godot.install import install
 
 _CLOCK = """
 import time

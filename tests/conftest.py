@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from motion_match.engine import find_godot
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
+from motion_match.godot import find_godot
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from motion_match.assets import quaternions
-from motion_match.bake.assemble import assemble
-from motion_match.bake.takes import Origin, Rig, TagRange, Take
+from motion_match.baker.pack.assemble import assemble
+from motion_match.baker.takes.take import Origin, Rig, TagRange, Take
 from motion_match.runtime.schema import Channel, Schema
 
 THIGH, SHIN, HIP_WIDTH, ANKLE, TOE, HIPS = 0.45, 0.45, 0.1, 0.08, 0.15, 0.88

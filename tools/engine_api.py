@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from motion_match.engine import find_godot
+from motion_match.godot import find_godot
 
 ADDON = Path(__file__).resolve().parents[1] / "addons" / "motion_match"
 _INTERFACE = ADDON / "native" / "api" / "gd_interface.h"

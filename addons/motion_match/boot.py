@@ -73,7 +73,7 @@ def boot(
 
     def finish() -> None:
         importer.join()
-        if scripts is not None and import_module("motion_match.scripts_id").scripts_id() != scripts:
+        if scripts is not None and import_module("motion_match.base.scripts_id").scripts_id() != scripts:
             raise ImportError(f"{folder} is of another version than the package that {settings_file} names")
         gc.freeze()  # Modules last as long as the game, so no collection need look at them.
         gc.enable()

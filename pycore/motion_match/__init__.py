@@ -1,11 +1,12 @@
 """Motion matching and cel graphs for Godot 4. This package needs no engine."""
 
 import importlib
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from motion_match.baking import bake
+from motion_match.base.errors import MotionMatchError, MotionMatchWarning
+from motion_match.base.files import StrPath
 from motion_match.cels import CelBatch, CelGraph, CelState
-from motion_match.errors import MotionMatchError, MotionMatchWarning
 from motion_match.runtime.character import Character
 from motion_match.runtime.crowd import Crowd
 from motion_match.runtime.database import Database, load
@@ -26,6 +27,16 @@ else:
         if name in ("Recorder", "Recording", "Replay"):
             return getattr(importlib.import_module(f"{__name__}.runtime.debugging.{name.lower()}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def bake(source: StrPath | Sequence[StrPath], *, assets: StrPath | None = None) -> Database:
+    """Bakes a profile, or animation files with a guessed one.
+
+    `assets` is another folder to find models in.
+    """
+    from motion_match.baker import pipeline  # Here, so that a game which never bakes never loads numpy.
+
+    return pipeline.bake(source, assets=assets)
 
 
 __all__ = [

@@ -9,7 +9,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from motion_match.engine.install import ADDON, install
+from motion_match.godot.install import ADDON, install
 
 _SETTINGS = """config_version=5
 

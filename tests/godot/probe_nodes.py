@@ -19,7 +19,7 @@ from addons.motion_match.bridge import (
     signal,
 )
 from addons.motion_match.bridge.classes import Engine, FileAccess, Skeleton3D, Timer
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 
 @exposed

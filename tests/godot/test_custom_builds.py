@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from motion_match.engine import find_godot
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
+from motion_match.godot import find_godot
 from tests.godot.harness import Project
 from tools.engine_api import ADDON
 

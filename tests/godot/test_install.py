@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from motion_match.cli.main import main
-from motion_match.engine.install import install
+from motion_match.godot.install import install
 from tests import walker
 
 SCENE = """\

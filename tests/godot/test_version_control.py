@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from motion_match.engine.install import install
+from motion_match.godot.install import install
 from tests.godot.export import games
 from tests.godot.harness import Project
 
@@ -66,7 +66,7 @@ def test_an_add_on_pulled_from_another_version_is_refused_until_it_is_installed_
 
 
 @pytest.mark.parametrize(
-    "changed", ["pycore/motion_match/errors.py", "addons/motion_match/nodes/crowd/node.py"]
+    "changed", ["pycore/motion_match/base/errors.py", "addons/motion_match/nodes/crowd/node.py"]
 )
 def test_an_add_on_is_refused_after_an_upgrade_that_changed_only_python(project, tmp_path, changed):
     package = tmp_path / "package"

@@ -22,7 +22,7 @@ import numpy as np
 import motion_match as mm
 from motion_match import assets
 from motion_match.assets.sprites.disk import Disk
-from motion_match.bake.combat import Layer
+from motion_match.baker.takes.actions import Layer
 from motion_match.cels.atlases import open_atlas
 from motion_match.runtime import container
 from motion_match.runtime.debugging import file_format

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from motion_match.engine import find_godot
+from motion_match.godot import find_godot
 from tests.godot.harness import Project
 
 with tempfile.TemporaryDirectory() as folder:

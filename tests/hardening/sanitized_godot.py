@@ -11,7 +11,7 @@ import sys
 import zlib
 from pathlib import Path
 
-from motion_match.engine.install import LOCAL_SETTINGS
+from motion_match.godot.install import LOCAL_SETTINGS
 from tests.godot import harness
 from tests.hardening import sanitized
 

@@ -12,7 +12,7 @@ import pytest
 
 import motion_match as mm
 from motion_match import assets
-from motion_match.bake.documents.loading import read_recipe
+from motion_match.baker.documents.loading import read_recipe
 from motion_match.runtime.debugging import file_format
 from tests import walker
 from tests.hardening.fuzz import sources, stored

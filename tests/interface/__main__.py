@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from motion_match.engine import find_godot
+from motion_match.godot import find_godot
 from tests.godot.harness import Project
 from tests.interface import listing, surface
 

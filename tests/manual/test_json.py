@@ -3,10 +3,11 @@
 import pytest
 
 import motion_match as mm
-from motion_match.bake.documents.base import validate
-from motion_match.bake.documents.loading import read_recipe
-from motion_match.bake.documents.motion_file import MotionFile
-from motion_match.json_files import read_json, write_json
+from motion_match.baker.documents.base import validate
+from motion_match.baker.documents.loading import read_recipe
+from motion_match.baker.documents.motion_file import MotionFile
+from motion_match.base.json_reading import read_json
+from motion_match.base.json_writing import write_json
 from tests.manual.pages import blocks
 
 

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from motion_match.cli.main import main
-from motion_match.engine.install import install
+from motion_match.godot.install import install
 from motion_match.runtime.settings import SETTINGS
 from tests.manual.pages import GUIDE, PAGES, ROOT, blocks
 from tools.building.wheel_hook import bundled_files

@@ -7,7 +7,7 @@ import zipfile
 from click.testing import CliRunner
 
 from motion_match.cli.main import main
-from motion_match.engine.platforms import this_platform
+from motion_match.godot.platforms import this_platform
 from tests import mannequin
 from tests.godot.export import games
 from tests.godot.harness import Project

@@ -11,15 +11,15 @@ from pathlib import Path
 import pytest
 
 import motion_match as mm
-from motion_match.bundled import cache_folder
-from motion_match.engine import debian
-from motion_match.engine.interpreter import VERSION
-from motion_match.engine.platforms import PLATFORMS, this_platform
-from motion_match.shipping import game
-from motion_match.shipping.addon_zip import write_addon_zip
-from motion_match.shipping.assembling import assemble
-from motion_match.shipping.runtimes import assembled_folder, find_runtime, python_in
-from motion_match.shipping.trees import part, write_folder
+from motion_match.base.bundled import cache_folder
+from motion_match.godot import debian
+from motion_match.godot.interpreter import VERSION
+from motion_match.godot.platforms import PLATFORMS, this_platform
+from motion_match.godot.shipping import game
+from motion_match.godot.shipping.addon_zip import write_addon_zip
+from motion_match.godot.shipping.assembling import assemble
+from motion_match.godot.shipping.runtimes import assembled_folder, find_runtime, python_in
+from motion_match.godot.shipping.trees import part, write_folder
 from tests import mannequin
 from tests.godot.export import games
 

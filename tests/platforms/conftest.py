@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from motion_match.bundled import cache_folder
+from motion_match.base.bundled import cache_folder
 from tests.godot.conftest import project  # noqa: F401
 from tests.godot.export.conftest import template  # noqa: F401
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import motion_match as mm
-from motion_match.bake.documents.motion_file import MotionFile
+from motion_match.baker.documents.motion_file import MotionFile
 from motion_match.simulation.stick import read_stick
 from tests.godot.harness import Project
 from tests.stored import RELEASES

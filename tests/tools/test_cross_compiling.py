@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from motion_match.engine.c_sources import c_sources
-from motion_match.engine.platforms import PLATFORMS
-from motion_match.shipping.trees import write_folder
+from motion_match.godot.c_sources import c_sources
+from motion_match.godot.platforms import PLATFORMS
+from motion_match.godot.shipping.trees import write_folder
 
 # How each format starts, and its code for the processor.
 MARKS = {

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from motion_match.engine.c_sources import build_id
-from motion_match.scripts_id import scripts_id
+from motion_match.base.scripts_id import scripts_id
+from motion_match.godot.c_sources import build_id
 
 ROOT = Path(__file__).parents[2]
 
@@ -57,12 +57,12 @@ def test_the_wheel_holds_what_is_built_and_nothing_of_this_machine(wheel):
 
 
 def test_the_wheel_holds_the_c_that_other_platforms_are_built_from(command, tmp_path):
-    script = "from motion_match.engine.c_sources import build_id; print(build_id())"
+    script = "from motion_match.godot.c_sources import build_id; print(build_id())"
     assert succeed(command.with_name("python"), "-c", script, folder=tmp_path).strip() == build_id()
 
 
 def test_an_add_on_that_a_checkout_installed_fits_its_wheel(command, tmp_path):
-    script = "from motion_match.scripts_id import scripts_id; print(scripts_id())"
+    script = "from motion_match.base.scripts_id import scripts_id; print(scripts_id())"
     assert succeed(command.with_name("python"), "-c", script, folder=tmp_path).strip() == scripts_id()
 
 
@@ -76,7 +76,7 @@ def test_the_build_needs_none_of_the_libraries_that_pip_withholds_from_it(tmp_pa
 
 
 def test_the_installed_command_bakes_a_shipped_profile_with_no_godot(command, tmp_path):
-    where = "from motion_match.bundled import bundled; print(bundled('profiles/mannequin.json'))"
+    where = "from motion_match.base.bundled import bundled; print(bundled('profiles/mannequin.json'))"
     profile = Path(succeed(command.with_name("python"), "-c", where, folder=tmp_path).strip())
     assert profile.is_relative_to(command.parents[1])
     succeed(command, "bake", profile, "-o", "hero.mmdb", folder=tmp_path)

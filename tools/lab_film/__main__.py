@@ -8,7 +8,7 @@ import click
 from PIL import Image
 
 from motion_match.cli import demo_project
-from motion_match.engine.fetching import get_godot
+from motion_match.godot.fetching import get_godot
 
 _HERE = Path(__file__).parent
 _SIZE = "960x540"

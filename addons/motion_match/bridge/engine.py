@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from addons.motion_match.native._addon import ffi, lib
-from motion_match.errors import MotionMatchError, printable_lines
+from motion_match.base.errors import MotionMatchError, printable_lines
 
 gd = lib.gd
 

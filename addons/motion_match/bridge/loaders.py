@@ -6,9 +6,9 @@ from addons.motion_match.bridge.classes import FileAccess, Resource, ResourceFor
 from addons.motion_match.bridge.engine import report
 from addons.motion_match.bridge.members import virtual
 from addons.motion_match.bridge.values import StringName
-from motion_match.errors import MotionMatchError
-from motion_match.files import check_size
-from motion_match.json_files import SIZE_LIMIT
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import check_size
+from motion_match.base.json_reading import SIZE_LIMIT
 
 _ERR_FILE_CORRUPT = 16
 

@@ -12,7 +12,7 @@ from addons.motion_match.bridge import values, variants
 from addons.motion_match.bridge.engine import Held, held_text, name_pointer
 from addons.motion_match.bridge.objects import Object, singleton
 from addons.motion_match.native._addon import lib
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 
 class Hint(enum.IntEnum):

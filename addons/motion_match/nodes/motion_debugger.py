@@ -19,7 +19,7 @@ from addons.motion_match.bridge.classes import Engine, ProjectSettings
 from addons.motion_match.nodes.character.binding import Binding
 from addons.motion_match.nodes.debugging.stage import Stage, add_script
 from addons.motion_match.nodes.motion_matcher import MotionMatcherNode
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.debugging.file_format import MAX_MEGABYTES
 
 if TYPE_CHECKING:

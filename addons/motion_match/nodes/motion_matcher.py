@@ -30,7 +30,7 @@ from addons.motion_match.nodes.character.route import Route
 from addons.motion_match.nodes.character.seeds import OwnSeed
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.settings import SETTINGS, Value

@@ -20,7 +20,7 @@ from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import scene, ticker
 from addons.motion_match.nodes.character.bone_matching import match_by_name
 from addons.motion_match.nodes.character.bone_roles import guess_roles
-from motion_match.errors import suggestion
+from motion_match.base.errors import suggestion
 
 
 @exposed

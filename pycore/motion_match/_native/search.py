@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from motion_match._native._core import ffi, lib
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 MAX_DIMENSIONS: int = lib.MM_MAX_DIMENSIONS
 MAX_GROUPS: int = lib.MM_MAX_GROUPS

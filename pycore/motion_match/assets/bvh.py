@@ -15,9 +15,9 @@ from motion_match.assets import limits, quaternions
 from motion_match.assets.model import Asset, Clip, Poses, Skeleton, Track
 from motion_match.assets.names import unique_names
 from motion_match.assets.quaternions import Floats
-from motion_match.errors import MotionMatchError, suggestion
-from motion_match.files import read_bytes
-from motion_match.json_files import decode_text
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.base.files import read_bytes
+from motion_match.base.text import decode_text
 
 _CHANNELS = [axis + kind for kind in ("position", "rotation", "scale") for axis in "XYZ"]
 _USUAL_RATES = (12, 15, 24, 30, 48, 60, 72, 90, 96, 120, 144, 180, 240, 360, 480)

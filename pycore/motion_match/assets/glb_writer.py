@@ -11,7 +11,7 @@ from motion_match.assets.gltf.builder import INDEX_BUFFER, PATHS, VERTEX_BUFFER,
 from motion_match.assets.gltf.document import Json
 from motion_match.assets.model import Clip, Skeleton
 from motion_match.assets.quaternions import Floats
-from motion_match.files import StrPath
+from motion_match.base.files import StrPath
 
 
 @dataclass(frozen=True)

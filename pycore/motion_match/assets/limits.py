@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 FILE_BYTES = 1 << 30
 BVH_BYTES = 256 << 20

@@ -12,9 +12,9 @@ from motion_match.assets.converting.cache import Converted, converted
 from motion_match.assets.gltf.document import GLB_MAGIC, Document
 from motion_match.assets.gltf.reader import read_gltf
 from motion_match.assets.model import Asset
-from motion_match.errors import MotionMatchError
-from motion_match.files import StrPath, read_bytes
-from motion_match.json_files import decode_text
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import StrPath, read_bytes
+from motion_match.base.text import decode_text
 
 _FORMATS = {".bvh": "bvh", ".glb": "gltf", ".gltf": "gltf", ".vrm": "gltf"} | dict.fromkeys(
     (".fbx", ".blend", ".dae"), "converted"

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from motion_match._native import cels as native
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.cels.fields import shown
 from motion_match.cels.state import CelState, checked_dt, checked_value
-from motion_match.errors import MotionMatchError, suggestion
 
 if TYPE_CHECKING:
     from motion_match.cels.graph import CelGraph

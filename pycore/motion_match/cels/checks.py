@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from motion_match.base.errors import suggestion
 from motion_match.cels.atlases import Atlas
 from motion_match.cels.fields import MAX_PROBLEMS
 from motion_match.cels.model import Definition, Node, Place, Problem
-from motion_match.errors import suggestion
 
 # Forgetting a fact only makes more look reachable, and keeps the work linear in the size of the graph.
 _MAX_FACTS = 16

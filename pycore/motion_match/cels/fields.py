@@ -5,8 +5,8 @@ import reprlib
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from motion_match.base.errors import suggestion
 from motion_match.cels.model import Place, Problem
-from motion_match.errors import suggestion
 
 MAX_ITEMS = 250_000
 MAX_PROBLEMS = 200

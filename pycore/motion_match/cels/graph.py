@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import Any, Self
 
 from motion_match._native import cels as native
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.base.files import StrPath
+from motion_match.base.json_reading import read_json
 from motion_match.cels.batch import CelBatch
 from motion_match.cels.flatten import Flattened
 from motion_match.cels.model import Definition
 from motion_match.cels.parse import DEPTH_LIMIT, parse
 from motion_match.cels.state import CelState, checked_values
-from motion_match.errors import MotionMatchError, suggestion
-from motion_match.files import StrPath
-from motion_match.json_files import read_json
 
 
 class CelGraph:

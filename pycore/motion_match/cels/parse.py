@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from motion_match.base.json_reading import portable_path
 from motion_match.cels.fields import Fields, GiveUp, shown
 from motion_match.cels.model import AtlasReference, Definition, Grid, Node, Place, Problem
 from motion_match.cels.parse_nodes import NodeParser
-from motion_match.json_files import portable_path
 
 GRAPH_FIELDS = (
     "root",

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+from motion_match.base.errors import suggestion
 from motion_match.cels.fields import Fields, shown
 from motion_match.cels.model import Cel, Kind, Node, Place, Transition
-from motion_match.errors import suggestion
 
 COMMON_FIELDS = ("type", "id", "mirror", "setDrivers")
 DRIVER_FIELDS = ("name", "percentage", "auto")

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from motion_match._native.cels import Snapshot, Step
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels.fields import finite, shown
 from motion_match.cels.flatten import Flattened
-from motion_match.errors import MotionMatchError
 
 if TYPE_CHECKING:
     from motion_match.cels.graph import CelGraph

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from motion_match._native import cels as native
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels import saves
 from motion_match.cels.fields import finite, shown
-from motion_match.errors import MotionMatchError
 
 if TYPE_CHECKING:
     from motion_match.cels.graph import CelGraph

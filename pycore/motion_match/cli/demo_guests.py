@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 from statistics import median
 
-from motion_match import json_files, outputs
 from motion_match.assets.gltf.model_copy import ModelCopy
 from motion_match.assets.loading import load_document
-from motion_match.bake.choices import Progress
-from motion_match.bake.pipeline import prepare
-from motion_match.files import write_atomically
+from motion_match.baker.pipeline import prepare
+from motion_match.base import outputs
+from motion_match.base.files import write_atomically
+from motion_match.base.json_writing import write_json
+from motion_match.base.progress import Progress
 from motion_match.runtime.database import Database
 
 FOLDER = "guests"
@@ -64,6 +65,6 @@ def add_guest(source: Path, project: Path, assets: Path | None, progress: Progre
         ModelCopy(document).builder.save(model)
     else:
         (folder / f"{name}.glb").unlink(missing_ok=True)
-    json_files.write_json(settings, traits(database))
+    write_json(settings, traits(database))
     database.save(folder / f"{name}.mmdb")
     return f"{FOLDER}/{name}"

@@ -10,13 +10,13 @@ from itertools import islice
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 
-from motion_match import kaykit
-from motion_match.bake.finder import Finder
-from motion_match.bake.pipeline import bake
-from motion_match.bundled import bundled, cache_folder, is_checkout
-from motion_match.engine.install import install
-from motion_match.errors import MotionMatchError
-from motion_match.files import write_atomically
+from motion_match.baker.documents.finder import Finder
+from motion_match.baker.pipeline import bake
+from motion_match.base.bundled import bundled, cache_folder, is_checkout
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import write_atomically
+from motion_match.cli import kaykit
+from motion_match.godot.install import install
 
 MANNEQUIN = "mannequin"
 KAYKIT_CHARACTERS = {"knight": "Knight.glb", "knight_hands": "Knight.glb", "barbarian": "Barbarian.glb"}

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import click
 
-from motion_match.bundled import bundled
+from motion_match.base.bundled import bundled
+from motion_match.base.errors import MotionMatchError, printable, printable_lines
 from motion_match.cli import commands
-from motion_match.errors import MotionMatchError, printable, printable_lines
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from motion_match import kaykit
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
+from motion_match.cli import kaykit
 from motion_match.runtime.container import MAGIC
 from motion_match.runtime.settings import Value
 from motion_match.runtime.settings import find as find_setting

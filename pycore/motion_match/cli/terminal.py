@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import click
 
-from motion_match.errors import printable
+from motion_match.base.errors import printable
 
 _QUIET_SECONDS = 2.0
 

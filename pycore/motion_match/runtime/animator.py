@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from motion_match._native.character import CharacterHandle
-from motion_match.errors import MotionMatchError, suggestion
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments, saved_state, settings
 from motion_match.runtime.database import Database, require_database
 from motion_match.runtime.event_queue import EventQueue

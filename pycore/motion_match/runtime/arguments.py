@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any, TypeGuard, TypeVar
 
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.skeleton import Vector
 
 LARGEST = 1e9

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from motion_match._native.search import allocate
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import migration
 from motion_match.runtime.file_header import FileHeader
 

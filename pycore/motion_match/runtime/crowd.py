@@ -8,7 +8,7 @@ from typing import Any
 from motion_match._native.character import CharacterHandle, vector
 from motion_match._native.crowd import MAX_THREADS as MAX_THREADS
 from motion_match._native.crowd import CrowdHandle
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.database import Database, require_database

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from types import MappingProxyType
 
-from motion_match import files, outputs
 from motion_match._native.database import DatabaseView
-from motion_match.errors import MotionMatchError, suggestion
+from motion_match.base import files, outputs
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments, container
 from motion_match.runtime.clip import Clip, Origin
 from motion_match.runtime.limbs import Limb

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 _START = struct.Struct("<8sII")  # magic, version, and the checksum of all that follows
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from motion_match._native import parts
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.animator import Animator, Names
 from motion_match.runtime.database import Database

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from motion_match._native.database import TRANSFORM, DatabaseView, crossfade
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.skeleton import Quaternion, Skeleton, Vector
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from motion_match._native.character import STRUCT, STRUCT_SIZE
 from motion_match._native.layout import layout_of, migrate
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.database import Database
 
 MAGIC = b"MMSTATE\0"

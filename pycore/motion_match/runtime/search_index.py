@@ -6,7 +6,7 @@ from array import array
 from typing import Any
 
 from motion_match._native import search
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.search_input import read_numbers
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from motion_match._native import search
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 _NATIVE_ORDER = "@=" + ("<" if sys.byteorder == "little" else ">")
 _STRUCT_CODES = frozenset("?bBhHiIlLqQefd")

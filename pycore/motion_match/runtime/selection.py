@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from motion_match._native.character import MAX_EXCLUDED
-from motion_match.errors import MotionMatchError, MotionMatchWarning, suggestion
+from motion_match.base.errors import MotionMatchError, MotionMatchWarning, suggestion
 from motion_match.runtime import arguments
 from motion_match.runtime.database import Database
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from motion_match.errors import MotionMatchError, suggestion
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments
 
 Value = bool | int | float | str

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from motion_match.errors import MotionMatchError, suggestion
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime.limbs import Limb
 
 Vector = tuple[float, float, float]

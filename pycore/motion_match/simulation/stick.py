@@ -10,8 +10,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from motion_match import files, json_files
-from motion_match.errors import MotionMatchError, suggestion
+from motion_match.base import files
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.base.json_reading import SIZE_LIMIT, read_json
+from motion_match.base.text import decode_text
 from motion_match.runtime.debugging.recording import Recording
 
 LONGEST = 3600.0
@@ -69,7 +71,7 @@ def _is_field(name: str) -> bool:
 
 def _table_rows(path: Path) -> dict[str, object]:
     """By the place that an error should name."""
-    lines = json_files.decode_text(files.read_bytes(path, json_files.SIZE_LIMIT)).split("\n")
+    lines = decode_text(files.read_bytes(path, SIZE_LIMIT)).split("\n")
     start = next((number for number, line in enumerate(lines) if "time" in line.casefold()), None)
     if start is None:
         raise MotionMatchError(f'{path}: there is no header row. Begin with "time,x,z".')
@@ -94,7 +96,7 @@ def _table_rows(path: Path) -> dict[str, object]:
 
 
 def _json_rows(path: Path) -> dict[str, object]:
-    rows = json_files.read_json(path)
+    rows = read_json(path)
     if not isinstance(rows, list):
         raise MotionMatchError(
             f'{path}: a stick is a list of keys, such as [{{"time": 0, "x": 0, "z": 1.4}}].'

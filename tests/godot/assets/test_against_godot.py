@@ -8,9 +8,9 @@ from PIL import Image
 
 from motion_match import assets
 from motion_match.assets.loading import load_document
-from motion_match.bake import pipeline
-from motion_match.bake.export import export_glb
-from motion_match.errors import MotionMatchError
+from motion_match.baker import pipeline
+from motion_match.base.errors import MotionMatchError
+from motion_match.project.prepared_glb import export_glb
 from tests import mannequin, sprite_sheets
 from tests.godot.assets.imported import assert_plays_alike, import_and_play
 from tests.pycore.assets.gltf_files import Gltf, leg, played, swinging_leg

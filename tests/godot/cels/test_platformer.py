@@ -3,7 +3,7 @@
 import shutil
 from itertools import groupby
 
-from motion_match.bundled import bundled
+from motion_match.base.bundled import bundled
 
 MEMBERS = """
 var shown := []

@@ -6,7 +6,7 @@ Set MOTION_MATCH_SHOTS to a folder, and the scripts' screenshots are left there.
 import os
 from pathlib import Path
 
-from motion_match.engine.project_settings import enable_plugin
+from motion_match.godot.project_settings import enable_plugin
 
 HERE = Path(__file__).parent
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import motion_match as mm
-from motion_match.json_files import parse_json
+from motion_match.base.json_reading import parse_json
 from tests import mannequin
 from tests.godot.character.test_imported_models import _HUMANOID as HUMANOID
 from tests.godot.character.test_imported_models import add_bone_map

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 import motion_match as mm
-from motion_match.cli.editor import exporting
-from motion_match.engine.platforms import this_platform
+from motion_match.godot.platforms import this_platform
+from motion_match.project.editor import exporting
 from tests import mannequin
 from tests.godot.export import games
 from tests.godot.harness import Project
@@ -64,7 +64,7 @@ def test_it_adds_at_most_20_mb_with_no_tools_and_no_path_of_this_machine(game, s
     licenses = {path.name for path in game.with_name(RUNTIME).glob("licenses/*")}
     assert licenses == {"Python.txt", "cffi.txt", "Motion Match.txt"}
     with zipfile.ZipFile(game.with_name(RUNTIME) / "game.zip") as code:
-        assert not [name for name in code.namelist() if "/bake/" in name or "/editor/" in name]
+        assert not [name for name in code.namelist() if "/baker/" in name or "/editor/" in name]
         packed = b"".join(map(code.read, code.namelist()))
     assert not [path for path in (source.folder, games.ROOT) if bytes(path) in packed]
 

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from motion_match.engine import find_godot
+from motion_match.godot import find_godot
 from tests.godot.soak import READINGS, SLACK, Soak, growth
 
 minutes = float(sys.argv[1]) if sys.argv[1:] else 60

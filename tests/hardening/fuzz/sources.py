@@ -14,7 +14,7 @@ from tests import mannequin, sprite_sheets
 from tests.hardening.fuzz import damage
 from tests.pycore.assets.gltf_files import swinging_leg
 from tests.pycore.assets.test_bvh import LEG
-from tests.pycore.bake import rigs
+from tests.pycore.baker import rigs
 
 PROFILE = {
     "model": "man.glb",

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from motion_match import assets
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from tests.pycore.assets.gltf_files import played
 
 LEG = """HIERARCHY

@@ -14,7 +14,7 @@ from motion_match import assets
 from motion_match.assets import quaternions
 from motion_match.assets.gltf.accessors import Accessors
 from motion_match.assets.gltf.document import Document
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from tests.pycore.assets.gltf_files import Gltf, leg, played, swinging_leg, world_positions
 
 SLIDE = ([0, 1], [[0, 0, 0], [2, 4, 6]])

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from motion_match import assets
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from tests.pycore.assets.gltf_files import swinging_leg
 
 

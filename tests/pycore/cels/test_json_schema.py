@@ -5,7 +5,7 @@ from random import Random
 import jsonschema
 import pytest
 
-from motion_match.bundled import bundled
+from motion_match.base.bundled import bundled
 from motion_match.cels import CelGraph, parse, parse_nodes
 from tests.pycore.cels.random_graphs import random_graph
 

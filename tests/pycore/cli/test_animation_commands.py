@@ -9,9 +9,9 @@ from click.testing import CliRunner
 from PIL import Image
 
 import motion_match as mm
-from motion_match import kaykit
+from motion_match.base.json_writing import write_json
+from motion_match.cli import kaykit
 from motion_match.cli.main import main
-from motion_match.json_files import write_json
 from tests import mannequin as files
 from tests.web_server import serving
 from tools import mannequin

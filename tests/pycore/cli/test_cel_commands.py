@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from motion_match.bundled import bundled
+from motion_match.base.bundled import bundled
 from motion_match.cli.main import main
 from tests import sprite_sheets
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from motion_match.assets import quaternions
-from motion_match.bake.combat import Action, Cancel, Layer, Move
-from motion_match.bake.takes import Event
+from motion_match.baker.takes.actions import Action, Cancel, Layer, Move
+from motion_match.baker.takes.take import Event
 from tests import walker
 
 SIDES = {"front": 0, "left": math.pi / 2, "back": math.pi, "right": -math.pi / 2}

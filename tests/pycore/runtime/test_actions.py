@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import motion_match as mm
-from motion_match.bake.combat import Action, Cancel, Layer, Move
-from motion_match.bake.takes import Event
+from motion_match.baker.takes.actions import Action, Cancel, Layer, Move
+from motion_match.baker.takes.take import Event
 from tests import walker
 from tests.pycore.runtime.driving import drive
 from tests.pycore.runtime.fighter import ACTIONS, DB, SIDES, TAKES, gesture

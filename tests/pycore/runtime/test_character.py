@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import motion_match as mm
-from motion_match.bake.takes import TagRange
+from motion_match.baker.takes.take import TagRange
 from motion_match.runtime.schema import Channel, Schema
 from motion_match.runtime.settings import SETTINGS
 from tests import walker

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import motion_match as mm
-from motion_match.bake.takes import TagRange
+from motion_match.baker.takes.take import TagRange
 from tests import walker
 
 DT = 1 / 60

@@ -7,7 +7,7 @@ import pytest
 
 import motion_match as mm
 from motion_match.assets import quaternions
-from motion_match.bake import pipeline
+from motion_match.baker import pipeline
 from tests.pycore.runtime.driving import drive
 
 PROFILES = Path(__file__).parents[3] / "profiles"

@@ -7,8 +7,8 @@ import copy
 from typing import Any
 
 from addons.motion_match.editor.cel_graphs.outline import Outline, Path, path_of, walk
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels.parse import parse
-from motion_match.errors import MotionMatchError
 
 _NEW: dict[str, dict[str, Any]] = {
     "switch": {"type": "switch", "driver": "state", "nodes": [None, None]},

@@ -6,7 +6,7 @@ from addons.motion_match.bridge import RefCounted, exposed
 from addons.motion_match.editor.cel_graphs.edits import GraphEdits
 from addons.motion_match.editor.cel_graphs.outline import Outline
 from addons.motion_match.nodes.cels.art import Art
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 
 @exposed

@@ -4,8 +4,8 @@ from typing import Any
 
 from addons.motion_match.bridge import RefCounted, exposed
 from addons.motion_match.bridge.classes import ProjectSettings
-from motion_match.errors import MotionMatchError
-from motion_match.json_document import JsonDocument
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_document import JsonDocument
 
 
 @exposed

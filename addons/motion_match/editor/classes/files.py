@@ -5,9 +5,9 @@ from pathlib import Path
 
 from addons.motion_match.bridge import RefCounted, exposed
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from motion_match import files
-from motion_match.cli.editor import stamps
-from motion_match.errors import MotionMatchError
+from motion_match.base import files
+from motion_match.base.errors import MotionMatchError
+from motion_match.project.editor import stamps
 
 
 @exposed

@@ -7,7 +7,7 @@ from addons.motion_match.bridge.classes import Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character.link import Link, c_database
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 _ROTATION_KEY, _POSITION_KEY = 6, 5  # A time and a transition, then the value.
 

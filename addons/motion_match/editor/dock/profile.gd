@@ -9,7 +9,7 @@ const Documents := preload("../widgets/documents.gd")
 
 var document: Document
 var database: String
-## Of the last good bake: see motion_match.cli.editor.report.
+## Of the last good bake: see motion_match.project.editor.report.
 var report := {}
 var _documents: Documents
 

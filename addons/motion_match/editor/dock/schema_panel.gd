@@ -8,7 +8,7 @@ const Json := preload("../widgets/json.gd")
 const Form := preload("../widgets/form.gd")
 const Document := preload("../widgets/document.gd")
 const Profile := preload("profile.gd")
-const BUILT_IN := "motion_match/bake/documents/built_in"
+const BUILT_IN := "motion_match/baker/documents/built_in"
 const DEEPEST := 16
 ## What a new channel of each kind starts with.
 const KINDS := {

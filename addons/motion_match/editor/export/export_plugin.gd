@@ -7,7 +7,7 @@ const Baker := preload("../jobs/baker.gd")
 const Choice := preload("choice.gd")
 const EarlierExport := preload("earlier_export.gd")
 const ADDON := "res://addons/motion_match/"
-const START := "from motion_match.cli.editor.exporting import main; main(*sys.argv[1:], bakes=%d)"
+const START := "from motion_match.project.editor.exporting import main; main(*sys.argv[1:], bakes=%d)"
 const EXTENSION_LIST := "res://.godot/extension_list.cfg"
 const TITLE := "Motion Match"
 
@@ -115,7 +115,7 @@ func _add_to_bundle(folder: String, parent: String) -> void:
 		_add_to_bundle(folder.path_join(inner), target)
 
 
-## Returns the Report of motion_match.shipping.game.
+## Returns the Report of motion_match.godot.shipping.game.
 func _stage(features: PackedStringArray) -> Dictionary:
 	if not Python.is_running():
 		return {"errors": ["The add-on did not start. The first error in the log says what to do."]}

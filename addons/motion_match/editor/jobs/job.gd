@@ -1,6 +1,6 @@
 @tool
 extends Node
-## One request to motion_match.cli.editor, in a process of its own. It starts when it enters the
+## One request to motion_match.project.editor, in a process of its own. It starts when it enters the
 ## tree, and frees itself.
 
 signal progressed(stage: String, done: int, total: int)
@@ -10,7 +10,7 @@ signal ended(outcome: Dictionary)
 const Python := preload("python.gd")
 const START := (
 	"import base64, os; os.environ.setdefault('GODOT', sys.argv[1]); "
-	+ "from motion_match.cli.editor.worker import main; main(base64.b64decode(sys.argv[2]).decode())"
+	+ "from motion_match.project.editor.worker import main; main(base64.b64decode(sys.argv[2]).decode())"
 )
 
 var request: Dictionary

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 ## A character's skeleton and animations as the scene has them, after import settings, bone maps
-## and edits. motion_match.cli.editor.snapshot turns what `save` writes into GLB files.
+## and edits. motion_match.project.editor.snapshot turns what `save` writes into GLB files.
 
 const Snapshot := preload("snapshot.gd")
 const Character := preload("character.gd")

@@ -7,7 +7,7 @@
 
 enum { PATH_SIZE = 4096 };
 
-/* The names are those of motion_match/engine/platforms.py. */
+/* The names are those of motion_match/godot/platforms.py. */
 #if defined(_WIN32)
 #define SYSTEM "windows"
 #elif defined(__APPLE__)

@@ -7,9 +7,9 @@ from typing import Any
 from addons.motion_match.bridge import Object, Rect2, Vector2i
 from addons.motion_match.bridge.classes import AtlasTexture, Image, ImageTexture
 from addons.motion_match.nodes.cels.project_files import ProjectFiles
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels.atlases import Sprite, beside, open_atlas, owned
 from motion_match.cels.model import AtlasReference
-from motion_match.errors import MotionMatchError
 
 _COUNTERCLOCKWISE = 1
 _LARGEST_SPRITE = 16384

@@ -24,9 +24,9 @@ from addons.motion_match.nodes.cels import live_trace, sprites
 from addons.motion_match.nodes.cels.inspector import PREFIX, Preview, driver_properties
 from addons.motion_match.nodes.cels.resource import CelGraphResource, SharedGraph
 from addons.motion_match.nodes.cels.tables import Looks, name_text
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels import CelState
 from motion_match.cels.state import checked_value, checked_values
-from motion_match.errors import MotionMatchError
 
 _APPLICATION_FOCUS_IN, _EDITOR_PRE_SAVE, _EDITOR_POST_SAVE = 2016, 9001, 9002
 _DICTIONARY_TYPE_HINT = 38

@@ -11,9 +11,9 @@ from addons.motion_match.bridge.classes import (
     ProjectSettings,
     ResourceLoader,
 )
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.ownership import owns
 from motion_match.cels.atlases import IMAGE_SUFFIXES
-from motion_match.errors import MotionMatchError
-from motion_match.ownership import owns
 
 _DEEPEST_FOLDER = 16
 TEXTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".svg", ".dds", ".ktx", ".exr", ".hdr")

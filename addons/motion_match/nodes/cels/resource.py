@@ -18,11 +18,12 @@ from addons.motion_match.bridge import (
 from addons.motion_match.nodes.cels.art import Art
 from addons.motion_match.nodes.cels.project_files import TEXTURE_SUFFIXES, ProjectFiles
 from addons.motion_match.nodes.cels.tables import Looks, Names
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.base.json_reading import parse_json
+from motion_match.base.text import decode_text
 from motion_match.cels import CelGraph
 from motion_match.cels.atlases import beside, open_atlas, owned
 from motion_match.cels.parse import DEPTH_LIMIT, parse
-from motion_match.errors import MotionMatchError, suggestion
-from motion_match.json_files import decode_text, parse_json
 
 if TYPE_CHECKING:
     from addons.motion_match.nodes.cels.node import CelGraphNode

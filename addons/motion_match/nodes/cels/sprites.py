@@ -9,7 +9,7 @@ from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.cels.art import Art
 from addons.motion_match.nodes.cels.resource import SharedGraph
 from addons.motion_match.nodes.cels.tables import Look, Looks
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 KINDS: dict[str, int] = {
     "Sprite2D": lib.CEL_SPRITE_2D,

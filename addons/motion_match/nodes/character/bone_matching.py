@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from addons.motion_match.nodes.character import geometry as g
 from addons.motion_match.nodes.character.rest_pose import RestPose
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.skeleton import Quaternion, Vector
 
 # With their names in Godot's humanoid profile.

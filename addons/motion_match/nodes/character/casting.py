@@ -9,7 +9,7 @@ from addons.motion_match.nodes.character.binding import Cast
 from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.originals import root_of
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 
 def find_cast(

@@ -7,7 +7,7 @@ from addons.motion_match.bridge.classes import Engine, ProjectSettings
 from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.character import monitors
 from addons.motion_match.nodes.debugging import remote
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.crowd import MAX_COUNT, MAX_THREADS
 

@@ -19,7 +19,7 @@ from addons.motion_match.nodes.crowd.affine import Matrix
 from addons.motion_match.nodes.crowd.materials import Materials
 from addons.motion_match.nodes.crowd.skinning import Skinning
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 _KEPT = "cast_shadow", "layers", "lod_bias", "sorting_offset", "transparency"
 

@@ -18,7 +18,7 @@ from addons.motion_match.nodes.character import settings, ticker
 from addons.motion_match.nodes.crowd.figure import Figure
 from addons.motion_match.nodes.crowd.stand import Stand, first_place, texture_rows
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.crowd import MAX_COUNT, BareCrowd, Member
 from motion_match.runtime.settings import SETTINGS

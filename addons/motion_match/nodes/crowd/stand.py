@@ -9,7 +9,7 @@ from addons.motion_match.bridge.classes import Image, ImageTexture, MultiMesh, M
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import rest_pose
 from addons.motion_match.nodes.crowd.figure import Figure
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.crowd import BareCrowd
 
 _WIDTH, _TALLEST = 2048, 8192

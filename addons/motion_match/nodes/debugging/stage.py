@@ -8,7 +8,7 @@ from addons.motion_match.bridge import Node, Object, Vector3
 from addons.motion_match.bridge.classes import ResourceLoader
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character.binding import Cast
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 if TYPE_CHECKING:
     from motion_match.runtime.debugging.replay import Replay

@@ -15,9 +15,9 @@ from motion_match.assets.converting.programs import (
     convert_with_blender,
     convert_with_godot,
 )
-from motion_match.bundled import cache_folder
-from motion_match.errors import MotionMatchError
-from motion_match.files import read_bytes, write_atomically
+from motion_match.base.bundled import cache_folder
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import read_bytes, write_atomically
 
 _KEPT_SECONDS = 30 * 24 * 3600
 

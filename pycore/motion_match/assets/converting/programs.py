@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from motion_match.assets.converting.textures import check_fbx, copy_collada
-from motion_match.engine import find_godot
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
+from motion_match.godot import find_godot
 
 SCRIPT = Path(__file__).with_name("to_glb.gd")
 _SECONDS_A_FILE = 300

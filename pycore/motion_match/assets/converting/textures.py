@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from motion_match.assets import limits
-from motion_match.errors import MotionMatchError
-from motion_match.files import read_bytes
-from motion_match.ownership import owns
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import read_bytes
+from motion_match.base.ownership import owns
 
 _IMAGE = r"\.(?:png|jpe?g|webp|bmp|tga|dds|ktx|exr|hdr|svg)"
 _FBX_PATH = re.compile(rb'Filename(?:S....|: *")([^\0\n"]{1,1000}?%b)' % _IMAGE.encode(), re.I | re.DOTALL)

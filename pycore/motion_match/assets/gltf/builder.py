@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from motion_match.assets.gltf.accessors import COMPONENT_TYPES, WIDTHS
 from motion_match.assets.gltf.document import BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK, Json
 from motion_match.assets.model import Clip, Track
-from motion_match.errors import MotionMatchError
-from motion_match.files import StrPath, write_atomically
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import StrPath, write_atomically
 
 PATHS = {"translations": "translation", "rotations": "rotation", "scales": "scale"}
 VERTEX_BUFFER, INDEX_BUFFER = 34962, 34963

@@ -14,10 +14,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from motion_match.assets import limits
-from motion_match.errors import MotionMatchError
-from motion_match.files import read_bytes
-from motion_match.json_files import decode_text, parse_json
-from motion_match.ownership import owns
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import read_bytes
+from motion_match.base.json_reading import parse_json
+from motion_match.base.ownership import owns
+from motion_match.base.text import decode_text
 
 Json = dict[str, Any]
 

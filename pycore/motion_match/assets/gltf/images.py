@@ -4,7 +4,7 @@ import io
 import re
 
 from motion_match.assets.gltf.document import Document
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 _SIGNATURES = {
     "image/png": rb"\x89PNG\r\n\x1a\n",

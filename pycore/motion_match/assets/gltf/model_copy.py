@@ -14,7 +14,7 @@ from motion_match.assets.gltf.reader import read_skeleton
 from motion_match.assets.model import Poses
 from motion_match.assets.names import unique_names
 from motion_match.assets.quaternions import Floats
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 _REBUILT = ("animations", "accessors", "bufferViews", "buffers")
 _DROPPED_EXTENSIONS = (*PACKING_EXTENSIONS, "KHR_animation_pointer")

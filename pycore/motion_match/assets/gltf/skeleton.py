@@ -9,7 +9,7 @@ from motion_match.assets.gltf.document import Document, Json, checked_index
 from motion_match.assets.model import Poses, Skeleton
 from motion_match.assets.names import unique_names
 from motion_match.assets.quaternions import Floats
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 
 class NodeTree:

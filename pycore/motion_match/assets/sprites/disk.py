@@ -9,12 +9,12 @@ from pathlib import Path
 
 from PIL import Image
 
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import StrPath, read_bytes
+from motion_match.base.json_reading import SIZE_LIMIT
+from motion_match.base.ownership import owns
 from motion_match.cels.atlases import Atlas, Sprite, open_atlas
 from motion_match.cels.model import Grid
-from motion_match.errors import MotionMatchError
-from motion_match.files import StrPath, read_bytes
-from motion_match.json_files import SIZE_LIMIT
-from motion_match.ownership import owns
 
 MAX_IMAGE_BYTES = 256 << 20
 

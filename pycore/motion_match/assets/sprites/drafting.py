@@ -10,9 +10,9 @@ from typing import Any
 
 from motion_match.assets.sprites.disk import read_atlas
 from motion_match.assets.sprites.grids import guess_grid, ink
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels.atlases import IMAGE_SUFFIXES, Atlas, Sprite, Tag, bare, natural_order
 from motion_match.cels.model import Grid
-from motion_match.errors import MotionMatchError
 
 FPS = 12
 _MOST_CELS = 50_000

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motion_match.assets.sprites.disk import read_image
+from motion_match.base.errors import MotionMatchError
 from motion_match.cels.model import Grid
-from motion_match.errors import MotionMatchError
 
 _SMALLEST_CELL = 8
 # A sword may poke into the next cell. A cut through a figure crosses far more of it than this.

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.base.json_reading import portable_path
 from motion_match.cels.atlases.frame_order import frame_order
 from motion_match.cels.atlases.model import (
     Atlas,
@@ -16,8 +18,6 @@ from motion_match.cels.atlases.model import (
 )
 from motion_match.cels.fields import Fields, GiveUp, shown
 from motion_match.cels.model import Place
-from motion_match.errors import MotionMatchError, suggestion
-from motion_match.json_files import portable_path
 
 _LARGEST = 1 << 20
 # (reverse, pingpong)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 
 IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
 MAX_SPRITES = 100_000

@@ -2,6 +2,9 @@
 
 from itertools import islice
 
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import parse_json
+from motion_match.base.text import decode_text
 from motion_match.cels.atlases.json_sheet import read_json_sheet
 from motion_match.cels.atlases.model import (
     IMAGE_SUFFIXES,
@@ -17,8 +20,6 @@ from motion_match.cels.atlases.model import (
 )
 from motion_match.cels.atlases.xml_sheet import read_xml_sheet
 from motion_match.cels.model import Grid
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import decode_text, parse_json
 
 
 def open_atlas(storage: Storage, path: str, grid: Grid | None = None) -> Atlas:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NoReturn
 from xml.parsers import expat
 
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import portable_path
 from motion_match.cels.atlases.model import Atlas, Sprite, Storage, check_count, find_image
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import portable_path
 
 # The attributes for name, x, y, width, height; for the frame; and for rotation. Then the sign of the frame's
 # offset: Starling says where the frame is as seen from what is left of the sprite.

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from motion_match import outputs
 from motion_match.assets.sprites import draft_graph
+from motion_match.base import outputs
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_writing import write_json
+from motion_match.base.ownership import owns, project_of
 from motion_match.cels.model import Grid
 from motion_match.cli import options
 from motion_match.cli.cels.inputs import GRAPH_SUFFIX, images_of, kind_of
 from motion_match.cli.terminal import say, say_json
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import write_json
-from motion_match.ownership import owns, project_of
 
 
 def init(

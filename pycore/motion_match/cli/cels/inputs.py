@@ -7,12 +7,12 @@ from typing import Literal
 
 from motion_match.assets import ANIMATION_SUFFIXES
 from motion_match.assets.sprites import Disk, read_atlas
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import read_json
+from motion_match.base.ownership import project_of
 from motion_match.cels.atlases import IMAGE_SUFFIXES, Atlas, beside, owned
 from motion_match.cels.model import AtlasReference
 from motion_match.cels.parse import DEPTH_LIMIT
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import read_json
-from motion_match.ownership import project_of
 
 GRAPH_SUFFIX = ".cels.json"
 _GRAPH_KEYS = {"graphs", "drivers", "defs", "mirrorDriver", "atlas", "cels"}

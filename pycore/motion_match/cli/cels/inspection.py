@@ -5,13 +5,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from motion_match.assets.sprites import read_atlas
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.base.plots import check_plot_path
 from motion_match.cels import CelGraph, CelState
 from motion_match.cels.atlases import Atlas
 from motion_match.cli.cels.inputs import atlas_of, images_of, kind_of
 from motion_match.cli.cels.outline import Row, outline
 from motion_match.cli.terminal import say, say_json, tell
-from motion_match.errors import MotionMatchError, suggestion
-from motion_match.plots import check_plot_path
 
 MAX_STEPS = 10_000
 _MOST_CELS_SHOWN = 24

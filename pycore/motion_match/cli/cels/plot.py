@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from motion_match.assets.sprites.disk import picture, read_image
+from motion_match.base.errors import printable
+from motion_match.base.plots import save_plot
 from motion_match.cels.atlases import Atlas
 from motion_match.cli.cels.outline import MAX_ROWS, Row
-from motion_match.errors import printable
-from motion_match.plots import save_plot
 
 _LIT, _DIM, _TEXT = "#d9480f", "#adb5bd", "#343a40"
 # In inches.

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from motion_match.assets.sprites import read_atlas
 from motion_match.assets.sprites.disk import faults
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import read_json
 from motion_match.cels.atlases import Atlas
 from motion_match.cels.checks import check, missing_cels
 from motion_match.cels.fields import MAX_PROBLEMS
@@ -12,8 +14,6 @@ from motion_match.cels.model import Problem
 from motion_match.cels.parse import DEPTH_LIMIT, parse
 from motion_match.cli.cels.inputs import atlas_of, kind_of
 from motion_match.cli.terminal import say, say_json, tally
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import read_json
 
 
 def validate(path: Path, *, atlas: Path | None = None, as_json: bool = False) -> list[str]:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from motion_match import outputs
+from motion_match.base import outputs
+from motion_match.base.errors import MotionMatchError
 from motion_match.cli import options
 from motion_match.cli.terminal import progress_report, say, say_json
-from motion_match.errors import MotionMatchError
 
 
 @click.command("bake")
@@ -22,11 +22,11 @@ def command(
 
     With no profile, everything is guessed and the guesses are printed. `init` writes them down to edit.
     """
-    from motion_match.bake import pipeline
+    from motion_match.baker import pipeline
     from motion_match.cli import cels
-    from motion_match.cli.bake_records import record_bake
     from motion_match.cli.reports.database import summary
     from motion_match.cli.reports.guesses import guesses_report, say_guesses
+    from motion_match.project.bake_records import record_bake
 
     if cels.handles(sources):
         raise MotionMatchError(

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.cli import demo_project, options
 from motion_match.cli.demo_guests import add_guest
 from motion_match.cli.terminal import say, tell
-from motion_match.engine.fetching import get_godot
-from motion_match.errors import MotionMatchError, suggestion
+from motion_match.godot.fetching import get_godot
 
 _CHARACTERS = (demo_project.MANNEQUIN, *demo_project.KAYKIT_CHARACTERS)
 

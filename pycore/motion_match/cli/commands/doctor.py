@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from motion_match.cli.doctor.machine import check_machine
 from motion_match.cli.terminal import counted, say, say_json
+from motion_match.project.doctor.machine import check_machine
 
 _COLORS = {"ok": None, "warning": "yellow", "error": "red"}
 
@@ -25,8 +25,8 @@ def command(godot_project: Path | None, as_json: bool) -> None:
         (p for p in (here, *here.parents) if (p / "project.godot").is_file()), None
     )
     if project and not any(each.status == "error" and each.subject == "libraries" for each in findings):
-        from motion_match.cli.doctor.project import check_project
-        from motion_match.engine.install import project_folder
+        from motion_match.godot.install import project_folder
+        from motion_match.project.doctor.project import check_project
 
         findings += check_project(project_folder(project))
     errors, warnings = (sum(each.status == status for each in findings) for status in ("error", "warning"))

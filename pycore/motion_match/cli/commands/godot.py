@@ -4,8 +4,8 @@ from functools import partial
 
 import click
 
-from motion_match.engine import find_godot
-from motion_match.engine.fetching import get_godot
+from motion_match.godot import find_godot
+from motion_match.godot.fetching import get_godot
 
 
 @click.command()

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from motion_match import outputs
+from motion_match.base import outputs
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_writing import write_json
 from motion_match.cli import options
 from motion_match.cli.terminal import counted, progress_report, say, say_json
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import write_json
 
 
 @click.command("init")
@@ -23,9 +23,9 @@ def command(
     sources: tuple[Path, ...], output: Path | None, force: bool, grid: str | None, as_json: bool
 ) -> None:
     """Draft a profile from animations, or a cel graph from sprites."""
-    from motion_match.bake import pipeline
     from motion_match.cli import cels
     from motion_match.cli.reports.guesses import guesses_report, say_guesses
+    from motion_match.project.drafting import draft_profile
 
     if cels.handles(sources):
         cels.init(sources, output, grid=grid, force=force, as_json=as_json)
@@ -36,7 +36,7 @@ def command(
         raise MotionMatchError(f"{output}: `init` writes a profile. End the name in .json.")
     outputs.DRAFT.check(output, force=force)
     with progress_report() as progress:
-        draft = pipeline.draft(sources, output.absolute().parent, progress=progress)
+        draft = draft_profile(sources, output.absolute().parent, progress=progress)
     write_json(outputs.DRAFT.check(output, draft.prepared.files, force=force), draft.document)
     if as_json:
         say_json({"output": str(output), **guesses_report(draft.prepared)})

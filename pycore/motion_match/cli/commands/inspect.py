@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.plots import check_plot_path
 from motion_match.cli import options
 from motion_match.cli.terminal import progress_report, say, say_json
-from motion_match.errors import MotionMatchError
-from motion_match.plots import check_plot_path
 
 _HERE = Path()
 
@@ -93,9 +93,9 @@ def _inspect_files(sources: tuple[Path, ...], bones: bool, as_json: bool) -> Non
 def _inspect_baked(
     sources: tuple[Path, ...], assets: Path | None, plot: Path | None, bones: bool, as_json: bool
 ) -> None:
-    from motion_match.bake import pipeline
-    from motion_match.bake.checks.coverage import measure_coverage
+    from motion_match.baker import pipeline
     from motion_match.cli.reports.database import database_report, say_database
+    from motion_match.project.checks.coverage import measure_coverage
     from motion_match.runtime.database import load
 
     if len(sources) > 1 and (databases := list(filter(options.is_database, sources))):

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from motion_match.cli.terminal import say
-from motion_match.engine.install import install
+from motion_match.godot.install import install
 
 
 @click.command()

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.outputs import Output
 from motion_match.cli.terminal import say, tell
-from motion_match.engine.install import ADDON
-from motion_match.engine.platforms import PLATFORMS
-from motion_match.errors import MotionMatchError
-from motion_match.outputs import Output
-from motion_match.shipping import libraries
-from motion_match.shipping.addon_zip import write_addon_zip
-from motion_match.shipping.assembling import assemble
-from motion_match.shipping.runtimes import read_runtime, this_runtime
+from motion_match.godot.install import ADDON
+from motion_match.godot.platforms import PLATFORMS
+from motion_match.godot.shipping import libraries
+from motion_match.godot.shipping.addon_zip import write_addon_zip
+from motion_match.godot.shipping.assembling import assemble
+from motion_match.godot.shipping.runtimes import read_runtime, this_runtime
 
 
 def _is_addon_zip(path: Path) -> bool:

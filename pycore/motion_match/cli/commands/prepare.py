@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from motion_match import outputs
+from motion_match.base import outputs
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_writing import write_json
 from motion_match.cli import options
 from motion_match.cli.terminal import counted, progress_report, say, say_json
-from motion_match.errors import MotionMatchError
-from motion_match.json_files import write_json
 
 
 @click.command("prepare")
@@ -38,11 +38,11 @@ def command(
     The clips are trimmed, looped, mirrored and retargeted as for a bake, and each has its path as root
     motion.
     """
-    from motion_match.bake import pipeline
-    from motion_match.bake.export import export_glb
-    from motion_match.bake.export_profile import export_profile
-    from motion_match.bake.finder import relative_path
+    from motion_match.baker import pipeline
+    from motion_match.baker.documents.finder import relative_path
     from motion_match.cli.reports.guesses import guesses_report, say_guesses
+    from motion_match.project.prepared_glb import export_glb
+    from motion_match.project.prepared_profile import export_profile
 
     output = options.output_path(output, sources, ".prepared.glb")
     if output.suffix.lower() != ".glb":

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 
 import click
 
+from motion_match.base.errors import MotionMatchError
 from motion_match.cli import options, terminal
 from motion_match.cli.reports import replay as reports
-from motion_match.errors import MotionMatchError
 from motion_match.runtime.database import Database, load
 from motion_match.runtime.debugging.recording import Recording
 from motion_match.runtime.debugging.replay import Replay

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from motion_match import outputs, plots
+from motion_match.base import outputs, plots
+from motion_match.base.errors import MotionMatchError
 from motion_match.cli import options
 from motion_match.cli.terminal import say, say_json
-from motion_match.errors import MotionMatchError
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import load
 from motion_match.runtime.debugging.file_format import MAX_MEGABYTES

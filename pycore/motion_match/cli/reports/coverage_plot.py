@@ -9,10 +9,10 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from motion_match.bake.checks.coverage import DIRECTIONS, PACES, TURNING, TURNS, Coverage
-from motion_match.bake.motion import yaw_of
-from motion_match.errors import printable
-from motion_match.plots import save_plot
+from motion_match.baker.motion import yaw_of
+from motion_match.base.errors import printable
+from motion_match.base.plots import save_plot
+from motion_match.project.checks.coverage import DIRECTIONS, PACES, TURNING, TURNS, Coverage
 from motion_match.runtime.database import Database
 
 _HOLE, _HOLE_TEXT, _GUIDE = "#fde3df", "#b3261e", "#666666"

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from motion_match.bake.checks.coverage import DIRECTIONS, PACES, TURNS, Coverage
 from motion_match.cli.reports.files import say_bones
 from motion_match.cli.terminal import counted, say, say_table
+from motion_match.project.checks.coverage import DIRECTIONS, PACES, TURNS, Coverage
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from motion_match.bake.preparation import Prepared
+from motion_match.baker.preparation import Prepared
 from motion_match.cli.terminal import counted, say
 
 _WRAPPER = textwrap.TextWrapper(110, " " * 2, " " * 6, break_long_words=False, break_on_hyphens=False)
@@ -27,7 +27,7 @@ def say_guesses(prepared: Prepared) -> None:
     for guess in prepared.guesses:
         if not guess.doubtful:
             sure.setdefault(guess.subject, []).append(guess.text)
-    _say_groups("Guessed:", _shared_once(sure, [settled.take.name for settled in prepared.settled]), "; ")
+    _say_groups("Guessed:", _shared_once(sure, [settled.take.name for settled in prepared.records]), "; ")
     left_out: dict[str, list[str]] = {}
     names = Counter(clip.clip for clip in prepared.left_out)
     for clip in prepared.left_out:

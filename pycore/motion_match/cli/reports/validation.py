@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from motion_match.bake import pipeline
-from motion_match.bake.checks.findings import Finding, Severity
-from motion_match.bake.checks.validation import check_database
-from motion_match.bake.choices import Progress
-from motion_match.cli.bake_records import find_sources
+from motion_match.baker import pipeline
+from motion_match.base.errors import MotionMatchError
+from motion_match.base.progress import Progress
 from motion_match.cli.options import is_database
 from motion_match.cli.terminal import counted, progress_report, say, say_json, tally
-from motion_match.errors import MotionMatchError
+from motion_match.project.bake_records import find_sources
+from motion_match.project.checks.findings import Finding, Severity
+from motion_match.project.checks.validation import check_database
+from motion_match.project.staleness import stale_sources
 from motion_match.runtime.database import Database, load
 
 _COLORS: dict[Severity, str | None] = {"error": "red", "warning": "yellow", "note": None}
@@ -65,7 +66,7 @@ def _staleness(database: Database, sources: list[Path], assets: Path | None) -> 
         text = "its sources were not found, so it may be stale. Name the profile or the files after it."
         return [Finding("warning", "stale", "", text)]
     try:
-        stale = pipeline.stale_sources(database.sources, sources, assets=assets)
+        stale = stale_sources(database.sources, sources, assets=assets)
     except MotionMatchError as error:
         return [Finding("error", "stale", "", f"its sources cannot be read. {error}")]
     return [

@@ -4,7 +4,7 @@ import json
 import zlib
 from typing import Any
 
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.file_header import FileHeader
 
 MAGIC = b"\x89MMREC\n\x1a"

@@ -1,7 +1,7 @@
 """Records a character as it plays, and explains its latest frame."""
 
 from motion_match._native import tape
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments, settings
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.crowd import Member

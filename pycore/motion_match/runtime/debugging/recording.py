@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from motion_match import files, outputs
 from motion_match._native import tape
 from motion_match._native.character import MAX_EXCLUDED
 from motion_match._native.database import TRANSFORM
-from motion_match.errors import MotionMatchError
+from motion_match.base import files, outputs
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.debugging import file_format, history
 from motion_match.runtime.debugging.catalogue import Catalogue

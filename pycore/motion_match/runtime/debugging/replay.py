@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from motion_match._native import tape
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import settings
 from motion_match.runtime.database import Database, require_database
 from motion_match.runtime.debugging.catalogue import Catalogue

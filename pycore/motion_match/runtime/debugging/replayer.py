@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from motion_match._native import tape
 from motion_match._native.character import CharacterHandle
-from motion_match.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import settings
 from motion_match.runtime.database import Database
 from motion_match.runtime.debugging import file_format

@@ -1,0 +1,154 @@
+"""A file's units, axes and floor: as declared, else guessed from the poses that its skeleton takes."""
+
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from motion_match.assets import quaternions
+from motion_match.assets.quaternions import Floats
+from motion_match.baker.bodies.mapped_skeleton import HUMAN_LEG, MappedSkeleton
+from motion_match.baker.documents.skeleton_settings import METRES_PER_UNIT, AxisName, SkeletonSettings
+from motion_match.baker.guesses import Notes
+from motion_match.baker.motion import Motion, length
+
+AXES: dict[AxisName, Floats] = {
+    cast(AxisName, sign + letter): (1.0 if sign == "+" else -1.0) * axis
+    for sign in "+-"
+    for letter, axis in zip("xyz", np.eye(3), strict=True)
+}
+_CLEARLY = np.cos(np.radians(30))
+
+
+@dataclass(frozen=True)
+class Space:
+    units: str | float
+    up: AxisName
+    forward: AxisName
+    floor: float = 0.0
+
+    @property
+    def metres_per_unit(self) -> float:
+        return METRES_PER_UNIT[self.units] if isinstance(self.units, str) else self.units
+
+    def convert(self, motion: Motion) -> Motion:
+        """To metres, with Y up, +Z forward and the floor at 0."""
+        if (self.up, self.forward) != ("+y", "+z"):
+            up, forward = AXES[self.up], AXES[self.forward]
+            motion = motion.turned(quaternions.from_matrix(np.array([np.cross(up, forward), up, forward])))
+        return Motion(motion.positions * self.metres_per_unit - [0, self.floor, 0], motion.rotations)
+
+
+def find_space(
+    skeleton: MappedSkeleton,
+    rest: Motion,
+    poses: Motion,
+    in_metres: bool,
+    settings: SkeletonSettings,
+    notes: Notes,
+) -> Space:
+    """`in_metres`: the format promises metres and +Y up, and it takes clear evidence to overrule that."""
+    up = settings.up or _up(skeleton, rest, poses, in_metres, settings.forward, notes)
+    forward = settings.forward or _forward(skeleton, rest, poses, up, notes)
+    leg = skeleton.leg_length(poses)
+    space = Space(settings.units or ("m" if in_metres else _units(leg, notes)), up, forward)
+    if settings.floor is not None:
+        return replace(space, floor=settings.floor)
+    return replace(space, floor=_floor(skeleton, space.convert(rest), space.convert(poses), in_metres, notes))
+
+
+def _nearest_axis(direction: Floats, across: AxisName | None = None) -> tuple[AxisName, float]:
+    """The axis, and the cosine of the angle to it. It is at right angles to `across`."""
+    choices = [name for name in AXES if not across or name[1] != across[1]]
+    best = max(choices, key=lambda name: float(AXES[name] @ direction))
+    return best, float(AXES[best] @ quaternions.normalize(direction))
+
+
+def _up(
+    skeleton: MappedSkeleton,
+    rest: Motion,
+    poses: Motion,
+    in_metres: bool,
+    forward: AxisName | None,
+    notes: Notes,
+) -> AxisName:
+    def upward(motion: Motion) -> Floats:
+        feet = motion.positions[..., skeleton.pair("foot"), :].mean(axis=-2)
+        return quaternions.normalize(motion.positions[..., skeleton.roles["hips"], :] - feet)
+
+    directions = upward(poses)
+    up, _ = _nearest_axis(directions.mean(axis=0), forward)
+    if in_metres:
+        if up == "+y" or upward(rest) @ AXES[up] < _CLEARLY:
+            return "+y" if not forward or forward[1] != "y" else up
+        notes.doubt("up", f"the format has +y up, but the character stands along {up}, so that is up")
+    elif np.mean(directions @ AXES[up] > _CLEARLY) < 0.5:
+        notes.doubt("up", f"{up} is up, though the character seldom stands along it")
+    else:
+        notes.guess("up", f"{up} is up")
+    return up
+
+
+def _forward(skeleton: MappedSkeleton, rest: Motion, poses: Motion, up: AxisName, notes: Notes) -> AxisName:
+    for motion in (rest[None], poses):
+        left, right = (motion.positions[:, bone] for bone in skeleton.pair("thigh", "foot"))
+        fronts = np.cross(quaternions.normalize(left - right), AXES[up])
+        feet = motion.positions[:, skeleton.pair("foot")].mean(axis=1)
+        rise = quaternions.normalize(motion.positions[:, skeleton.roles["hips"]] - feet) @ AXES[up]
+        forward, cosine = _nearest_axis(fronts.mean(axis=0), up)
+        if cosine > _CLEARLY and length(fronts.mean(axis=0)) > 0.8 and np.median(rise) > 0.7:
+            notes.guess("forward", f"it faces {forward}")
+            return forward
+    usual: dict[str, AxisName] = {"z": "-y", "y": "+z", "x": "+z"}
+    notes.guess("forward", f"it faces no one way, so {usual[up[1]]} stands for forward")
+    return usual[up[1]]
+
+
+def _units(leg: float, notes: Notes) -> str | float:
+    # A small stylised character in metres or centimetres is likelier than a person in a rare unit.
+    if 0.2 < leg < 1.6:
+        unit = "m"
+    else:
+        unit = min(METRES_PER_UNIT, key=lambda name: abs(np.log(leg * METRES_PER_UNIT[name] / HUMAN_LEG)))
+    metres = leg * METRES_PER_UNIT[unit]
+    if 0.68 < metres < 1.02:
+        notes.guess("units", f"the unit is {unit}, which makes its legs {metres:.2f} m long")
+    elif unit == "m" or 0.5 < metres < 1.3:
+        notes.doubt("units", f"the unit is {unit}, though that makes its legs {metres:.2f} m long")
+    else:
+        notes.doubt("units", f"no usual unit fits, so its legs are made {HUMAN_LEG} m long")
+        return float(np.clip(float(f"{HUMAN_LEG / leg:.4g}"), 1e-6, 1e6))
+    return unit
+
+
+def hover(skeleton: MappedSkeleton, rest: Motion, poses: Motion, in_metres: bool, floor: float) -> float:
+    """How far above `floor` the soles are at their lowest. The poses have that floor at 0."""
+    level, (low, _, high) = skeleton.planted_height(poses), _planted_heights(skeleton, poses)
+    if low <= level + floor <= high:  # They stand on the file's origin, which shows where the soles are.
+        return -floor
+    if floor == 0 and _floor(skeleton, rest, poses, in_metres, Notes("", [])) == 0:
+        return 0.0
+    return level - float(np.clip(level, low, high))
+
+
+def _planted_heights(skeleton: MappedSkeleton, poses: Motion) -> list[float]:
+    """The least, the usual and the most for a foot's lowest joint: how far up it lies, no file says."""
+    shares = (-0.03, 0.025, 0.06) if skeleton.has("toe") else (-0.03, 0.09, 0.17)
+    leg = skeleton.leg_length(poses)
+    return [share * leg for share in shares]
+
+
+def _floor(skeleton: MappedSkeleton, rest: Motion, poses: Motion, in_metres: bool, notes: Notes) -> float:
+    """0, unless the feet are clearly off it."""
+    level, leg = skeleton.planted_height(poses), skeleton.leg_length(poses)
+    low, usual, high = _planted_heights(skeleton, poses)
+    if low <= level <= high:
+        return 0.0
+    # A modeller stands a character on the origin, though its boots may be thick and its clips loose.
+    heights = (level, float(rest.positions[skeleton.toes, 1].min()))
+    if in_metres and any(-0.04 * leg <= height <= 0.3 * leg for height in heights):
+        return 0.0
+    floor = round(level - usual, 3)
+    say = notes.doubt if in_metres or abs(floor) > 0.15 * leg else notes.guess
+    say("floor", f"the planted feet put the floor at {floor:g} m")
+    return floor

@@ -1,0 +1,49 @@
+"""Which of the clips found in files are locomotion."""
+
+from collections.abc import Sequence
+
+from motion_match.baker.inputs import clip_names
+from motion_match.baker.inputs.source_clips import SourceClip
+
+LONG_TAKE = 15.0
+"""Seconds. A take this long is a mocap session, which is judged by its motion whatever it is called."""
+
+
+def reasons_by_name(source_clips: Sequence[SourceClip]) -> list[str | None]:
+    """Why each clip is left out, or None. Listed clips always stay."""
+    reasons = [None if source.listed else _reason_by_name(source) for source in source_clips]
+    kept = [source for source, reason in zip(source_clips, reasons, strict=True) if not reason]
+    plain = {_kind(source) for source in kept if not source.words & clip_names.VARIANT}
+    has_a_landing = any(source.words & clip_names.LAND for source in kept)
+    seen: dict[tuple[str, float], SourceClip] = {}
+    for index, source in enumerate(source_clips):
+        if reasons[index] or source.listed:
+            continue
+        first = seen.setdefault((source.name, round(source.clip.duration, 3)), source)
+        if (variant := source.words & clip_names.VARIANT) and _kind(source) in plain:
+            reasons[index] = f'its name marks it as a variant ("{min(variant)}") of a plain clip'
+        elif "full" in source.words and source.words & clip_names.JUMP and has_a_landing:
+            reasons[index] = "it is a whole jump, and the set has one in parts"
+        elif first is not source and len(source.asset.clips) > 1:
+            reasons[index] = f"{first.asset.path.name} has the same clip"
+    return reasons
+
+
+def _reason_by_name(source: SourceClip) -> str | None:
+    if clip_names.is_pose(source.clip):
+        return "it is a single pose"
+    action = source.words & clip_names.ACTION
+    if action and source.clip.duration < LONG_TAKE:
+        return f'its name ("{min(action)}") is not that of locomotion'
+    return None
+
+
+def _kind(source: SourceClip) -> int:
+    kinds = (
+        clip_names.CROUCH,
+        clip_names.JUMP,
+        clip_names.RUN,
+        clip_names.WALK,
+        clip_names.LOCOMOTION - clip_names.IDLE,
+    )
+    return next((index for index, kind in enumerate(kinds) if source.words & kind), -1)

@@ -1,0 +1,1 @@
+"""Packs takes into the sections and the manifest of a database."""

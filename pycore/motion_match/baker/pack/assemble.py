@@ -1,0 +1,145 @@
+"""The last step of a bake: prepared takes in, a database out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from motion_match._native.database import DatabaseView
+from motion_match._native.search import build_index
+from motion_match.assets import quaternions
+from motion_match.baker.pack.action_entries import action_entries
+from motion_match.baker.pack.features import bake_features, channel_scales
+from motion_match.baker.pack.layer_entries import layer_entries
+from motion_match.baker.pack.limits import check_bone_count
+from motion_match.baker.pack.marks import pack_marks
+from motion_match.baker.pack.pose_table import pack_poses
+from motion_match.baker.pack.rig_entry import rig_entry
+from motion_match.baker.pack.row_groups import group_rows
+from motion_match.baker.takes.actions import Action, Layer
+from motion_match.baker.takes.take import Rig, TagRange, Take
+from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.runtime import container
+from motion_match.runtime.clip import Clip
+from motion_match.runtime.database import Database
+from motion_match.runtime.schema import MAX_DIMENSIONS, Schema
+
+
+def _check(name: str, rig: Rig, schema: Schema, takes: Sequence[Take]) -> None:
+    if not takes:
+        raise MotionMatchError(f"{name}: there are no clips to bake. Add some to the animation set.")
+    check_bone_count(name, len(rig.names))
+    if not 0 < schema.dimensions <= MAX_DIMENSIONS:
+        raise MotionMatchError(
+            f'{name}: the schema "{schema.name}" has {schema.dimensions} dimensions. '
+            f"Give it channels that add up to between 1 and {MAX_DIMENSIONS}."
+        )
+    for take in takes:
+        if not all(
+            np.isfinite(part).all() for part in (take.translations, take.rotations, take.path, take.yaws)
+        ):
+            raise MotionMatchError(
+                f'{take.origin.file}: clip "{take.name}" has a value that is not a number. Export it again.'
+            )
+
+
+def _schema_entry(name: str, schema: Schema, skeleton: Mapping[str, Any]) -> dict[str, Any]:
+    bones = {bone["name"]: index for index, bone in enumerate(skeleton["bones"])} | skeleton["roles"]
+    channels = []
+    for channel, offset in zip(schema.channels, schema.offsets, strict=True):
+        if channel.bone and channel.bone not in bones:
+            raise MotionMatchError(
+                f'{name}: the schema "{schema.name}" asks for "{channel.bone}", which is no role or bone of '
+                f'this skeleton. Name it under "bones" in the profile. {suggestion(channel.bone, bones)}'
+            )
+        placed = {"bone_index": bones.get(channel.bone, -1), "offset": offset, "size": channel.size}
+        channels.append(asdict(channel) | placed)
+    return {"name": schema.name, "channels": channels}
+
+
+def _clip_entries(takes: Sequence[Take], tags: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+    entries, row = [], 0
+    for take, whole in zip(takes, tags, strict=True):
+        frames, loop = len(take.yaws), bool(take.loop)
+        clip = Clip(
+            take.name, float(take.duration), loop, row, frames, tuple(whole), take.path_source, take.origin
+        )
+        entries.append(asdict(clip))
+        row += frames
+    return entries
+
+
+def _without_idle(take: Take) -> tuple[TagRange, ...]:
+    return tuple(span for span in take.tags if span.tag != "idle")
+
+
+def _path_from_origin(take: Take) -> bytes:
+    positions = quaternions.rotate(quaternions.from_yaw(-take.yaws[0]), take.path - take.path[0])
+    return np.column_stack([positions, take.yaws - take.yaws[0]]).astype("<f4").tobytes()
+
+
+def assemble(
+    rig: Rig,
+    schema: Schema,
+    takes: Sequence[Take],
+    *,
+    name: str,
+    sample_rate: float,
+    contexts: Sequence[str] = (),
+    sources: Mapping[str, str] | None = None,
+    actions: Sequence[Action] = (),
+    layers: Sequence[Layer] = (),
+) -> Database:
+    """`name` is for errors. `contexts` are tags that stay out of play unless the game asks for them."""
+    _check(name, rig, schema, takes)
+    acted = {move.clip for action in actions for move in action.moves}
+    if all(take.name in acted for take in takes):
+        raise MotionMatchError(f"{name}: every clip belongs to an action. Add an idle for it to go back to.")
+    takes = [
+        replace(take, no_entry=((0, take.duration),), tags=_without_idle(take))
+        if take.name in acted
+        else take
+        for take in takes
+    ]
+    grouped = group_rows(name, takes, contexts, max(channel.time for channel in schema.channels))
+    skeleton = rig_entry(rig)
+    legs = [leg["name"] for leg in skeleton["legs"]]
+    schema = replace(schema, channels=tuple(replace(c, leg_count=len(legs)) for c in schema.channels))
+    poses, sections = pack_poses(takes)
+    events, sections["marks"] = pack_marks(name, takes, legs)
+    manifest = {
+        "sample_rate": float(sample_rate),
+        "sources": dict(sources or {}),
+        "skeleton": skeleton,
+        "schema": _schema_entry(name, schema, skeleton),
+        "clips": _clip_entries(takes, grouped.clip_tags),
+        "tags": grouped.tags,
+        "contexts": [tag for tag in grouped.tags if tag in contexts],
+        "groups": grouped.groups,
+        "poses": poses,
+        "events": events,
+        "layers": layer_entries(name, layers, skeleton),
+        "actions": action_entries(name, actions, layers, takes),
+    }
+    sections["path"] = b"".join(map(_path_from_origin, takes))
+    sections["contacts"] = b"".join(np.packbits(take.contacts, 1, "little").tobytes() for take in takes)
+    sections["velocities"] = bytes(len(sections["path"]))
+    sections["groups"] = grouped.rows.tobytes()
+    try:
+        view = DatabaseView(manifest, {key: memoryview(section) for key, section in sections.items()})
+    except ValueError as error:
+        raise MotionMatchError(
+            f"{name}: the bake has {error}. Check the scale and the clips' times."
+        ) from None
+
+    sections["velocities"] = view.measure_velocities()
+    features = bake_features(view, schema, takes)
+    # A crouch or a jump that is out of play should not change how a walk is matched.
+    in_play = features[grouped.searchable] if grouped.searchable.sum() > 1 else features
+    scales = channel_scales(schema, in_play, skeleton["leg_length"])
+    weights = np.repeat([c.weight for c in schema.channels], [c.size for c in schema.channels]) / scales**2
+    weights = weights.astype("<f4")
+    sections |= {"features": features.tobytes(), "scales": scales.tobytes(), "weights": weights.tobytes()}
+    sections["index"] = build_index(features.data, schema.dimensions, weights.data, grouped.rows.data)
+    return Database(container.pack(manifest, sections, name), name)

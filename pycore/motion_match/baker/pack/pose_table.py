@@ -1,0 +1,44 @@
+"""Packs poses into 16 bits a number, and stores once what never changes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from motion_match.assets import quaternions
+from motion_match.assets.quaternions import Floats
+from motion_match.baker.takes.take import Take
+
+_LARGEST = 32767
+_STILL = 1e-5
+"""Metres, or half-radians: a bone that changes by less is constant."""
+
+
+def _keep_sign(rotations: Floats, reference: Floats) -> Floats:
+    return quaternions.unflipped(
+        quaternions.normalize(rotations.astype(np.float32)), reference.astype(np.float32)
+    )
+
+
+def pack_poses(takes: Sequence[Take]) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The manifest's `poses`, and the sections `constant_pose` and `poses`."""
+    first = quaternions.normalize(takes[0].rotations[0])
+    change = np.max([np.abs(_keep_sign(take.rotations, first) - first).max(axis=(0, 2)) for take in takes], 0)
+    rotating = np.flatnonzero(change > _STILL)
+    low = np.min([take.translations.min(axis=0) for take in takes], axis=0).astype(np.float64)
+    high = np.max([take.translations.max(axis=0) for take in takes], axis=0).astype(np.float64)
+    moving = np.flatnonzero((high - low).max(axis=1) > _STILL)
+    middle, unit = (low + high) / 2, np.maximum(high - low, 1e-9) / (2 * _LARGEST)
+
+    rows = []
+    for take in takes:
+        rotations = _keep_sign(take.rotations, first)[:, rotating] * _LARGEST
+        translations = (take.translations[:, moving] - middle[moving]) / unit[moving]
+        parts = [part.reshape(len(part), -1) for part in (rotations, translations) if part.size]
+        rows += [np.rint(np.concatenate(parts, axis=1)).astype("<i2").tobytes()] if parts else []
+    layout = {
+        "rotating": rotating.tolist(),
+        "moving": [[bone, middle[bone].tolist(), unit[bone].tolist()] for bone in moving.tolist()],
+    }
+    constant = np.concatenate([first, middle], axis=1).astype("<f4")
+    return layout, {"constant_pose": constant.tobytes(), "poses": b"".join([*rows, bytes(2)])}

@@ -1,0 +1,72 @@
+"""Which speeds, directions and turn rates a database can play, and where it has nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motion_match.assets.quaternions import Floats
+from motion_match.baker.motion import GROUND, Flags, length, yaw_of
+from motion_match.project.checks.playback import body_size, playbacks
+from motion_match.runtime.database import Database
+
+PACES = ("standing", "walking", "running")
+DIRECTIONS = (
+    *("forward", "forward left", "left", "back left"),
+    *("back", "back right", "right", "forward right"),
+)
+TURNS = ("turning left", "straight", "turning right")
+TURNING = np.radians(30)
+"""The turn rate, a second, from which a pose counts as turning."""
+_ENOUGH = 0.3
+"""Seconds: with less than this, there is nothing to keep playing."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The arrays have an entry for each row of the database."""
+
+    velocities: Floats
+    """Along the character's own axes."""
+    turn_rates: Floats
+    seconds: Floats
+    in_play: Flags
+    """False where a context tag keeps the row out of an ordinary search."""
+    walking_from: float
+    running_from: float
+
+    @property
+    def speeds(self) -> Floats:
+        return length(self.velocities * GROUND)
+
+    def table(self) -> dict[str, dict[str, float]]:
+        """Seconds in play, by pace, then by direction and by turn. Standing has no direction."""
+        paces = np.digitize(self.speeds, [self.walking_from, self.running_from])
+        directions = np.rint(yaw_of(self.velocities) / (np.pi / 4)).astype(int) % 8
+        turns = np.digitize(-self.turn_rates, [-TURNING, TURNING])
+
+        def tally(pace: int, names: tuple[str, ...], bins: NDArray[np.intp]) -> dict[str, float]:
+            seconds = np.bincount(bins, self.seconds * self.in_play * (paces == pace), len(names))
+            return dict(zip(names, seconds.round(2).tolist(), strict=True))
+
+        return {
+            name: (tally(pace, DIRECTIONS, directions) if pace else {}) | tally(pace, TURNS, turns)
+            for pace, name in enumerate(PACES)
+        }
+
+    def holes(self) -> dict[str, list[str]]:
+        """By pace, the directions and turns that have too little."""
+        holes = {pace: [name for name in row if row[name] < _ENOUGH] for pace, row in self.table().items()}
+        return {pace: names for pace, names in holes.items() if names}
+
+
+def measure_coverage(database: Database) -> Coverage:
+    parts = []
+    for playback in playbacks(database):
+        frames = playback.clip.frame_count
+        seconds = np.full(frames, playback.clip.duration / frames)
+        parts.append((playback.velocities, playback.turn_rates, seconds, ~playback.tagged(database.contexts)))
+    velocities, turn_rates, seconds, in_play = map(np.concatenate, zip(*parts, strict=True))
+    size = body_size(database.skeleton)
+    # Legs are pendulums: the speed at which a walk breaks into a run goes with the root of their length.
+    return Coverage(velocities, turn_rates, seconds, in_play, 0.2 * size, 2.1 * size**0.5)

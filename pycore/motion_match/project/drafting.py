@@ -1,0 +1,92 @@
+"""Writes down what a bake guessed, as a profile to edit."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from motion_match.baker.bodies.body import Body
+from motion_match.baker.documents.finder import relative_path
+from motion_match.baker.inputs.clip_names import take_name
+from motion_match.baker.inputs.sources import Source, paths_of, recipe_of_files
+from motion_match.baker.preparation import Prepared, prepare_recipe
+from motion_match.baker.takes.take_making import TakeRecord
+from motion_match.base.files import StrPath
+from motion_match.base.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Draft:
+    document: dict[str, Any]
+    """A profile, to be saved as JSON."""
+    prepared: Prepared
+
+
+def draft_profile(files: Source, folder: StrPath, *, progress: Progress | None = None) -> Draft:
+    """A profile for animation files, with paths that are relative to `folder`."""
+    prepared = prepare_recipe(recipe_of_files(paths_of(files)), None, progress or silent)
+    return Draft(profile_document(prepared, Path(folder)), prepared)
+
+
+def profile_document(prepared: Prepared, folder: Path) -> dict[str, Any]:
+    """Baking it gives the same poses and features as `prepared`. Its paths are relative to `folder`."""
+    animations: dict[str, Any] = {"clips": [_clip(record, prepared, folder) for record in prepared.records]}
+    by_file = [prepared.bodies.by_file[record.source.asset.path] for record in prepared.records]
+    others = {
+        id(source_body): (s.source.asset.path, source_body)
+        for s, source_body in zip(prepared.records, by_file, strict=True)
+    }
+    skeletons = {
+        relative_path(path, folder): _settings(source_body.body)
+        for path, source_body in others.values()
+        if source_body.retarget and not source_body.retarget.same_rig
+    }
+    if skeletons:
+        animations["skeletons"] = skeletons
+    document = {
+        "name": prepared.name,
+        "model": relative_path(prepared.model.path, folder),
+        "scale": 1,
+        "sample_rate": round(prepared.sample_rate),
+        **_settings(prepared.bodies.model),
+        "schema": prepared.schema.name,
+        "animations": animations,
+    }
+    if doubts := [str(guess) for guess in prepared.guesses if guess.doubtful]:
+        return {"comment": " ".join(doubts), **document}
+    return document
+
+
+def _settings(body: Body) -> dict[str, Any]:
+    space, bones = body.space, {role: body.names[bone] for role, bone in body.roles.items()}
+    return {
+        "units": space.units,
+        "up": space.up,
+        "forward": space.forward,
+        "floor": space.floor,
+        "bones": bones,
+    }
+
+
+def _clip(record: TakeRecord, prepared: Prepared, folder: Path) -> dict[str, Any]:
+    source, take = record.source, record.take
+    entry: dict[str, Any] = {}
+    if source.asset is not prepared.model or len(source.asset.clips) == 1:
+        entry["file"] = relative_path(source.asset.path, folder)
+    if len(source.asset.clips) > 1:
+        entry["clip"] = source.clip.name
+    if take.name != take_name(source.asset, source.clip):
+        entry["name"] = take.name
+    if take.origin.start:
+        entry["start"] = take.origin.start
+    entry["loop"] = take.loop
+    if record.pace is None:
+        entry["path"] = take.path_source
+    else:
+        entry["velocity"] = record.pace.velocity.tolist()
+        if record.pace.turn_rate:
+            entry["turn_degrees_per_second"] = round(math.degrees(record.pace.turn_rate), 1)
+    # Tags on spans can run to hundreds, and are left to be guessed again.
+    if all(tag.start <= 0 and tag.end >= take.duration for tag in take.tags):
+        entry |= {"tags": [tag.tag for tag in take.tags], "guess_tags": False}
+    return entry
