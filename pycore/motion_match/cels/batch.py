@@ -3,15 +3,13 @@
 import operator
 from array import array
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
 from motion_match._native import cels as native
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.cels.fields import shown
+from motion_match.cels.flatten import Flattened
 from motion_match.cels.state import CelState, checked_dt, checked_value
-
-if TYPE_CHECKING:
-    from motion_match.cels.graph import CelGraph
 
 MAX_BYTES = 1 << 30
 
@@ -19,16 +17,16 @@ MAX_BYTES = 1 << 30
 class CelBatch:
     """Made by `CelGraph.create_batch`. `batch[i]` is an ordinary `CelState`, listeners and all."""
 
-    def __init__(self, graph: "CelGraph", count: int) -> None:
-        most = MAX_BYTES // graph._native.state_size
+    def __init__(self, graph: Any, flat: Flattened, count: int) -> None:
+        most = MAX_BYTES // flat.native.state_size
         if not hasattr(count, "__index__") or not 0 <= count <= most:
             raise MotionMatchError(
                 f"a batch of this graph holds from 0 to {most:,} states, not {shown(count)}. "
                 f"They may take {MAX_BYTES:,} bytes in all."
             )
-        self.graph = graph
+        self.graph, self._flat = graph, flat
         self._count = operator.index(count)
-        self._native = native.States(graph._native, self._count)
+        self._native = native.States(flat.native, self._count)
         self._states: dict[int, CelState] = {}
 
     def __len__(self) -> int:
@@ -37,7 +35,7 @@ class CelBatch:
     def __getitem__(self, index: int) -> CelState:
         index = range(self._count)[index]
         if index not in self._states:
-            self._states[index] = CelState(self.graph, self._native.state(index))
+            self._states[index] = CelState(self.graph, self._flat, self._native.state(index))
         return self._states[index]
 
     def __iter__(self) -> Iterator[CelState]:
@@ -94,7 +92,7 @@ class CelBatch:
         return [self._states[index] for index in sorted(self._native.manual)]
 
     def _driver(self, name: str) -> int:
-        index = self.graph._flat.drivers.get(name)
+        index = self._flat.drivers.get(name)
         if index is None:
             hint = suggestion(str(name), self.graph.drivers)
             raise MotionMatchError(f"{self.graph.origin}: the graph has no driver {shown(name)}. {hint}")

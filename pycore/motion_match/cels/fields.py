@@ -104,9 +104,9 @@ class Fields:
         self.error(place, f"expected the name of {what}, not {shown(value)}.")
         return "?"
 
-    def flag(self, value: object, place: Place, default: bool = False) -> bool:
+    def flag(self, value: object, place: Place) -> bool:
         if value is None:
-            return default
+            return False
         if isinstance(value, str) and value.strip().casefold() in ("true", "false"):
             return value.strip().casefold() == "true"
         if finite(value) not in (0, 1):

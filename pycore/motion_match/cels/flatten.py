@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TypeVar
 
-from motion_match._native.cels import KINDS, MODES, NodeRow, Span, Tables
+from motion_match._native.cels import KINDS, MODES, Graph, NodeRow, Span, Tables
 from motion_match.cels.model import Cel, Definition, Node
 
 _Row = TypeVar("_Row")
@@ -41,7 +42,9 @@ class Flattened:
         )
         self.tables.nodes = [self._node_row(node) for node in self.nodes]
         self.tables.branching_count = len(self.branchings)
+        self.native = Graph(self.tables)
 
+    @cached_property
     def fingerprint(self) -> str:
         """Tells graphs apart by shape and names. Retiming one, or changing a value in it, keeps its saves."""
         import hashlib  # Here, so that a game starts without it.

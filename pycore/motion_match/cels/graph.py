@@ -1,7 +1,6 @@
 """A checked graph, ready to make states."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, Self
 
 from motion_match._native import cels as native
@@ -51,12 +50,12 @@ class CelGraph:
 
     def create(self, drivers: Mapping[str, float] | None = None) -> CelState:
         """A new state, with these values laid over the graph's."""
-        state = CelState(self, native.States(self._native, 1).state(0))
+        state = CelState(self, self._flat, native.States(self._flat.native, 1).state(0))
         state.update(drivers)
         return state
 
     def create_batch(self, count: int, drivers: Mapping[str, float] | None = None) -> CelBatch:
-        batch = CelBatch(self, count)
+        batch = CelBatch(self, self._flat, count)
         for name, value in checked_values(drivers).items():
             batch.set(name, value)
         return batch
@@ -67,16 +66,11 @@ class CelGraph:
     def _prepare(self, definition: Definition, origin: str) -> None:
         self._definition = definition
         self._flat = Flattened(definition)
-        self._native = native.Graph(self._flat.tables)
         self.origin = origin
         self.name = definition.name
         self.fps = definition.fps
         self.cels = tuple(self._flat.cels)
         self.drivers = tuple(self._flat.drivers)
-
-    @cached_property
-    def _fingerprint(self) -> str:
-        return self._flat.fingerprint()
 
 
 def _checked(document: object, origin: str) -> list[Definition]:

@@ -1,27 +1,13 @@
 """Turns the nodes of one graph into the model. It keeps a queue and never recurses, so depth is no limit."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from motion_match.base.errors import suggestion
 from motion_match.cels.fields import Fields, shown
+from motion_match.cels.format import CEL_NAME, KINDS, SHAPES, TYPES
 from motion_match.cels.model import Cel, Kind, Node, Place, Transition
-
-COMMON_FIELDS = ("type", "id", "mirror", "setDrivers")
-DRIVER_FIELDS = ("name", "percentage", "auto")
-CEL_FIELDS = ("cel", "left", "duration", "drivers")
-TRANSITION_FIELDS = ("from", "to", "anim", "cels", "interruptible")
-# The first field of each kind is the one that it needs, and that tells the kind when "type" is left out.
-KIND_FIELDS: dict[Kind, tuple[str, ...]] = {
-    "switch": ("nodes", "driver", "percentage", "auto", "transitions"),
-    "anim": ("cels", "driver", "percentage", "auto", "duration"),
-    "cel": CEL_FIELDS,
-    "ref": ("ref",),
-    "swap": ("node", "with"),
-    "termination": (),
-}
-TYPES: dict[str, Kind] = {**{kind: kind for kind in KIND_FIELDS}, "override": "cel"}
 
 
 class NodeParser:
@@ -71,7 +57,7 @@ class NodeParser:
             self._fill_from_fields(node, value)
         elif isinstance(value, list | tuple):
             node.kind = "switch"
-            node.children = self._nodes(value, node.place)
+            node.children = self._nodes(self._fields.sequence(value, node.place, "nodes"), node.place)
         elif value is not None:
             node.kind = "cel"
             node.cels = [self._cel(value, node.place)]
@@ -81,33 +67,28 @@ class NodeParser:
         kind = self._kind(value, place)
         if kind is None:
             return
-        own = KIND_FIELDS[kind]
-        fields.only(value, place, (*own, *COMMON_FIELDS))
-        node.mirror = fields.flag(value.get("mirror"), place / "mirror")
-        node.writes = fields.values(value.get("setDrivers"), place / "setDrivers")
-        if value.get("id") is not None:
-            self._register(node, fields.name(value["id"], place / "id", "this node"), place / "id")
-        if own and own[0] not in value:
-            fields.error(place, f'a node of type "{kind}" needs "{own[0]}". Add it.')
+        given = KINDS[kind].read(fields, value, place)
+        node.mirror, node.writes = bool(given.get("mirror")), given.get("setDrivers") or {}
+        if given.get("id"):
+            self._register(node, given["id"], place / "id")
+        if (needed := KINDS[kind].needs[0]) not in given:
+            fields.error(place, f'a node of type "{kind}" needs "{needed}". Add it.')
             return
         node.kind = kind
+        self._read_driver(node, given)
         if kind == "switch":
-            self._read_driver(node, value)
-            node.children = self._nodes(value["nodes"], place / "nodes")
-            if value.get("transitions") is not None:
-                listed = fields.sequence(value["transitions"], place / "transitions", "transitions")
-                for index, item in enumerate(listed):
-                    self._add_transition(node, item, place / "transitions" / index)
+            node.children = self._nodes(given["nodes"], place / "nodes")
+            for index, item in enumerate(given.get("transitions") or ()):
+                self._add_transition(node, item, place / "transitions" / index)
         elif kind == "anim":
-            self._read_driver(node, value)
-            node.cels = self._cels(value["cels"], place / "cels", self._duration(value, place))
+            node.cels = self._cels(given["cels"], place / "cels", given.get("duration") or 0.0)
         elif kind == "cel":
-            node.cels = [self._cel_from_fields(value, place)]
+            node.cels = [_cel(given, place)]
         elif kind == "ref":
-            self._refs.append((node, fields.name(value["ref"], place / "ref", "a node")))
+            self._refs.append((node, given["ref"]))
         elif kind == "swap":
-            node.children = [self.node(value["node"], place / "node")]
-            for key, item in fields.mapping(value.get("with"), place / "with", "replacements").items():
+            node.children = [self.node(given["node"], place / "node")]
+            for key, item in (given.get("with") or {}).items():
                 name = fields.name(key, place / "with", "a node or a cel")
                 node.swaps[name] = self.node(item, place / "with" / name)
 
@@ -118,29 +99,25 @@ class NodeParser:
                 return kind
             self._fields.error(place / "type", f"unknown type {shown(name)}. {suggestion(name, TYPES)}")
             return None
-        for kind, own in KIND_FIELDS.items():
-            if own and own[0] in value:
+        for kind, shape in KINDS.items():
+            if shape.needs[0] in value and kind != "termination":
                 return kind
         self._fields.error(place, f'this node has no "type". {suggestion("", TYPES)}')
         return None
 
-    def _nodes(self, value: object, place: Place) -> list[Node]:
-        listed = self._fields.sequence(value, place, "nodes")
+    def _nodes(self, listed: Sequence[Any], place: Place) -> list[Node]:
         return [self.node(item, place / index) for index, item in enumerate(listed)]
 
-    def _read_driver(self, node: Node, value: Mapping[Any, Any]) -> None:
-        fields, place = self._fields, node.place / "driver"
-        name = driver = value.get("driver")
-        flags = {key: fields.flag(value.get(key), node.place / key) for key in ("percentage", "auto")}
-        if isinstance(driver, Mapping):
-            fields.only(driver, place, DRIVER_FIELDS)
-            flags = {key: fields.flag(driver.get(key), place / key, beside) for key, beside in flags.items()}
-            name, place = driver.get("name"), place / "name"
-        node.driver = None if name is None else fields.name(name, place, "a driver")
-        node.mode = "percentage" if flags["percentage"] else "auto" if flags["auto"] else "plain"
+    def _read_driver(self, node: Node, given: dict[str, Any]) -> None:
+        """The flags stand in the driver's own object, or beside it."""
+        driver = given.get("driver")
+        driver = driver if isinstance(driver, Mapping) else {"name": driver}
+        inner = SHAPES["driver"].read(self._fields, driver, node.place / "driver")
+        flags = given | {key: value for key, value in inner.items() if value is not None}
+        node.driver = inner.get("name")
+        node.mode = "percentage" if flags.get("percentage") else "auto" if flags.get("auto") else "plain"
 
-    def _cels(self, value: object, place: Place, duration: float = 0.0) -> list[Cel]:
-        listed = self._fields.sequence(value, place, "cels")
+    def _cels(self, listed: Sequence[Any], place: Place, duration: float = 0.0) -> list[Cel]:
         cels = [self._cel(item, place / index) for index, item in enumerate(listed)]
         for cel in cels:
             cel.duration = cel.duration or duration
@@ -148,42 +125,32 @@ class NodeParser:
 
     def _cel(self, value: object, place: Place) -> Cel:
         if not isinstance(value, Mapping):
-            return Cel(place, self._cel_name(value, place))
+            return Cel(place, CEL_NAME.read(self._fields, value, place))
         if "cel" not in value and value.get("type") != "termination":
             self._fields.error(place, 'an entry of "cels" needs "cel". To choose among nodes, use a switch.')
-        self._fields.only(value, place, (*CEL_FIELDS, "type"), wrong=COMMON_FIELDS)
-        return self._cel_from_fields(value, place)
-
-    def _cel_from_fields(self, value: Mapping[Any, Any], place: Place) -> Cel:
-        return Cel(
-            place,
-            self._cel_name(value.get("cel"), place / "cel"),
-            self._cel_name(value.get("left"), place / "left"),
-            self._duration(value, place),
-            self._fields.values(value.get("drivers"), place / "drivers"),
-        )
-
-    def _cel_name(self, value: object, place: Place) -> str | None:
-        return None if value is None else self._fields.name(value, place, "a cel")
-
-    def _duration(self, value: Mapping[Any, Any], place: Place) -> float:
-        return self._fields.positive(value.get("duration"), place / "duration", 'follow "fps"') or 0.0
+        return _cel(SHAPES["entry"].read(self._fields, value, place), place)
 
     def _add_transition(self, switch: Node, value: object, place: Place) -> None:
         fields = self._fields
         if not isinstance(value, Mapping) or ("anim" in value) == ("cels" in value):
             fields.error(place, 'a transition is an object with "from", "to", and either "anim" or "cels".')
             return
-        fields.only(value, place, TRANSITION_FIELDS, wrong=(*COMMON_FIELDS, "duration"))
+        given = SHAPES["transition"].read(fields, value, place)
         last = max(len(switch.children) - 1, 0)
         source, target = (
-            None if value.get(key) in (None, "*") else fields.whole(value[key], place / key, 0, last)
+            None if given.get(key) in (None, "*") else fields.whole(given[key], place / key, 0, last)
             for key in ("from", "to")
         )
         key = "anim" if "anim" in value else "cels"
         if key == "cels" or isinstance(value[key], list | tuple):
-            node = Node(place / key, value[key], "anim", cels=self._cels(value[key], place / key))
+            listed = fields.sequence(given[key], place / key, "cels")
+            node = Node(place / key, value[key], "anim", cels=self._cels(listed, place / key))
         else:
             node = self.node(value[key], place / key)
-        interruptible = fields.flag(value.get("interruptible"), place / "interruptible", default=True)
+        interruptible = given.get("interruptible") is not False
         switch.transitions.append(Transition(place, source, target, node, interruptible))
+
+
+def _cel(given: dict[str, Any], place: Place) -> Cel:
+    duration, writes = given.get("duration") or 0.0, given.get("drivers") or {}
+    return Cel(place, given.get("cel"), given.get("left"), duration, writes)

@@ -3,15 +3,12 @@
 import json
 from bisect import bisect_left
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from motion_match._native.cels import Snapshot, Step
 from motion_match.base.errors import MotionMatchError
 from motion_match.cels.fields import finite, shown
 from motion_match.cels.flatten import Flattened
-
-if TYPE_CHECKING:
-    from motion_match.cels.graph import CelGraph
 
 FORMAT = "motion-match cel state"
 VERSION = 1
@@ -21,13 +18,13 @@ class _Damaged(Exception):
     pass
 
 
-def encode(graph: "CelGraph", snapshot: Snapshot, others: Mapping[str, float]) -> dict[str, Any]:
-    named = dict(zip(graph.drivers, snapshot.drivers, strict=False))
+def encode(flat: Flattened, snapshot: Snapshot, others: Mapping[str, float]) -> dict[str, Any]:
+    named = dict(zip(flat.drivers, snapshot.drivers, strict=False))
     return {
         "format": FORMAT,
         "version": VERSION,
-        "graph": graph._fingerprint,
-        "cel": None if snapshot.cel < 0 else graph.cels[snapshot.cel],
+        "graph": flat.fingerprint,
+        "cel": None if snapshot.cel < 0 else flat.cels[snapshot.cel],
         "flip": snapshot.flip,
         "clock": {"started": snapshot.started, "elapsed": snapshot.elapsed, "duration": snapshot.duration},
         "drivers": {name: driver[0] for name, driver in named.items()} | dict(others),
@@ -40,7 +37,7 @@ def encode(graph: "CelGraph", snapshot: Snapshot, others: Mapping[str, float]) -
     }
 
 
-def decode(graph: "CelGraph", data: object) -> tuple[Snapshot | None, dict[str, float]]:
+def decode(flat: Flattened, data: object) -> tuple[Snapshot | None, dict[str, float]]:
     """The state, and the drivers that the graph does not mention. If it was edited, only the drivers."""
     if isinstance(data, str | bytes):
         try:
@@ -59,9 +56,9 @@ def decode(graph: "CelGraph", data: object) -> tuple[Snapshot | None, dict[str, 
             _of(str, name, "drivers"): _number(value, "drivers")
             for name, value in _of(Mapping, data.get("drivers"), "drivers").items()
         }
-        if _of(str, data.get("graph"), "graph") != graph._fingerprint:
+        if _of(str, data.get("graph"), "graph") != flat.fingerprint:
             return None, values
-        return _decode(graph._flat, data, values), values
+        return _decode(flat, data, values), values
     except _Damaged as error:
         raise MotionMatchError(
             f'the saved state is damaged at "{error}". Load another, or start afresh with reset().'

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from motion_match._native import cels as native
 from motion_match.base.errors import MotionMatchError
 from motion_match.cels import saves
 from motion_match.cels.fields import finite, shown
-
-if TYPE_CHECKING:
-    from motion_match.cels.graph import CelGraph
+from motion_match.cels.flatten import Flattened
 
 Listener = Callable[[str, float], object]
 
@@ -69,10 +67,10 @@ def checked_dt(dt: object) -> float:
 class CelState:
     """Made by `CelGraph.create`. A call that raises an error about its arguments has changed nothing."""
 
-    def __init__(self, graph: "CelGraph", state: native.State) -> None:
+    def __init__(self, graph: Any, flat: Flattened, state: native.State) -> None:
         self.graph = graph
         self._native = state
-        self._flat = graph._flat
+        self._flat = flat
         # Drivers that the graph never mentions: C has no place for them.
         self._others: dict[str, float] = {}
         self._listeners: list[tuple[Listener, str | None]] = []
@@ -174,11 +172,11 @@ class CelState:
 
     def save(self) -> dict[str, Any]:
         """Everything that decides what happens next, as plain data for `json.dumps`."""
-        return saves.encode(self.graph, self._native.snapshot(), self._others)
+        return saves.encode(self._flat, self._native.snapshot(), self._others)
 
     def restore(self, data: Mapping[str, Any] | str | bytes) -> None:
         """Goes on from what `save` returned, or its JSON text. An edited graph keeps just the drivers."""
-        snapshot, values = saves.decode(self.graph, data)
+        snapshot, values = saves.decode(self._flat, data)
         if snapshot is None:
             self.reset(self.values() | values)
         else:

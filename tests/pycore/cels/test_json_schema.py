@@ -6,24 +6,17 @@ import jsonschema
 import pytest
 
 from motion_match.base.bundled import bundled
-from motion_match.cels import CelGraph, parse, parse_nodes
+from motion_match.cels import CelGraph
 from tests.pycore.cels.random_graphs import random_graph
+from tools.cel_schema import schema_text
 
 SCHEMA = json.loads(bundled("profiles/json_schemas/cel_graph.schema.json").read_text())
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 
 
-def test_it_names_the_fields_that_the_parser_reads():
+def test_it_is_current():
     VALIDATOR.check_schema(SCHEMA)
-    expected = {kind: {*own, *parse_nodes.COMMON_FIELDS} for kind, own in parse_nodes.KIND_FIELDS.items()}
-    expected |= {
-        "graph": parse.GRAPH_FIELDS,
-        "grid": parse.GRID_FIELDS,
-        "transition": parse_nodes.TRANSITION_FIELDS,
-    }
-    for name, fields in expected.items():
-        assert set(SCHEMA["$defs"][name]["properties"]) == set(fields)
-    assert set(SCHEMA["properties"]) == {*parse.GRAPH_FIELDS, "graphs"}
+    assert json.loads(schema_text()) == SCHEMA, "run: python -m tools.cel_schema"
 
 
 def test_it_accepts_the_demo_the_manual_and_random_graphs(pytestconfig):
