@@ -42,9 +42,7 @@ def _graphs(fields: Fields, document: object) -> list[tuple[str | None, _Layers]
         name = fields.name(key, top / "graphs", "a graph")
         place = top / "graphs" / name
         own = SHAPES["graph"].read(fields, fields.mapping(graph, place, "a graph's fields"), place)
-        fields.count(
-            place, 10 + sum(len(shared.get(each) or ()) for each in ("defs", "drivers", "temporary"))
-        )
+        fields.count(place, 10 + inherited)
         graphs.append((name, [(shared, top), (own, place)]))
     if not graphs:
         fields.error(top / "graphs", "there is no graph here. Add one.")

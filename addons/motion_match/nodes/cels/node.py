@@ -21,12 +21,15 @@ from addons.motion_match.bridge import (
 from addons.motion_match.bridge.classes import Engine, SpriteFrames
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.cels import live_trace, sprites
-from addons.motion_match.nodes.cels.inspector import PREFIX, Preview, driver_properties
-from addons.motion_match.nodes.cels.resource import CelGraphResource, SharedGraph
-from addons.motion_match.nodes.cels.tables import Looks, name_text
+from addons.motion_match.nodes.cels.display import Display
+from addons.motion_match.nodes.cels.drivers import Drivers
+from addons.motion_match.nodes.cels.inspector import PREFIX, driver_properties
+from addons.motion_match.nodes.cels.resource import CelGraphResource
+from addons.motion_match.nodes.cels.shared import SharedGraph
+from addons.motion_match.nodes.cels.tables import name_text
 from motion_match.base.errors import MotionMatchError
 from motion_match.cels import CelState
-from motion_match.cels.state import checked_value, checked_values
+from motion_match.cels.state import checked_value
 
 _APPLICATION_FOCUS_IN, _EDITOR_PRE_SAVE, _EDITOR_POST_SAVE = 2016, 9001, 9002
 _DICTIONARY_TYPE_HINT = 38
@@ -82,12 +85,8 @@ class CelGraphNode(Node):
         self.native.announced = -1
         self._resource: CelGraphResource | None = None
         self._shared: SharedGraph | None = None
-        self._state: CelState | None = None
-        self._initial: dict[str, float] = {}  # From the scene.
-        self._waiting: dict[str, float] = {}  # Set by the game while there was no graph.
-        self._sprite: Object | None = None
-        self._looks: Looks | None = None
-        self._preview: Preview | None = None
+        self._drivers = Drivers()
+        self._display: Display | None = None
         self._saving = False
         self._graph_fault = self._art_fault = ""
 
@@ -128,25 +127,20 @@ class CelGraphNode(Node):
 
     def set_drivers(self, values: dict[str, float]) -> None:
         """Sets several drivers, by name."""
-        if state := self._settled():
-            state.update(values)
-        else:
-            self._waiting |= checked_values(values)
+        self._settled().update(values)
 
     def get_drivers(self) -> dict[str, float]:
         """Every driver's value, by name."""
-        return self._state.values() if self._state else self._initial | self._waiting
+        return self._drivers.values()
 
     def get_trace(self) -> list[Any]:
         """A Dictionary for each node on the last path; its `text` is a line to show."""
-        return [asdict(step) | {"text": str(step)} for step in (self._state.trace() if self._state else ())]
+        state = self._drivers.state
+        return [asdict(step) | {"text": str(step)} for step in (state.trace() if state else ())]
 
     def reset(self, values: dict[str, float] = {}) -> None:  # noqa: B006 (Godot takes its default from this.)
         """Starts again from the graph's values, the scene's and these, at the next tick."""
-        if state := self._settled():
-            state.reset(self._initial | values)
-        else:
-            self._waiting = checked_values(values)
+        self._settled().reset(values)
 
     def save_state(self) -> dict[str, Any]:
         """Everything that decides what happens next, as a Dictionary that survives JSON."""
@@ -163,13 +157,13 @@ class CelGraphNode(Node):
             lib.cel_node_show(self.native)
         return True
 
-    def _settled(self) -> CelState | None:
-        """The state, fit to be saved or changed."""
+    def _settled(self) -> Drivers:
+        """The drivers and state, fit to be saved or changed."""
         lib.cel_clock_settle(self.native)
-        return self._state
+        return self._drivers
 
     def _require_state(self) -> CelState:
-        if state := self._settled():
+        if state := self._settled().state:
             return state
         raise MotionMatchError(f"{self.get_name()}: {self._graph_fault or 'there is no graph. Set one.'}")
 
@@ -190,18 +184,12 @@ class CelGraphNode(Node):
     @graph.changed
     @graph_name.changed
     def _bind_graph(self) -> None:
-        """The values that the game has set carry over to the new graph."""
-        if self._state and self._shared and not self.native.in_editor:
-            before = self._shared.defaults | self._initial
-            saved = self._state.save()
-            changed = {name: value for name, value in saved["drivers"].items() if value != before.get(name)}
-            self._waiting = {name: value for name, value in changed.items() if name not in saved["written"]}
         self._leave_resource()
         self._release_sprite()
         self._settled()
         self.native.state, self.native.announced = ffi.NULL, -1
         self.native.version += 1
-        self._shared, self._state, self._graph_fault = None, None, ""
+        self._shared, self._graph_fault = None, ""
         if resource := self.graph:
             self._resource = resource
             resource._users.add(self)
@@ -211,11 +199,10 @@ class CelGraphNode(Node):
                 self._graph_fault = str(error)
                 if not resource.get_problem():
                     push_error(self._graph_fault)
-        if self._shared:
-            self._state = self._shared.graph.create(self._initial | self._waiting)
-            self._waiting = {}
+        self._drivers.use(self._shared.graph if self._shared else None, keep=not self.native.in_editor)
+        if self._shared and self._drivers.state:
             self.native.names = self._shared.names.pointer
-            self.native.state = ffi.cast("void *", self._state._native.address)
+            self.native.state = ffi.cast("void *", self._drivers.state._native.address)
         if self.native.in_editor:
             self.notify_property_list_changed()
             self._show_preview()
@@ -253,74 +240,49 @@ class CelGraphNode(Node):
             self._art_fault = str(error)
         if self._art_fault and self._art_fault not in shared.reported and not self.native.in_editor:
             shared.reported.add(self._art_fault)
-            (push_warning if self._sprite else push_error)(self._art_fault)
+            (push_warning if self._display else push_error)(self._art_fault)
 
     def _attach(self, shared: SharedGraph, sprite: Object) -> None:
-        kind = sprites.kind_of(sprite)
-        if kind is None:
+        if sprites.kind_of(sprite) is None:
             raise MotionMatchError(
                 f"{self.get_name()}: sprite: a {sprite.get_class()} cannot show cels. "
                 f"Choose a {', '.join(sprites.KINDS)}."
             )
-        looks = sprites.looks_for(shared, sprite, kind, self.textures, self.sprite_frames)
-        if missing := [cel for cel, look in zip(shared.graph.cels, looks.looks, strict=True) if look is None]:
+        display = Display(shared, sprite, self.textures, self.sprite_frames)
+        if missing := display.missing:
             self._art_fault = (
                 f"{shared.graph.origin}: there is no art for {', '.join(missing[:8])}"
                 f'{" and more" * (len(missing) > 8)}. Give the graph an "atlas" that has these cels, '
                 "or set the node's textures or sprite_frames."
             )
-        if self.native.in_editor:
-            self._preview = Preview(sprite)
-        if kind.startswith("Animated"):
-            sprite.pause()
-        for name, value in sprites.preparations(kind, looks).items():
-            if sprite.get(name) != value:
-                sprite.set(name, value)
+        display.prepare(self.native.in_editor)
         if self._shared is shared:  # Unless a handler of the sprite's signals has changed it.
-            self._sprite, self._looks = sprite, looks
-            self.native.sprite = {
-                "id": sprite._instance_id,
-                "looks": looks.pointer,
-                "kind": sprites.KINDS[kind],
-                "cel": -1,
-                "texture": ffi.NULL,
-                "animation": [ffi.NULL],
-                "flip": -1 if shared.flips else 0,
-                "hidden": False,
-            }
+            self._display, self.native.sprite = display, display.native[0]
 
     def _release_sprite(self) -> None:
-        shown, sprite = self.native.sprite, self._sprite
-        shown.id, self.native.bound, self._sprite, self._looks = 0, False, None, None
-        if self._preview:
-            self._preview.undo()
-            self._preview = None
-        elif sprite:
-            if shown.flip == 1:
-                sprite.set_flip_h(False)
-            if shown.hidden:
-                sprite.show()
+        display, self._display = self._display, None
+        self.native.sprite.id, self.native.bound = 0, False
+        if display:
+            display.release(self.native.sprite)
 
     def _get_property_list(self) -> list[Property]:
-        return driver_properties(self._shared.graph if self._shared else None, self._initial)
+        return driver_properties(self._shared.graph if self._shared else None, self._drivers.initial)
 
     def _get(self, name: str) -> float | None:
         driver = name.removeprefix(PREFIX)
-        if self._state and not self.native.in_editor:
-            return self._state.get(driver)
-        return self._initial.get(driver, self._property_get_revert(name))
+        if self._drivers.state and not self.native.in_editor:
+            return self._drivers.state.get(driver)
+        return self._drivers.initial.get(driver, self._property_get_revert(name))
 
     def _set(self, name: str, value: Any) -> bool:
         driver = name.removeprefix(PREFIX)
         value = checked_value(driver, value)
         if self.native.in_editor or not self.native.slot:
-            self._initial[driver] = value
+            self._drivers.initial[driver] = value
         if self.native.in_editor:
             self._show_preview()
-        elif state := self._settled():
-            state.set(driver, value)
         else:
-            self._waiting[driver] = value
+            self.set_drivers({driver: value})
         return True
 
     def _property_get_revert(self, name: str) -> float | None:
@@ -332,11 +294,10 @@ class CelGraphNode(Node):
         if not self.native.in_editor or self._saving or not self.is_inside_tree():
             return
         self._release_sprite()
-        if self._state:
-            self._state.reset(self._initial)
-            self.resolve()
-        if self._preview:
-            self._preview.shown()
+        self._drivers.reset({})
+        self.resolve()
+        if self._display and self._display.preview:
+            self._display.preview.shown()
         self.update_configuration_warnings()
 
     @notified(Notification.EXIT_TREE)

@@ -1,12 +1,10 @@
 """A `.cels.json` file as a resource."""
 
 from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
 
 from addons.motion_match.bridge import (
     FileLoader,
+    Object,
     Resource,
     Usage,
     export,
@@ -15,43 +13,14 @@ from addons.motion_match.bridge import (
     read_file,
     virtual,
 )
-from addons.motion_match.nodes.cels.art import Art
 from addons.motion_match.nodes.cels.project_files import TEXTURE_SUFFIXES, ProjectFiles
-from addons.motion_match.nodes.cels.tables import Looks, Names
+from addons.motion_match.nodes.cels.shared import SharedGraph
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.json_reading import parse_json
 from motion_match.base.text import decode_text
 from motion_match.cels import CelGraph
 from motion_match.cels.atlases import beside, open_atlas, owned
 from motion_match.cels.parse import DEPTH_LIMIT, parse
-
-if TYPE_CHECKING:
-    from addons.motion_match.nodes.cels.node import CelGraphNode
-
-
-class SharedGraph:
-    """One graph, and all that the nodes that play it have in common."""
-
-    def __init__(self, graph: CelGraph, path: str) -> None:
-        self.graph, self._path = graph, path
-        self.names = Names(graph)
-        self.defaults = graph.create().values()
-        self.flips = graph._definition.mirror_driver is not None or any(n.mirror for n in graph._flat.nodes)
-        self.looks: WeakValueDictionary[object, Looks] = WeakValueDictionary()
-        self.reported: set[str] = set()
-
-    @cached_property
-    def art(self) -> Art | MotionMatchError | None:
-        """A fault is kept, not raised, so that a crowd does not read a broken atlas once for each node."""
-        reference = self.graph._definition.atlas
-        try:
-            return Art(self._path, reference, self.graph.cels) if reference else None
-        except MotionMatchError as error:
-            return error.with_traceback(None)
-
-    def forget_art(self) -> None:
-        self.__dict__.pop("art", None)
-        self.looks.clear()
 
 
 @exposed
@@ -66,7 +35,7 @@ class CelGraphResource(Resource):
     def __init__(self) -> None:
         self._graphs: dict[str, SharedGraph] = {}
         self._error = "This CelGraphResource is empty. Load a .cels.json file, or set its text."
-        self._users: set[CelGraphNode] = set()
+        self._users: set[Object] = set()
 
     def get_graph_names(self) -> list[str]:
         """Empty for a file that holds one graph with no name."""

@@ -7,7 +7,7 @@ from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import SpriteFrames
 from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.cels.art import Art
-from addons.motion_match.nodes.cels.resource import SharedGraph
+from addons.motion_match.nodes.cels.shared import SharedGraph
 from addons.motion_match.nodes.cels.tables import Look, Looks
 from motion_match.base.errors import MotionMatchError
 
