@@ -1,5 +1,6 @@
 """Poses in one shared space, paths on the ground, and the conversions between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -165,6 +166,11 @@ def ancestors(parents: Parents, bone: int) -> list[int]:
         chain.append(bone)
         bone = int(parents[bone])
     return chain[::-1]
+
+
+def shared_ancestors(parents: Parents, bones: Iterable[int]) -> list[int]:
+    """From the top down."""
+    return sorted(set.intersection(*(set(ancestors(parents, bone)) for bone in bones)))
 
 
 def subtree(parents: Parents, top: int) -> Flags:

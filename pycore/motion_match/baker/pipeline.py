@@ -7,16 +7,11 @@ from motion_match.base.progress import Progress, silent
 from motion_match.runtime.database import Database
 
 
-def bake(source: Source, *, assets: StrPath | None = None, progress: Progress | None = None) -> Database:
+def bake(source: Source, *, assets: StrPath | None = None, progress: Progress = silent) -> Database:
     """`assets` is another folder to look for a profile's files in."""
-    prepared = prepare(source, assets=assets, progress=progress)
-    report = progress or silent
-    report("Indexing", 0, 1)
-    database = prepared.assemble()
-    report("Indexing", 1, 1)
-    return database
+    return prepare(source, assets=assets, progress=progress).assemble(progress)
 
 
-def prepare(source: Source, *, assets: StrPath | None = None, progress: Progress | None = None) -> Prepared:
+def prepare(source: Source, *, assets: StrPath | None = None, progress: Progress = silent) -> Prepared:
     """The rig and takes, with what was guessed and what was left out."""
-    return prepare_recipe(recipe_of(source), as_path(assets) if assets else None, progress or silent)
+    return prepare_recipe(recipe_of(source), as_path(assets) if assets else None, progress)

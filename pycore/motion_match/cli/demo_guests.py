@@ -11,7 +11,6 @@ from motion_match.baker.pipeline import prepare
 from motion_match.base import outputs
 from motion_match.base.files import write_atomically
 from motion_match.base.json_writing import write_json
-from motion_match.base.progress import Progress
 from motion_match.runtime.database import Database
 
 FOLDER = "guests"
@@ -47,12 +46,12 @@ def traits(database: Database) -> dict[str, float]:
     }
 
 
-def add_guest(source: Path, project: Path, assets: Path | None, progress: Progress | None = None) -> str:
+def add_guest(source: Path, project: Path, assets: Path | None) -> str:
     """Returns the character's name in the demo.
 
     The lab reads the model as it runs, so nothing is imported.
     """
-    prepared = prepare(source, assets=assets, progress=progress)
+    prepared = prepare(source, assets=assets)
     database = prepared.assemble()
     name = re.sub(r"\W+", "_", source.resolve().stem)
     folder = project / "characters" / FOLDER

@@ -22,9 +22,9 @@ class Draft:
     prepared: Prepared
 
 
-def draft_profile(files: Source, folder: StrPath, *, progress: Progress | None = None) -> Draft:
+def draft_profile(files: Source, folder: StrPath, *, progress: Progress = silent) -> Draft:
     """A profile for animation files, with paths that are relative to `folder`."""
-    prepared = prepare_recipe(recipe_of_files(paths_of(files)), None, progress or silent)
+    prepared = prepare_recipe(recipe_of_files(paths_of(files)), None, progress)
     return Draft(profile_document(prepared, Path(folder)), prepared)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from motion_match.assets.quaternions import Floats
 from motion_match.baker.bodies.shape import Limb, Shape
 from motion_match.baker.guesses import Notes
-from motion_match.baker.motion import Parents, ancestors, length, subtree
+from motion_match.baker.motion import Parents, ancestors, length, shared_ancestors, subtree
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.names import find_name
 from motion_match.runtime.bone_names import read_bone_name
@@ -186,8 +186,7 @@ class _Finder:
         self.roles = {other.get(role, role): bone for role, bone in self.roles.items()}
 
     def _common_ancestor(self, *bones: int) -> int | None:
-        shared = set.intersection(*(set(ancestors(self.parents, bone)) for bone in bones))
-        return max(shared, default=None)
+        return max(shared_ancestors(self.parents, bones), default=None)
 
     def _limbs(self, parts: tuple[str, ...]) -> None:
         """Finds the upper and middle joints of both legs or both arms from their ends."""

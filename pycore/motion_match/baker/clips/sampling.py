@@ -1,5 +1,6 @@
 """Turns the chosen span of a clip into evenly spaced poses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,12 @@ from motion_match.assets.quaternions import Floats
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.clips import loops
 from motion_match.baker.guesses import Notes
+from motion_match.baker.inputs.clip_names import is_pose
 from motion_match.baker.inputs.source_clips import SourceClip
 from motion_match.baker.motion import Motion, length
 from motion_match.base.errors import MotionMatchError
 
+_USUAL_RATE = 60.0
 _SHORTEST = 0.002
 """Seconds."""
 _POSE_SECONDS = 0.5
@@ -29,6 +32,13 @@ class Sampled:
     @property
     def step(self) -> float:
         return float(self.times[1] - self.times[0])
+
+
+def shared_rate(source_clips: Sequence[SourceClip]) -> float:
+    """A rate that lands on every key, where the clips share one."""
+    rates = {round(source.clip.frame_rate) for source in source_clips if not is_pose(source.clip)}
+    rate = rates.pop() if len(rates) == 1 else 0
+    return rate * (_USUAL_RATE // rate) if 1 <= rate <= _USUAL_RATE else _USUAL_RATE
 
 
 def sample_clip(body: Body, source: SourceClip, rate: float, notes: Notes) -> Sampled:

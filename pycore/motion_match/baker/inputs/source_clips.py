@@ -13,6 +13,7 @@ from motion_match.baker.documents.clip_entry import ClipEntry
 from motion_match.baker.documents.finder import Finder
 from motion_match.baker.documents.loading import Recipe, read_document
 from motion_match.baker.documents.motion_file import MotionFile
+from motion_match.baker.guesses import LeftOut
 from motion_match.baker.inputs.clip_names import clip_words, real_clips, take_name
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.names import find_name
@@ -40,6 +41,9 @@ class SourceClip:
     def words(self) -> frozenset[str]:
         named = clip_words(self.name) | clip_words(take_name(self.asset, self.clip))
         return named | {"loop"} if self.clip.marked_as_loop else named
+
+    def left_out(self, reason: str) -> LeftOut:
+        return LeftOut(self.asset.path.name, self.clip.name, reason)
 
     def past_the_end(self, field: str, time: float) -> MotionMatchError:
         return MotionMatchError(

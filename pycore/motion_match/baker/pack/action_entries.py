@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from motion_match.assets import quaternions
+from motion_match.baker.pack.manifest import StoredAction, StoredMove
 from motion_match.baker.pack.marks import TOLERANCE
 from motion_match.baker.takes.actions import Action, Layer, Move, Span
 from motion_match.baker.takes.take import Take
@@ -20,9 +20,9 @@ def _index(place: str, kind: str, wanted: str, known: Sequence[str]) -> int:
     return known.index(wanted)
 
 
-def _window(place: str, span: Span | None, take: Take, *, may_be_empty: bool = False) -> list[float]:
+def _window(place: str, span: Span | None, take: Take, *, may_be_empty: bool = False) -> Span:
     if span is None:
-        return [0.0, 0.0]
+        return 0.0, 0.0
     start, end = span[0], take.duration if span[1] == math.inf else span[1]
     if not 0 <= start <= end <= take.duration + TOLERANCE or not (
         may_be_empty or start < min(end, take.duration)
@@ -31,7 +31,7 @@ def _window(place: str, span: Span | None, take: Take, *, may_be_empty: bool = F
             f'{place}: {start:g} to {end:g} s is not a window inside "{take.name}", which lasts '
             f"{take.duration:.3f} s. Give a start and then an end within it."
         )
-    return [min(start, take.duration), min(end, take.duration)]
+    return min(start, take.duration), min(end, take.duration)
 
 
 def _direction(place: str, move: Move, take: Take) -> tuple[str, float]:
@@ -47,16 +47,16 @@ def _direction(place: str, move: Move, take: Take) -> tuple[str, float]:
     return "travel", math.atan2(x, z)
 
 
-def _protected(place: str, move: Move, take: Take) -> list[float]:
+def _protected(place: str, move: Move, take: Take) -> Span:
     if move.protected is not None:
         return _window(place, move.protected, take, may_be_empty=True)
     # A hold stays protected at its very end, where a clip that does not loop waits.
-    return [0.0, {"hold": 2 * take.duration, "leave": 0.0}.get(move.stage, take.duration)]
+    return 0.0, {"hold": 2 * take.duration, "leave": 0.0}.get(move.stage, take.duration)
 
 
 def _move_entry(
     place: str, action: Action, move: Move, takes: Sequence[Take], names: Sequence[str]
-) -> dict[str, Any]:
+) -> StoredMove:
     clip = _index(place, "clip", move.clip, [take.name for take in takes])
     take, place = takes[clip], f"{place}: {move.clip}"
     if bool(move.next) != bool(move.combo):
@@ -69,25 +69,23 @@ def _move_entry(
         )
     kind, yaw = _direction(f"{place}: direction", move, take)
     has_start = any(other.stage == "start" for other in action.moves)
-    return {
-        "clip": clip,
-        "stage": move.stage,
-        "opens": move.stage == ("start" if has_start else "hold"),
-        "entry": _window(f"{place}: entry", move.entry, take, may_be_empty=True),
-        "protect": _protected(f"{place}: protected", move, take),
-        "combo": _window(f"{place}: combo", move.combo, take),
-        "warp": _window(f"{place}: warp", move.warp, take),
-        "next": _index(f"{place}: next", "clip", move.next, [m.clip for m in action.moves])
-        if move.next
-        else -1,
-        "cancels": [
-            [_window(f"{place}: cancel", cancel.span, take), by]
+    return StoredMove(
+        clip=clip,
+        stage=move.stage,
+        opens=move.stage == ("start" if has_start else "hold"),
+        entry=_window(f"{place}: entry", move.entry, take, may_be_empty=True),
+        protect=_protected(f"{place}: protected", move, take),
+        combo=_window(f"{place}: combo", move.combo, take),
+        warp=_window(f"{place}: warp", move.warp, take),
+        next=_index(f"{place}: next", "clip", move.next, [m.clip for m in action.moves]) if move.next else -1,
+        cancels=[
+            (_window(f"{place}: cancel", cancel.span, take), by)
             for cancel in move.cancels
             for by in [_index(f"{place}: cancel", "action", each, names) for each in cancel.by] or [-1]
         ],
-        "direction_kind": kind,
-        "direction": yaw,
-    }
+        direction_kind=kind,
+        direction=yaw,
+    )
 
 
 def _check_stages(place: str, action: Action) -> None:
@@ -102,22 +100,15 @@ def _check_stages(place: str, action: Action) -> None:
 
 def action_entries(
     name: str, actions: Sequence[Action], layers: Sequence[Layer], takes: Sequence[Take]
-) -> list[dict[str, Any]]:
+) -> list[StoredAction]:
     entries, names = [], [action.name for action in actions]
     for action in actions:
         place = f"{name}: actions.{action.name}"
         _check_stages(place, action)
         layer = _index(place, "layer", action.layer, [each.name for each in layers]) if action.layer else -1
+        moves = [_move_entry(place, action, move, takes, names) for move in action.moves]
+        warp = action.max_warp_distance, action.max_warp_angle
         entries.append(
-            {
-                "name": action.name,
-                "priority": action.priority,
-                "layer": layer,
-                "buffer": action.buffer,
-                "root_motion": action.root_motion,
-                "max_warp_distance": action.max_warp_distance,
-                "max_warp_angle": action.max_warp_angle,
-                "moves": [_move_entry(place, action, move, takes, names) for move in action.moves],
-            }
+            StoredAction(action.name, action.priority, layer, action.buffer, action.root_motion, *warp, moves)
         )
     return entries

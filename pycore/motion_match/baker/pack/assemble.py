@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from motion_match.baker.pack.action_entries import action_entries
 from motion_match.baker.pack.features import bake_features, channel_scales
 from motion_match.baker.pack.layer_entries import layer_entries
 from motion_match.baker.pack.limits import check_bone_count
+from motion_match.baker.pack.manifest import Manifest, StoredChannel, StoredRig, StoredSchema
 from motion_match.baker.pack.marks import pack_marks
 from motion_match.baker.pack.pose_table import pack_poses
 from motion_match.baker.pack.rig_entry import rig_entry
@@ -44,28 +44,27 @@ def _check(name: str, rig: Rig, schema: Schema, takes: Sequence[Take]) -> None:
             )
 
 
-def _schema_entry(name: str, schema: Schema, skeleton: Mapping[str, Any]) -> dict[str, Any]:
-    bones = {bone["name"]: index for index, bone in enumerate(skeleton["bones"])} | skeleton["roles"]
-    channels = []
+def _schema_entry(name: str, schema: Schema, skeleton: StoredRig) -> StoredSchema:
+    bones, channels = skeleton.indices, []
     for channel, offset in zip(schema.channels, schema.offsets, strict=True):
         if channel.bone and channel.bone not in bones:
             raise MotionMatchError(
                 f'{name}: the schema "{schema.name}" asks for "{channel.bone}", which is no role or bone of '
                 f'this skeleton. Name it under "bones" in the profile. {suggestion(channel.bone, bones)}'
             )
-        placed = {"bone_index": bones.get(channel.bone, -1), "offset": offset, "size": channel.size}
-        channels.append(asdict(channel) | placed)
-    return {"name": schema.name, "channels": channels}
+        bone = bones.get(channel.bone, -1)
+        channels.append(StoredChannel(**asdict(channel), bone_index=bone, offset=offset, size=channel.size))
+    return StoredSchema(schema.name, channels)
 
 
-def _clip_entries(takes: Sequence[Take], tags: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+def _clip_entries(takes: Sequence[Take], tags: Sequence[Sequence[str]]) -> list[Clip]:
     entries, row = [], 0
     for take, whole in zip(takes, tags, strict=True):
         frames, loop = len(take.yaws), bool(take.loop)
         clip = Clip(
             take.name, float(take.duration), loop, row, frames, tuple(whole), take.path_source, take.origin
         )
-        entries.append(asdict(clip))
+        entries.append(clip)
         row += frames
     return entries
 
@@ -104,24 +103,25 @@ def assemble(
     ]
     grouped = group_rows(name, takes, contexts, max(channel.time for channel in schema.channels))
     skeleton = rig_entry(rig)
-    legs = [leg["name"] for leg in skeleton["legs"]]
+    legs = [leg.name for leg in skeleton.legs]
     schema = replace(schema, channels=tuple(replace(c, leg_count=len(legs)) for c in schema.channels))
     poses, sections = pack_poses(takes)
     events, sections["marks"] = pack_marks(name, takes, legs)
-    manifest = {
-        "sample_rate": float(sample_rate),
-        "sources": dict(sources or {}),
-        "skeleton": skeleton,
-        "schema": _schema_entry(name, schema, skeleton),
-        "clips": _clip_entries(takes, grouped.clip_tags),
-        "tags": grouped.tags,
-        "contexts": [tag for tag in grouped.tags if tag in contexts],
-        "groups": grouped.groups,
-        "poses": poses,
-        "events": events,
-        "layers": layer_entries(name, layers, skeleton),
-        "actions": action_entries(name, actions, layers, takes),
-    }
+    described = Manifest(
+        sample_rate=float(sample_rate),
+        sources=dict(sources or {}),
+        skeleton=skeleton,
+        schema=_schema_entry(name, schema, skeleton),
+        clips=_clip_entries(takes, grouped.clip_tags),
+        tags=grouped.tags,
+        contexts=[tag for tag in grouped.tags if tag in contexts],
+        groups=grouped.groups,
+        poses=poses,
+        events=events,
+        layers=layer_entries(name, layers, skeleton),
+        actions=action_entries(name, actions, layers, takes),
+    )
+    manifest = asdict(described)
     sections["path"] = b"".join(map(_path_from_origin, takes))
     sections["contacts"] = b"".join(np.packbits(take.contacts, 1, "little").tobytes() for take in takes)
     sections["velocities"] = bytes(len(sections["path"]))
@@ -137,7 +137,7 @@ def assemble(
     features = bake_features(view, schema, takes)
     # A crouch or a jump that is out of play should not change how a walk is matched.
     in_play = features[grouped.searchable] if grouped.searchable.sum() > 1 else features
-    scales = channel_scales(schema, in_play, skeleton["leg_length"])
+    scales = channel_scales(schema, in_play, skeleton.leg_length)
     weights = np.repeat([c.weight for c in schema.channels], [c.size for c in schema.channels]) / scales**2
     weights = weights.astype("<f4")
     sections |= {"features": features.tobytes(), "scales": scales.tobytes(), "weights": weights.tobytes()}

@@ -1,11 +1,11 @@
 """Turns the takes' events, and their footsteps, into marks in order of time."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motion_match.baker.pack.manifest import StoredEvents
 from motion_match.baker.takes.take import Take
 from motion_match.base.errors import MotionMatchError
 
@@ -44,12 +44,10 @@ def _take_marks(name: str, take: Take, names: list[str]) -> list[tuple[float, fl
     return sorted(marks, key=lambda mark: mark[0])
 
 
-def pack_marks(name: str, takes: Sequence[Take], legs: Sequence[str]) -> tuple[dict[str, Any], bytes]:
+def pack_marks(name: str, takes: Sequence[Take], legs: Sequence[str]) -> tuple[StoredEvents, bytes]:
     """The manifest's `events`, and the section `marks`."""
     footsteps = [f"footstep_{leg}" for leg in legs]
     names = [*footsteps, *sorted({event.name for take in takes for event in take.events} - {*footsteps})]
     marks = [_take_marks(name, take, names) for take in takes]
     firsts = np.cumsum([0, *map(len, marks)]).tolist()
-    return {"names": names, "first_marks": firsts}, np.array(
-        [m for each in marks for m in each], _MARK
-    ).tobytes()
+    return StoredEvents(names, firsts), np.array([m for each in marks for m in each], _MARK).tobytes()

@@ -1,12 +1,12 @@
 """Packs poses into 16 bits a number, and stores once what never changes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
+from motion_match.baker.pack.manifest import StoredPoses
 from motion_match.baker.takes.take import Take
 
 _LARGEST = 32767
@@ -20,7 +20,7 @@ def _keep_sign(rotations: Floats, reference: Floats) -> Floats:
     )
 
 
-def pack_poses(takes: Sequence[Take]) -> tuple[dict[str, Any], dict[str, bytes]]:
+def pack_poses(takes: Sequence[Take]) -> tuple[StoredPoses, dict[str, bytes]]:
     """The manifest's `poses`, and the sections `constant_pose` and `poses`."""
     first = quaternions.normalize(takes[0].rotations[0])
     change = np.max([np.abs(_keep_sign(take.rotations, first) - first).max(axis=(0, 2)) for take in takes], 0)
@@ -36,9 +36,7 @@ def pack_poses(takes: Sequence[Take]) -> tuple[dict[str, Any], dict[str, bytes]]
         translations = (take.translations[:, moving] - middle[moving]) / unit[moving]
         parts = [part.reshape(len(part), -1) for part in (rotations, translations) if part.size]
         rows += [np.rint(np.concatenate(parts, axis=1)).astype("<i2").tobytes()] if parts else []
-    layout = {
-        "rotating": rotating.tolist(),
-        "moving": [[bone, middle[bone].tolist(), unit[bone].tolist()] for bone in moving.tolist()],
-    }
+    ranges = [(bone, middle[bone].tolist(), unit[bone].tolist()) for bone in moving.tolist()]
+    layout = StoredPoses(rotating.tolist(), ranges)
     constant = np.concatenate([first, middle], axis=1).astype("<f4")
     return layout, {"constant_pose": constant.tobytes(), "poses": b"".join([*rows, bytes(2)])}

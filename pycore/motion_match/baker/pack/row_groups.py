@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motion_match.baker.pack.limits import check_group_count, check_tags
+from motion_match.baker.pack.manifest import StoredGroup
 from motion_match.baker.takes.take import Take
 from motion_match.base.errors import MotionMatchError
 
@@ -23,7 +24,7 @@ _MOVING = 0.2
 @dataclass(frozen=True)
 class RowGroups:
     tags: list[str]
-    groups: list[dict[str, Any]]
+    groups: list[StoredGroup]
     rows: NDArray[np.uint16]
     clip_tags: list[list[str]]
     searchable: NDArray[np.bool_]
@@ -91,8 +92,5 @@ def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizo
     check_group_count(name, len(ids))
     if all(bar for _, _, bar, _ in ids):
         raise MotionMatchError(f"{name}: no_entry covers every clip, so nothing could play. Shorten a range.")
-    groups = [
-        {"tags": named(mask), "bias": bias, "no_entry": bar, "no_rest": brief}
-        for mask, bias, bar, brief in ids
-    ]
+    groups = [StoredGroup(named(mask), bias, bar, brief) for mask, bias, bar, brief in ids]
     return RowGroups(tags, groups, np.array(rows, "<u2"), clip_tags, np.concatenate(searchable))

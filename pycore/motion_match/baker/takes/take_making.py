@@ -7,13 +7,16 @@ import numpy as np
 from motion_match.assets.model import Asset
 from motion_match.assets.quaternions import Floats
 from motion_match.baker import spans
+from motion_match.baker.bodies.body import Body
+from motion_match.baker.bodies.space import AXES
 from motion_match.baker.clips.clip_preparation import PreparedClip, prepare_clip
 from motion_match.baker.clips.in_place import Pace
 from motion_match.baker.documents.clip_entry import ChannelKeys
 from motion_match.baker.documents.loading import Recipe
 from motion_match.baker.guesses import Guess, Notes
 from motion_match.baker.inputs.source_clips import SourceClip
-from motion_match.baker.takes.take import Event, Origin, TagRange, Take
+from motion_match.baker.motion import yaw_of
+from motion_match.baker.takes.take import Event, Origin, Rig, TagRange, Take
 from motion_match.baker.transfer.mirror import Mirror
 from motion_match.baker.transfer.source_bodies import Bodies
 from motion_match.base.errors import MotionMatchError, suggestion
@@ -50,6 +53,14 @@ class TakeRecord:
         return max(start - origin.start, 0.0) / origin.speed, min(
             (end - origin.start) / origin.speed, duration
         )
+
+
+def make_rig(body: Body, scale: float) -> Rig:
+    translations, rotations = body.rest.local(body.parents)
+    if not body.authored:
+        return Rig(body.names, body.parents, translations * scale, rotations, body.roles, 0.0, scale)
+    yaw, size = float(yaw_of(AXES[body.space.forward] + 0.0)), scale * body.space.metres_per_unit
+    return Rig(body.names, body.parents, translations * scale, rotations, body.roles, yaw, size)
 
 
 def mirrored_name(name: str) -> str:

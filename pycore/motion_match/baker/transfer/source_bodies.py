@@ -74,6 +74,8 @@ def measure_bodies(
             text = f"its skeleton is not that of {inputs.model.path.name}, so its clips are retargeted"
             Notes(first.path.name, guesses).guess("skeletons", text)
         bodies.by_file |= dict.fromkeys(files, SourceBody(first, body, retarget))
+    _check_schema(recipe, bodies.model)
+    _note_size(recipe, inputs.model, bodies.model, guesses)
     return bodies
 
 
@@ -150,3 +152,20 @@ def _check_roles(settings: SkeletonSettings, place: str, recipe: Recipe) -> None
                 f"{place}bones.{role}: this is no role, and the schema does not ask for it. "
                 f"{suggestion(role, [*ROLES, *sorted(used - {''})])}"
             )
+
+
+def _check_schema(recipe: Recipe, body: Body) -> None:
+    known = [*body.roles, "left_toe", "right_toe", *body.names]
+    for bone in (channel.bone for channel in recipe.schema.channels):
+        if bone and bone not in known:
+            hint = 'Name that role under "bones".' if bone in ROLES else suggestion(bone, known)
+            raise MotionMatchError(
+                f'{recipe.place}schema: "{recipe.schema.name}" asks for "{bone}", which is no role or bone '
+                f"of the model. {hint}"
+            )
+
+
+def _note_size(recipe: Recipe, model: Asset, body: Body, guesses: list[Guess]) -> None:
+    if model.in_metres and "scale" not in recipe.profile.model_fields_set and not 0.1 < body.leg < 2.5:
+        text = f"it keeps the size that Godot gives it, with legs {body.leg:.3g} m long"
+        Notes(model.path.name, guesses).doubt("scale", text)

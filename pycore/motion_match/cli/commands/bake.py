@@ -37,8 +37,7 @@ def command(
     assets = options.assets_folder(assets, download)
     with progress_report() as progress:
         prepared = pipeline.prepare(sources, assets=assets, progress=progress)
-        progress("Indexing", 0, 1)
-        database = prepared.assemble()
+        database = prepared.assemble(progress)
     database.save(output)
     record_bake(output, database, sources, assets)
     if as_json:

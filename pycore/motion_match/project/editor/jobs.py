@@ -73,8 +73,7 @@ def bake(
         if not bakes and (result["stale"] or (old and _describes(Path(report), old))):
             return result
         prepared = pipeline.prepare(sources, assets=assets, progress=progress)
-        progress("Indexing", 0, 1)
-        new = prepared.assemble() if bakes or not old else old
+        new = prepared.assemble(progress) if bakes or not old else old
         _write_report(Path(report), prepared, new, Path(found) if found else None, progress)
     except MotionMatchError as error:
         return result | {"problem": str(error)}
