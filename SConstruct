@@ -35,10 +35,18 @@ if sanitizer:
 Export("env")
 
 build = f"build/{env['VARIANT']}" if env["VARIANT"] else "build"
-core = SConscript("core_c/SConscript", variant_dir=f"{build}/core", duplicate=False)
+core_objects, core_headers = SConscript("core_c/SConscript", variant_dir=f"{build}/core", duplicate=False)
+addon_objects, addon_headers, hooks = SConscript(
+    "addons/motion_match/native/SConscript", variant_dir=f"{build}/native", duplicate=False
+)
+# One module holds both. The add-on's C reaches Godot only through pointers, so the module loads with no engine.
+core = env.Clone(CPPPATH=[*env["CPPPATH"], "#addons/motion_match/native"]).CffiModule(
+    "#pycore/motion_match/_native/_core",
+    "motion_match._native._core",
+    headers=core_headers + addon_headers,
+    objects=core_objects + addon_objects,
+    extra=hooks,
+)
 Export("core")
-scripts = Glob("addons/*/native/SConscript")
-if not env["VARIANT"]:
-    scripts += Glob("tools/*/SConscript") + Glob("benchmarks/SConscript")
-for script in scripts:
+for script in [] if env["VARIANT"] else Glob("tools/*/SConscript") + Glob("benchmarks/SConscript"):
     SConscript(script, variant_dir=f"{build}/{script.dir.name}", duplicate=False)

@@ -8,27 +8,24 @@ import os
 import sys
 import threading
 import types
-import zlib
 from collections.abc import Callable
 from importlib import import_module
 from importlib.machinery import ExtensionFileLoader, FileFinder, ModuleSpec, SourceFileLoader
 
 _SUFFIX = ".pyd" if sys.platform == "win32" else ".abi3.so"
 _NODES = "addons.motion_match.nodes"
-_LIBRARIES = {"motion_match._native._core": "_core", "addons.motion_match.native._addon": "_addon"}
+_CORE = "motion_match._native._core"
 
 
 class _LibraryFinder:
-    """A runtime keeps our compiled modules apart from their packages, which every platform shares."""
+    """A runtime keeps our compiled module apart from its package, which every platform shares."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        if name not in _LIBRARIES:
-            return None
-        path = os.path.join(self._folder, _LIBRARIES[name] + _SUFFIX)
-        return ModuleSpec(name, ExtensionFileLoader(name, path), origin=path)
+        path = os.path.join(self._folder, "_core" + _SUFFIX)
+        return ModuleSpec(name, ExtensionFileLoader(name, path), origin=path) if name == _CORE else None
 
 
 class _UncachedLoader(SourceFileLoader):
@@ -48,10 +45,10 @@ def boot(
     settings = dict(
         line.split("=", 1) for line in os.fsdecode(_read(settings_file)).splitlines() if "=" in line
     )
-    if "package" in settings:
-        _use_installed_package(folder, settings)
-    else:
+    if "package" not in settings:
         sys.meta_path.insert(0, _LibraryFinder(os.path.join(home, "native")))
+    elif (packages := os.path.dirname(settings["package"])) not in sys.path:
+        sys.path.insert(0, packages)
     scripts = None  # An exported game's modules were packed together.
     if not os.path.exists(root := os.path.join(folder, "game.zip")):
         root = os.path.dirname(os.path.dirname(folder))
@@ -99,16 +96,6 @@ def _import_ahead() -> None:
             import_module(module.name)
     except Exception:
         return  # The bridge will meet the same fault, and can report it.
-
-
-def _use_installed_package(addon: str, settings: dict[str, str]) -> None:
-    package = settings["package"]
-    # The two modules share C structs, so they must be the pair that `install` saw.
-    pair = os.path.join(package, "_native", "_core"), os.path.join(addon, "native", "_addon")
-    if "-".join(f"{zlib.crc32(_read(path + _SUFFIX)):08x}" for path in pair) != settings["modules"]:
-        raise ImportError(f"{addon} was not installed from what is now in {package}")
-    if os.path.dirname(package) not in sys.path:
-        sys.path.insert(0, os.path.dirname(package))
 
 
 def _keep_uncached(folder: str) -> None:

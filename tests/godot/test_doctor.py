@@ -36,7 +36,7 @@ def test_a_sound_project_is_found_from_inside_it_and_left_as_it_was(project, mon
         (lambda addon: shutil.rmtree(addon), "not in this project"),
         (lambda addon: (addon / "local.cfg").unlink(), "not set up on this machine"),
         (lambda addon: (addon / "local.cfg").write_text("python=/gone/python"), "/gone/python, is no longer"),
-        (lambda addon: next(addon.glob("native/_addon.*")).unlink(), "is missing"),
+        (lambda addon: next(addon.rglob("*loader*.so")).unlink(), "is missing"),
         (lambda addon: (addon / "boot.py").write_text(""), "boot.py was edited"),
     ],
 )

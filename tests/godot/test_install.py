@@ -70,13 +70,7 @@ def lose_folder(project):
     shutil.rmtree(project.addon / "bin")
 
 
-def lose_module(project):
-    (project.addon / "native/_addon.abi3.so").unlink()
-
-
-@pytest.mark.parametrize(
-    "lose", [lose_settings, lose_python, lose_libpython, lose_loader, lose_folder, lose_module]
-)
+@pytest.mark.parametrize("lose", [lose_settings, lose_python, lose_libpython, lose_loader, lose_folder])
 def test_the_first_error_says_what_to_run_and_running_it_mends_the_project(project, lose):
     lose(project)
     script = 'report("known", ClassDB.class_exists("MotionMatcherNode"))'

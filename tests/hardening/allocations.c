@@ -24,8 +24,7 @@ static void note(size_t size) {
     void *stack[DEEPEST];
     Dl_info code;
     for (int i = 0, depth = backtrace(stack, DEEPEST); i < depth; i++)
-        if (dladdr(stack[i], &code) &&
-            (strstr(code.dli_fname, "/_core.") || strstr(code.dli_fname, "/_addon."))) {
+        if (dladdr(stack[i], &code) && strstr(code.dli_fname, "/_core.")) {
             dprintf(2, "@allocated %zu bytes under %s+%#tx\n", size, strrchr(code.dli_fname, '/') + 1,
                     (char *)stack[i] - (char *)code.dli_fbase);
             break;

@@ -38,9 +38,9 @@ def library_of(name):
     return found.stdout.strip()
 
 
-def build(sanitizer, module):
-    """Returns the sanitized library of `_core` or `_addon`."""
-    library = ROOT / "build" / sanitizer / f"{module}.abi3.so"
+def build(sanitizer):
+    """Returns the sanitized module."""
+    library = ROOT / "build" / sanitizer / "_core.abi3.so"
     scons = [sys.executable, "-m", "SCons", "--silent", f"sanitize={sanitizer}", library]
     subprocess.run(scons, cwd=ROOT, env=os.environ | {"CC": "gcc"}, check=True)
     return library
@@ -55,7 +55,7 @@ def with_fixed_addresses(program):
 
 def _start_again_inside(sanitizer, arguments):
     """A sanitizer's library must be the first in the process."""
-    build(sanitizer, "_core")
+    build(sanitizer)
     # ASan hooks C++ exceptions, which scipy throws, and so needs their library from the start.
     preload = " ".join(map(library_of, [_RUNTIMES[sanitizer], "libstdc++.so"]))
     program = with_fixed_addresses(command(sanitizer, *arguments))

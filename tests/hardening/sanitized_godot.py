@@ -5,19 +5,16 @@ python -m tests.hardening.sanitized_godot tests.godot.soak 5
 """
 
 import runpy
-import shutil
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
-from motion_match.godot.install import LOCAL_SETTINGS
 from tests.godot import harness
 from tests.hardening import sanitized
 
 
 def main(*arguments):
-    library = sanitized.build("address", "_addon")
+    library = sanitized.build("address")
     opener = library.with_name("plain_dlopen.so")
     subprocess.run(
         ["gcc", "-shared", "-fPIC", Path(__file__).with_name("plain_dlopen.c"), "-o", opener], check=True
@@ -26,10 +23,8 @@ def main(*arguments):
 
     def install_sanitized(folder):
         addon = install(folder)
-        module, settings = addon / "native" / library.name, addon / LOCAL_SETTINGS
-        usual, ours = (f"{zlib.crc32(each.read_bytes()):08x}" for each in (module, library))
-        shutil.copyfile(library, module)
-        settings.write_text(settings.read_text().replace(usual, ours))
+        with (addon / "boot.py").open("a") as boot:
+            boot.write(f"sys.meta_path.insert(0, _LibraryFinder({str(library.parent)!r}))\n")
         return addon
 
     harness.install = install_sanitized

@@ -25,7 +25,7 @@ def test_the_libraries_build(name, tmp_path):
     done = subprocess.run(command, cwd=source, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     built = source / "build" / platform.zig_target
-    for stem in "_core", "_addon", "loader":
+    for stem in "_core", "loader":
         library = (built / f"{stem}{platform.library_suffix}").read_bytes()
         assert library.startswith(MARKS[name][0]) and MARKS[name][1] in library[:512]
     assert b"motion_match_start" in library

@@ -19,6 +19,8 @@ _NOT_FOR_CFFI = re.compile(r"^#(?!define \w+ \d+u?\b).*$", re.MULTILINE)
 def declarations(headers: Sequence[Path]) -> str:
     """The headers as one text that cffi can parse, each after those that it includes."""
     texts = {header.name: header.read_text(encoding="utf-8") for header in sorted(headers)}
+    if len(texts) < len(headers):
+        raise SystemExit("Two headers that Python sees have the same name. Rename one.")
     includes = {name: [n for n in _INCLUDE.findall(text) if n in texts] for name, text in texts.items()}
     ordered = graphlib.TopologicalSorter(includes).static_order()
     return "\n".join(_NOT_FOR_CFFI.sub("", texts[name]) for name in ordered)
@@ -41,7 +43,7 @@ def _cffi_module(
     if not env["PYTHON_HEADERS"]:
         return env.LoadableModule(env.Product(target), objects)
     source = env.Command(
-        name.rpartition(".")[2] + "_module.c",
+        f"#build/{env['VARIANT'] or 'modules'}/{name.rpartition('.')[2]}_module.c",
         headers,
         env.Action(_emit, "Declaring $CFFI_NAME", varlist=["CFFI_NAME", "CFFI_EXTRA"]),
         CFFI_NAME=name,

@@ -1,1 +1,7 @@
-"""The add-on's C, as the cffi module `_addon`."""
+"""The add-on's C is linked into the core's module. Here that module is `_addon`."""
+
+import sys
+
+from motion_match._native import _core
+
+sys.modules[f"{__name__}._addon"] = _core

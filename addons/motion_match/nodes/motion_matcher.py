@@ -267,10 +267,7 @@ class MotionMatcherNode(Acting):
         resumes = earlier is not None and earlier.cast.skeleton == cast.skeleton and not c.needs_reset
         if not resumes:
             c.model_yaw = controls.database.skeleton.model_yaw
-        lib.matcher_start(
-            c,
-            ffi.cast("struct mm_character *", earlier.controls._handle.address if earlier and resumes else 0),
-        )
+        lib.matcher_start(c, earlier.controls._handle.pointer if earlier and resumes else ffi.NULL)
         self._route.bind(controls)
         if earlier and resumes:
             self._binding.resume_route(earlier)

@@ -1,4 +1,4 @@
-"""The only code that touches the C core's `ffi` and `lib`."""
+"""The package's only code that touches the C core's `ffi` and `lib`."""
 
 try:
     from motion_match._native import _core  # noqa: F401

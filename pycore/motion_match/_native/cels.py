@@ -140,57 +140,54 @@ class States:
 
 
 class State:
-    __slots__ = ("_index", "_owner", "_state")
+    __slots__ = ("_index", "_owner", "pointer")
 
     def __init__(self, owner: States, index: int, pointer: Any) -> None:
         self._owner, self._index = owner, index
-        self._state = pointer
-
-    @property
-    def address(self) -> int:
-        """Of the `mm_cel_state`, for other C code. It is good for as long as this object lives."""
-        return int(ffi.cast("uintptr_t", self._state))
+        self.pointer = pointer
 
     @property
     def cel(self) -> int:
-        return self._state.cel  # type: ignore[no-any-return]
+        return self.pointer.cel  # type: ignore[no-any-return]
 
     @property
     def flip(self) -> bool:
-        return self._state.flip  # type: ignore[no-any-return]
+        return self.pointer.flip  # type: ignore[no-any-return]
 
     def set_manual(self, manual: bool) -> None:
-        self._state.manual = manual
+        self.pointer.manual = manual
         (self._owner.manual.add if manual else self._owner.manual.discard)(self._index)
 
     def get(self, driver: int) -> float:
-        return self._state.drivers[driver].value  # type: ignore[no-any-return]
+        return self.pointer.drivers[driver].value  # type: ignore[no-any-return]
 
     def set(self, driver: int, value: float) -> None:
-        lib.mm_cel_set(self._state, driver, value)
+        lib.mm_cel_set(self.pointer, driver, value)
 
     def assigned(self, count: int) -> list[tuple[int, float]]:
         """Those of the first `count` drivers that the last resolve assigned, with their values."""
-        return [(i, driver.value) for i, driver in enumerate(self._state.drivers[0:count]) if driver.assigned]
+        return [
+            (i, driver.value) for i, driver in enumerate(self.pointer.drivers[0:count]) if driver.assigned
+        ]
 
     def reset(self) -> None:
-        lib.mm_cel_reset(self._state)
+        lib.mm_cel_reset(self.pointer)
 
     def resolve(self) -> None:
-        lib.mm_cel_resolve(self._state)
+        lib.mm_cel_resolve(self.pointer)
 
     def tick(self, dt: float) -> bool:
-        return lib.mm_cel_tick(self._state, dt)  # type: ignore[no-any-return]
+        return lib.mm_cel_tick(self.pointer, dt)  # type: ignore[no-any-return]
 
     def catch_up(self) -> bool:
-        return lib.mm_cel_catch_up(self._state)  # type: ignore[no-any-return]
+        return lib.mm_cel_catch_up(self.pointer)  # type: ignore[no-any-return]
 
     def path(self) -> list[Step]:
-        steps = self._state.path[0 : self._state.path_length]
+        steps = self.pointer.path[0 : self.pointer.path_length]
         return [Step(step.node, step.value, step.choice, step.transition) for step in steps]
 
     def snapshot(self) -> Snapshot:
-        state, graph = self._state, self._state.graph
+        state, graph = self.pointer, self.pointer.graph
         return Snapshot(
             state.cel,
             state.flip,
@@ -204,7 +201,7 @@ class State:
 
     def restore(self, snapshot: Snapshot) -> None:
         """The snapshot must have been checked against the graph."""
-        state, graph = self._state, self._state.graph
+        state, graph = self.pointer, self.pointer.graph
         state.cel, state.flip, state.started, state.elapsed, state.duration = snapshot[:5]
         state.drivers[0 : graph.driver_count] = snapshot.drivers
         state.changed = any(changed for *_, changed in snapshot.drivers)

@@ -44,11 +44,6 @@ class CharacterHandle:
         lib.mm_character_init(handle.pointer, database.pointer, ffi.new("mm_settings *", dict(settings)))
         return handle
 
-    @property
-    def address(self) -> int:
-        """Of the `mm_character`, for C code in another module."""
-        return int(ffi.cast("uintptr_t", self.pointer))
-
     def _request(self, kind: int, **fields: object) -> int:
         """Every call that decides what plays goes through the recorder, if there is one."""
         return int(lib.mm_request_make(self.pointer, ffi.new("mm_request *", {"kind": kind, **fields})))

@@ -46,11 +46,6 @@ class CrowdHandle:
             lib.mm_character_init(lib.mm_crowd_character(crowd, index), database.pointer, each)
         self._input = ffi.new("mm_crowd_input *")
 
-    @property
-    def address(self) -> int:
-        """Of the `mm_crowd`, for C code in another module."""
-        return int(ffi.cast("uintptr_t", self.pointer))
-
     def member(self, index: int) -> CharacterHandle:
         return CharacterHandle(self._database, self._memory[index * self.stride : (index + 1) * self.stride])
 

@@ -117,7 +117,7 @@ class DatabaseView:
 
     @property
     def address(self) -> int:
-        """Of the `mm_database`, for C code in another module."""
+        """Of the `mm_database`, by which a recorder knows it."""
         return int(ffi.cast("uintptr_t", self.pointer))
 
     def mask(self, tags: Iterable[str]) -> int:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import zlib
 from pathlib import Path
 
 from motion_match.base.bundled import PACKAGE, bundled
@@ -25,7 +24,6 @@ _FILE_LIST = "installed.txt"
 _IGNORED = f"""\
 # `motion-match install` writes these for each machine.
 /{LOCAL_SETTINGS}
-/native/_addon.*
 /bin/*/*motion_match_loader.*
 __pycache__/
 """
@@ -77,28 +75,22 @@ def shared_files() -> dict[str, bytes]:
 
 
 def machine_files() -> dict[str, bytes]:
-    """The rest: this machine's libraries, and the file that names its Python."""
-    platform, source, package = this_platform(), bundled(ADDON), PACKAGE
-    module = f"native/_addon{platform.module_suffix}"
-    built = {
-        module: source / module,
-        loader_name(platform): source / f"native/loader{platform.library_suffix}",
-    }
-    if not all(path.is_file() for path in built.values()):
+    """The rest: this machine's loader, and the file that names its Python."""
+    platform, source = this_platform(), bundled(ADDON)
+    loader = source / f"native/loader{platform.library_suffix}"
+    if not loader.is_file():
         raise MotionMatchError(
             f"{source}: the add-on is not built. Run `python3 tools/dev.py demo`, or `scons`."
         )
-    pair = package / f"_native/_core{platform.module_suffix}", source / module
     settings = {
         "python": sys.executable,
         "libpython": shared_library(),
-        "package": package,
+        "package": PACKAGE,
         "build": build_id(),
-        "modules": "-".join(f"{zlib.crc32(path.read_bytes()):08x}" for path in pair),
     }
     text = "; Written by `motion-match install` for this machine. Keep it out of version control.\n"
     text += "".join(f"{key}={value}\n" for key, value in settings.items())
-    return {name: path.read_bytes() for name, path in built.items()} | {LOCAL_SETTINGS: os.fsencode(text)}
+    return {loader_name(platform): loader.read_bytes(), LOCAL_SETTINGS: os.fsencode(text)}
 
 
 def loader_name(platform: Platform) -> str:
@@ -125,7 +117,7 @@ def _update(path: Path, data: bytes) -> None:
     try:
         write_atomically(path, [data])
     except MotionMatchError as error:
-        if path.suffix in (".dll", ".pyd"):
+        if path.suffix == ".dll":
             raise MotionMatchError(f"{error} If Godot has the project open, close it.") from None
         raise
 

@@ -5,7 +5,7 @@ from typing import Any
 from addons.motion_match.bridge import Object, Quaternion, RefCounted, Vector3, exposed
 from addons.motion_match.bridge.classes import Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character.link import Link, c_database
+from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match.base.errors import MotionMatchError
 
@@ -36,7 +36,7 @@ class MotionMatchPoser(RefCounted):
             self._clip = clip
             self._keys = [ffi.new("float[]", n * frames * count) for n in (_ROTATION_KEY, _POSITION_KEY)]
             varies = ffi.new("uint8_t[]", count)
-            lib.link_clip_keys(self._link.c, c_database(self._database), index, 1, *self._keys, varies)
+            lib.link_clip_keys(self._link.c, self._database._view.pointer, index, 1, *self._keys, varies)
         time = min(max(time, 0), found.duration)
         frame = round(time / found.duration * (frames - 1))
         for ours, theirs in self._link.bones.items():

@@ -4,6 +4,7 @@
 #define CEL_NODE_H
 
 #include "gd_bridge.h"
+#include "mm/cels/cels.h"
 
 /* A graph's names, as Variants, in the order of the core's indices. */
 typedef struct cel_names {
@@ -43,7 +44,7 @@ typedef struct cel_sprite {
 } cel_sprite;
 
 typedef struct cel_node {
-    void *state; /* an mm_cel_state, or NULL with no graph */
+    mm_cel_state *state; /* NULL with no graph */
     double speed_scale;
     bool active, can_process, in_editor;
     bool lent;         /* a script may hold `textures`, so each frame visits the node */

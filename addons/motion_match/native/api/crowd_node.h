@@ -3,9 +3,7 @@
 #define CROWD_NODE_H
 
 #include "gd_bridge.h"
-#include "mm/base/geometry.h"
-
-struct mm_crowd;
+#include "mm/crowd/crowd.h"
 
 /* One matrix that the shader reads: a bone of the database, or -1 for the character's frame, times `bind`. */
 typedef struct crowd_slot {
@@ -18,7 +16,7 @@ typedef struct crowd_node {
     bool reduce_when_unseen;
 
     bool needs_binding;
-    struct mm_crowd *crowd; /* NULL while it cannot play */
+    mm_crowd *crowd; /* NULL while it cannot play */
     mm_vec3 *velocities, *facings, *positions;
     bool has_positions; /* for the next frame */
     uint8_t *visible;

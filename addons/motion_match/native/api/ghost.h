@@ -2,11 +2,10 @@
 #ifndef GHOST_H
 #define GHOST_H
 
+#include "mm/character/character.h"
 #include "skeleton_link.h"
 
-struct mm_character;
-
 /* Gives the skeleton with this id the pose that the character shows. */
-void ghost_pose(const skeleton_link *link, const struct mm_character *character, uint64_t skeleton);
+void ghost_pose(const skeleton_link *link, const mm_character *character, uint64_t skeleton);
 
 #endif

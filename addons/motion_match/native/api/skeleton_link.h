@@ -3,9 +3,7 @@
 #ifndef SKELETON_LINK_H
 #define SKELETON_LINK_H
 
-#include "mm/base/geometry.h"
-
-struct mm_database;
+#include "mm/database/database.h"
 
 /* For one of the database's bones. With `local` its transform from `anchor`, Godot's bone has the rotation
  * before * local.rotation * after, and the position offset + scale * before * local.translation. */
@@ -25,10 +23,10 @@ typedef struct skeleton_link {
 } skeleton_link;
 
 /* Sets `posed`. */
-void link_mark_posed(skeleton_link *link, const struct mm_database *database);
+void link_mark_posed(skeleton_link *link, const mm_database *database);
 
 /* Whether a bone's position is ever other than Godot's rest. */
-bool link_bone_moves(const skeleton_link *link, const struct mm_database *database, int32_t bone);
+bool link_bone_moves(const skeleton_link *link, const mm_database *database, int32_t bone);
 
 /* Writes each bone's global rest, as Godot lays out a Transform3D, then its parent: 13 floats a bone. */
 void link_read_rests(uint64_t skeleton, int32_t bone_count, float *out);
@@ -36,7 +34,7 @@ void link_read_rests(uint64_t skeleton, int32_t bone_count, float *out);
 /* Writes a clip's keys for every bone, as an Animation's `keys` property holds them: for each bone, 6 floats
  * a frame to `rotations` and 5 to `positions`. Sets bit 1 of `varies` for a bone that turns, and 2 for one
  * that moves. */
-void link_clip_keys(const skeleton_link *link, const struct mm_database *database, int32_t clip,
-                    float position_unit, float *rotations, float *positions, uint8_t *varies);
+void link_clip_keys(const skeleton_link *link, const mm_database *database, int32_t clip, float position_unit,
+                    float *rotations, float *positions, uint8_t *varies);
 
 #endif

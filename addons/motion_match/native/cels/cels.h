@@ -3,7 +3,6 @@
 
 #include "api/cel_node.h"
 #include "bridge/engine.h"
-#include "mm/cels/cels.h"
 
 /* Makes the one next change that the sprite needs to show this, and returns whether there was one. A change
  * runs the game's signal handlers, so the caller checks that all is still there before it asks again. */

@@ -56,7 +56,7 @@ void cel_clock_settle(cel_node *node) {
     if (!node->slot)
         return;
     if (is_playing(node))
-        ((mm_cel_state *)node->state)->elapsed += slots[node->slot - 1].owed * node->speed_scale;
+        node->state->elapsed += slots[node->slot - 1].owed * node->speed_scale;
     slots[node->slot - 1] = (slot){.node = node};
 }
 

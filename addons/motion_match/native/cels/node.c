@@ -75,7 +75,7 @@ static bool show(watch w) {
 }
 
 static int32_t copy_writes(const cel_node *node, mm_cel_write *writes, int32_t room) {
-    const mm_cel_driver *drivers = ((const mm_cel_state *)node->state)->drivers;
+    const mm_cel_driver *drivers = node->state->drivers;
     int32_t count = 0;
     for (int32_t i = 0; i < node->names->driver_count; i++) {
         if (drivers[i].assigned && count++ < room)
@@ -88,7 +88,7 @@ static int32_t copy_writes(const cel_node *node, mm_cel_write *writes, int32_t r
 static bool publish_one(watch w) {
     const cel_names *names = w.node->names;
     mm_cel_write usual[USUAL_WRITES], *writes = usual;
-    bool heard = ((mm_cel_state *)w.node->state)->assigned && is_heard(w.node, names->driver_written);
+    bool heard = w.node->state->assigned && is_heard(w.node, names->driver_written);
     int32_t count = heard ? copy_writes(w.node, usual, USUAL_WRITES) : 0;
     if (count > USUAL_WRITES) {
         writes = malloc((size_t)count * sizeof *writes);
@@ -194,7 +194,7 @@ void cel_node_get_driver(gd_instance *self, const void *const *arguments, void *
         node->other_name = arguments[0];
         gd_wake(self, "_get_other");
     }
-    *(double *)result = driver < 0 ? node->other_value : ((mm_cel_state *)node->state)->drivers[driver].value;
+    *(double *)result = driver < 0 ? node->other_value : node->state->drivers[driver].value;
 }
 
 /* A node that is about to make its first decision makes it now, so that it has an answer. */
@@ -212,7 +212,7 @@ static const mm_cel_state *decided_state(gd_instance *self) {
 
 static void give_cel(const cel_node *node, void *result) {
     gd.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_STRING)(result);
-    const gd_variant *name = &node->names->cels[((const mm_cel_state *)node->state)->cel];
+    const gd_variant *name = &node->names->cels[node->state->cel];
     gd.get_variant_to_type_constructor(GDEXTENSION_VARIANT_TYPE_STRING)(result, (void *)name);
 }
 
@@ -259,6 +259,6 @@ void cel_node_refresh(gd_instance *self, const void *const *arguments, void *res
 }
 
 void cel_node_show(cel_node *node) {
-    if (node->state && ((mm_cel_state *)node->state)->path_length)
+    if (node->state && node->state->path_length)
         show(watching(node));
 }

@@ -2,7 +2,7 @@
 #ifndef CHARACTER_NODE_H
 #define CHARACTER_NODE_H
 
-#include "api/matcher.h"
+#include "api/matcher_node.h"
 #include "character/scene.h"
 #include "mm/crowd/schedule.h"
 #include "mm/record/recorder.h"

@@ -5,7 +5,6 @@
 #include "api/crowd_node.h"
 #include "bridge/engine.h"
 #include "mm/base/algebra.h"
-#include "mm/crowd/crowd.h"
 #include "mm/search/input.h"
 
 static const GDExtensionVariantType VECTORS = GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR3_ARRAY,

@@ -2,7 +2,6 @@
 #include "api/crowd_node.h"
 #include "character/scene.h"
 #include "mm/base/simd.h"
-#include "mm/crowd/crowd.h"
 
 GD_METHOD(GeometryInstance3D, set_custom_aabb);
 GD_METHOD(ImageTexture, update);

@@ -4,7 +4,6 @@
 #include "api/crowd_node.h"
 #include "api/monitors.h"
 #include "character/scene.h"
-#include "mm/crowd/crowd.h"
 
 GD_METHOD(Camera3D, get_camera_projection);
 GD_METHOD(Node, get_viewport);

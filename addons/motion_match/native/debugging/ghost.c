@@ -2,7 +2,6 @@
 
 #include "bridge/engine.h"
 #include "character/link.h"
-#include "mm/character/character.h"
 
 void ghost_pose(const skeleton_link *link, const mm_character *character, uint64_t skeleton) {
     void *object = gd_object(skeleton);

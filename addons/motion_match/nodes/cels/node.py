@@ -202,7 +202,7 @@ class CelGraphNode(Node):
         self._drivers.use(self._shared.graph if self._shared else None, keep=not self.native.in_editor)
         if self._shared and self._drivers.state:
             self.native.names = self._shared.names.pointer
-            self.native.state = ffi.cast("void *", self._drivers.state._native.address)
+            self.native.state = self._drivers.state._native.pointer
         if self.native.in_editor:
             self.notify_property_list_changed()
             self._show_preview()

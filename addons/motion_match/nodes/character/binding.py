@@ -81,7 +81,7 @@ class Binding:
         )
         c.signals.names = _signal_names()
         c.has_skeleton = c.has_player = c.resuming = False
-        c.character = ffi.cast("struct mm_character *", controls._handle.address)
+        c.character = controls._handle.pointer
         self._show_context()
 
     def _add_helper(self, parent: Object, helper: Object) -> Object:

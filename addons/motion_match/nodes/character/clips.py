@@ -9,7 +9,7 @@ from addons.motion_match.bridge import NodePath, Object
 from addons.motion_match.bridge.classes import Animation, AnimationLibrary
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import originals
-from addons.motion_match.nodes.character.link import Link, c_database
+from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.originals import POSITION, ROTATION
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
@@ -105,7 +105,7 @@ class ClipSet:
 
         Every clip has the same tracks, or a bone would keep what the last clip left on it.
         """
-        link, database = self._link.c, c_database(self._database)
+        link, database = self._link.c, self._database._view.pointer
         frames, count = self._database.clips[clip].frame_count, len(self._database.skeleton.bones)
         blocks = {kind: array.array("f", [0]) * (size * frames * count) for kind, size in _KEY_SIZES.items()}
         varies = ffi.new("uint8_t[]", count)

@@ -14,11 +14,6 @@ from motion_match.runtime.skeleton import Quaternion, Vector
 _AXES: tuple[Vector, ...] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 
 
-def c_database(database: Database) -> Any:
-    """The database, as the add-on's C takes it."""
-    return ffi.cast("struct mm_database *", database._view.address)
-
-
 class Link:
     """One database's skeleton bound to one model's. Every copy of that model shares it."""
 
@@ -40,7 +35,7 @@ class Link:
             g.scaled(g.rotate(undo, v), 1 / fit.scale) for v in (g.scaled(fit.shift, -1), _AXES[2])
         )
         self.c = ffi.new("skeleton_link *", [self._memory, origin, forward])
-        lib.link_mark_posed(self.c, c_database(database))
+        lib.link_mark_posed(self.c, database._view.pointer)
 
     def scale_of(self, bone: int) -> float:
         """How many units of a bone's position in Godot make a metre."""

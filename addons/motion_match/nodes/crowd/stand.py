@@ -57,7 +57,7 @@ class Stand:
         c.image, c.texture = self._image.get_instance_id(), self._texture.get_instance_id()
         # Twice the furthest joint leaves room for a large head, a raised weapon or a jump.
         c.radius = 2 * max(math.hypot(*at) for at in rest_pose.of_database(crowd.database.skeleton).positions)
-        c.crowd = ffi.cast("struct mm_crowd *", crowd._handle.address)
+        c.crowd = crowd._handle.pointer
         lib.crowd_start(c)
 
     def clear(self) -> None:

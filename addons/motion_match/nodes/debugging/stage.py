@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from addons.motion_match.bridge import Node, Object, Vector3
 from addons.motion_match.bridge.classes import ResourceLoader
-from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.character.binding import Cast
 from motion_match.base.errors import MotionMatchError
 
@@ -63,8 +63,7 @@ class Stage:
         origin, forward = (Vector3(each.x, each.y, each.z) for each in (link.origin, link.forward))
         position = Vector3(*(scale * x for x in scene.position))
         copy = self._ghost.stand_in(self.cast.skeleton, origin, forward, position, scene.yaw)
-        character = ffi.cast("struct mm_character *", replay._replayer.handle.address)
-        lib.ghost_pose(link, character, copy.get_instance_id())
+        lib.ghost_pose(link, replay._replayer.handle.pointer, copy.get_instance_id())
 
     def hide_ghost(self) -> None:
         if self._ghost:

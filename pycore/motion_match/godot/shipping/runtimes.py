@@ -4,7 +4,7 @@
 - python._pth: Python's whole search path
 - python, libpython...: the command and the library
 - stdlib/, extensions/: Python's modules, and cffi's backend
-- native/: the loader, _core and _addon
+- native/: the loader and _core
 - licenses/
 """
 
@@ -144,8 +144,8 @@ def compose(platform: Platform, origin: str, python: Tree, cffi: Distribution, b
             f"{built[-1]}: {name} is not built. Run `python3 tools/dev.py setup`, or `scons`."
         )
 
-    modules = (f"{name}{platform.module_suffix}" for name in ("_core", "_addon"))
-    files |= {f"native/{name}": ours(name) for name in (*modules, f"loader{platform.library_suffix}")}
+    for name in f"_core{platform.module_suffix}", f"loader{platform.library_suffix}":
+        files[f"native/{name}"] = ours(name)
     if platform.system != "windows":
         files["python"] = ours("launcher.bin")
     settings = {

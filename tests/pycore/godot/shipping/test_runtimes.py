@@ -76,9 +76,7 @@ def test_an_assembled_runtime_runs_the_core_and_is_the_one_that_exports_use(serv
     assert result.exit_code == 0, result.output
     folder = runtimes.assembled_folder(HERE)
     assert runtimes.find_runtime(HERE).origin == str(folder)
-    script = (
-        "import sys; sys.path.append(sys.argv[1]); import _core, _addon; print(_core.lib.MM_MAX_THREADS > 1)"
-    )
+    script = "import sys; sys.path.append(sys.argv[1]); import _core; print(_core.lib.MM_MAX_THREADS > 1)"
     done = subprocess.run([folder / "python", "-c", script, folder / "native"], capture_output=True, env={})
     assert done.stdout == b"True\n", done.stderr
     asked.clear()

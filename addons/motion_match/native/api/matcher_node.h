@@ -1,11 +1,10 @@
 /* The frame of a MotionMatcherNode. Python binds the node to its scene and owns all the memory. */
-#ifndef MATCHER_H
-#define MATCHER_H
+#ifndef MATCHER_NODE_H
+#define MATCHER_NODE_H
 
 #include "gd_bridge.h"
+#include "mm/character/character.h"
 #include "skeleton_link.h"
-
-struct mm_character;
 
 typedef struct matcher_clip {
     gd_name name;
@@ -85,7 +84,7 @@ typedef struct matcher_node {
     float retry_seconds; /* before a binding that failed is tried again */
     bool resuming;       /* blend from the recorded poses */
 
-    struct mm_character *character; /* NULL while it is not bound */
+    mm_character *character; /* NULL while it is not bound */
     const skeleton_link *link;
     const matcher_clip *clips;
     matcher_layer *layers;
@@ -143,7 +142,7 @@ void matcher_hand_over(matcher_node *node);
 
 /* Stands a newly bound character where its skeleton is. If it replaces an `earlier` one on that skeleton, it
  * blends from that one's pose, and keeps its momentum unless it has been moved. */
-void matcher_start(matcher_node *node, const struct mm_character *earlier);
+void matcher_start(matcher_node *node, const mm_character *earlier);
 
 void matcher_notify(gd_instance *self, int32_t what);
 void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result);
