@@ -16,6 +16,14 @@ BELOW = {
     "cels": ("base",),
 }
 """What each folder of the core may use, besides itself."""
+_ADDON_ORDER = ("api", "bridge", "scene")
+ADDON_BELOW = {
+    **{layer: _ADDON_ORDER[:index] for index, layer in enumerate(_ADDON_ORDER)},
+    "loader": ("api",),
+    "debugging": (*_ADDON_ORDER, "character"),
+    "ticker": (*_ADDON_ORDER, "character", "cels"),
+}
+"""The same for the add-on. Any other folder is a kind of node, which may use the first three."""
 
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
@@ -43,18 +51,17 @@ def _circles(uses: dict[Path, set[Path]]) -> Iterator[str]:
 
 
 def faults(core: Path = CORE, addon: Path = ADDON) -> Iterator[str]:
-    uses = _uses(sorted(core.rglob("*.[ch]")), [core / "include", core / "src"])
-    for file, others in uses.items():
-        layer = file.parent.name
-        for other in others:
-            is_above = other.parent.name not in (layer, *BELOW[layer])
-            if is_above or (core / "include" in file.parents and core / "src" in other.parents):
-                yield f"{layer}/{file.name} may not use {other.parent.name}/{other.name}"
-    yield from _circles(uses)
-    uses = _uses(sorted(addon.rglob("*.[ch]")), [addon, core / "src"])
-    for file, others in uses.items():
-        if any(core / "src" in other.parents for other in others):
-            yield f"{file.name}: the add-on sees only the core's include/mm"
+    sources = core / "src"
+    for root, search, below in (core, core / "include", BELOW), (addon, addon, ADDON_BELOW):
+        uses = _uses(sorted(root.rglob("*.[ch]")), [search, sources])
+        for file, others in uses.items():
+            layer = file.parent.name
+            for other in others:
+                if sources in other.parents and sources not in file.parents:
+                    yield f"{layer}/{file.name} sees only the core's include/mm"
+                elif other.parent.name not in (layer, *below.get(layer, _ADDON_ORDER)):
+                    yield f"{layer}/{file.name} may not use {other.parent.name}/{other.name}"
+        yield from _circles(uses)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,9 @@ CALLS_B, CALLS_A = "int a(void) {\n    return b();\n}\n", "int b(void) {\n    re
             "base/a.c may not use cels/b.c",
         ),
         ({"core/src/pose/a.c": CALLS_B, "core/src/pose/b.c": CALLS_A}, "A circle"),
+        ({"addon/cels/a.c": CALLS_B, "addon/cels/b.c": CALLS_A}, "A circle"),
+        ({"addon/scene/a.c": CALLS_B, "addon/cels/b.c": "int b(void) {\n}"}, "scene/a.c may not use cels"),
+        ({"addon/crowd/a.c": '#include "cels/b.h"', "addon/cels/b.h": ""}, "crowd/a.c may not use cels"),
         ({"addon/cels/a.c": '#include "pose/b.h"', "core/src/pose/b.h": ""}, "sees only"),
     ],
 )

@@ -67,17 +67,10 @@ def on_call(instance: Any, key: int, arguments: Any, result: Any) -> None:
 
 @hook
 def on_notification(instance: Any, what: int) -> None:
-    listeners = registered[address(instance.type)].listeners[what]
+    listeners = registered[address(instance.type)].listeners.get(what, ())
     self = _find(instance) if what == Notification.PREDELETE else _up_to_date(instance)
     for listener in listeners:
         listener(self)
-
-
-@hook
-def on_wake(instance: Any, method: Any) -> None:
-    self = _up_to_date(instance)
-    if method:
-        getattr(self, _text(method))()
 
 
 @hook

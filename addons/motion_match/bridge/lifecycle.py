@@ -28,7 +28,7 @@ def start(
     link.get_proc_address = ffi.cast("GDExtensionInterfaceGetProcAddress", get_proc_address)
     if missing := lib.gd_load(link.get_proc_address):
         raise ImportError(f"this Godot has no {ffi.string(missing).decode()}")
-    for name in ("call", "notification", "wake", "set", "get", "get_default"):
+    for name in ("call", "notification", "set", "get", "get_default"):
         setattr(lib.gd_python, name, getattr(lib, f"on_{name}"))
     link.library, link.running = ffi.cast("void *", library), True
     _packages.extend(packages)

@@ -22,12 +22,14 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import AnimationPlayer, Engine, NavigationAgent3D, Path3D, Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import scene, settings, ticker
+from addons.motion_match.nodes import ticker
+from addons.motion_match.nodes.character import scene, settings
 from addons.motion_match.nodes.character.acting import Acting
 from addons.motion_match.nodes.character.binding import Binding, Cast
 from addons.motion_match.nodes.character.casting import find_cast
 from addons.motion_match.nodes.character.route import Route
 from addons.motion_match.nodes.character.seeds import OwnSeed
+from addons.motion_match.nodes.character.services import serve_characters
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
 from motion_match.base.errors import MotionMatchError
@@ -189,10 +191,9 @@ class MotionMatcherNode(Acting):
 
     def _enter_tree(self) -> None:
         self._rebind()
-        ticker.join(lib.TICKER_MATCHERS, self)
+        ticker.require(serve_characters)
 
     def _exit_tree(self) -> None:
-        ticker.leave(lib.TICKER_MATCHERS, self)
         self.native.needs_binding = False
         if self._binding:
             self._binding.set_playing(False)
@@ -237,6 +238,7 @@ class MotionMatcherNode(Acting):
     def _find_cast(self) -> Cast:
         return find_cast(self, self._databases(), self.skeleton, self.animation_player)
 
+    @notified(lib.MATCHER_BIND)
     def _bind(self) -> None:
         c, earlier = self.native, self._binding
         c.needs_binding = False
@@ -346,6 +348,7 @@ class MotionMatcherNode(Acting):
     def _watch_route(self) -> None:
         self._route.watch()
 
+    @notified(lib.MATCHER_READ_ROUTE)
     def _update_route(self) -> None:
         self._route.update()
 
@@ -353,10 +356,12 @@ class MotionMatcherNode(Acting):
         self._route.adopt_restored(controls)
         self._user_channels = {name: list(v) for name, v in controls._selection.user_channels.items()}
 
+    @notified(lib.MATCHER_RESERVE_EVENTS)
     def _reserve_events(self) -> None:
         if self._binding:
             self._binding.reserve_events()
 
+    @notified(lib.MATCHER_FILTER_UNMET)
     def _warn_of_unmet_filter(self) -> None:
         push_warning(
             f"{self.get_path()}: the tags and excluded clips leave nothing to play, so they are ignored."

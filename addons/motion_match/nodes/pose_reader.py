@@ -17,9 +17,11 @@ from addons.motion_match.bridge import (
 from addons.motion_match.bridge.classes import Skeleton3D
 from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import scene, ticker
+from addons.motion_match.nodes import ticker
+from addons.motion_match.nodes.character import scene
 from addons.motion_match.nodes.character.bone_matching import match_by_name
 from addons.motion_match.nodes.character.bone_roles import guess_roles
+from addons.motion_match.nodes.character.services import serve_characters
 from motion_match.base.errors import suggestion
 
 
@@ -28,6 +30,7 @@ class PoseReader(Node):
     """Reads the animated pose, before any modifier. It works on any skeleton, with or without a matcher."""
 
     native_state = "pose_reader"
+    native_notification = lib.pose_reader_notify
     skeleton = export_node(Skeleton3D)
     """If unset, its matcher's, or else the first one under the parent."""
 
@@ -62,9 +65,6 @@ class PoseReader(Node):
             self._follow()
         self.update_configuration_warnings()
 
-    def _exit_tree(self) -> None:
-        ticker.leave(lib.TICKER_READERS, self)
-
     def _find_skeleton(self) -> Object | None:
         return self.skeleton or self._matched[0] or next(iter(scene.skeletons(self)), None)
 
@@ -78,10 +78,10 @@ class PoseReader(Node):
         self._vectors = [ffi.new("mm_vec3[]", len(names)) for _ in range(2)]
         c = self.native
         c.positions, c.velocities = self._vectors
-        c.skeleton, c.bone_count, c.started = skeleton.get_instance_id(), len(names), False
+        c.skeleton, c.bone_count = skeleton.get_instance_id(), len(names)
         self._publish_names()
-        lib.pose_reader_catch_up(c)
-        ticker.join(lib.TICKER_READERS, self)
+        lib.pose_reader_start(self.native_instance)
+        ticker.require(serve_characters)
 
     def _publish_names(self) -> None:
         self._names = ffi.new(
@@ -89,6 +89,7 @@ class PoseReader(Node):
         )
         self.native.names, self.native.name_count = self._names, len(self._bones)
 
+    @notified(lib.READER_FIND_BONE)
     def _find_wanted_bone(self) -> None:
         """C calls this for a name that it lacks."""
         wanted, c = ffi.string(self.native.wanted).decode(errors="replace"), self.native

@@ -3,8 +3,11 @@
 #ifndef CEL_NODE_H
 #define CEL_NODE_H
 
-#include "gd_bridge.h"
 #include "mm/cels/cels.h"
+#include "ticker.h"
+
+/* What C wakes Python for. */
+enum { CEL_BIND_SPRITE = -2, CEL_SET_OTHER = -3, CEL_GET_OTHER = -4 };
 
 /* A graph's names, as Variants, in the order of the core's indices. */
 typedef struct cel_names {
@@ -44,16 +47,15 @@ typedef struct cel_sprite {
 } cel_sprite;
 
 typedef struct cel_node {
+    ticked tick;
     mm_cel_state *state; /* NULL with no graph */
     double speed_scale;
-    bool active, can_process, in_editor;
+    bool active, in_editor;
     bool lent;         /* a script may hold `textures`, so each frame visits the node */
     bool bound;        /* Python has looked for a sprite */
     int32_t announced; /* the cel that `cel_changed` last told of */
     uint32_t version;  /* Python changes it when it replaces the state */
-    int32_t slot;      /* 1 + its place among the nodes that the clock ticks, or 0 */
     uint64_t id;
-    gd_instance *instance;
     void *object; /* the instance's, kept here to spare a cache miss */
     const cel_names *names;
     cel_sprite sprite;
@@ -75,10 +77,6 @@ void cel_node_refresh(gd_instance *self, const void *const *arguments, void *res
 
 /* Shows the cel of a state that Python has changed. */
 void cel_node_show(cel_node *node);
-
-/* The one node that ticks all the others. */
-void cel_clock_notify(gd_instance *self, int32_t what);
-extern uint64_t cel_clock_id;
 
 /* Brings the node's state up to date, and has the next frame visit it. Call this before saving or changing
  * the state, or changing whether and how fast the node plays. */

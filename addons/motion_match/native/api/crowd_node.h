@@ -5,6 +5,9 @@
 #include "gd_bridge.h"
 #include "mm/crowd/crowd.h"
 
+/* What C wakes Python for. */
+enum { CROWD_BIND = -2 };
+
 /* One matrix that the shader reads: a bone of the database, or -1 for the character's frame, times `bind`. */
 typedef struct crowd_slot {
     float bind[3][4];

@@ -67,7 +67,6 @@ typedef struct gd_class {
 typedef struct gd_hooks {
     void (*call)(gd_instance *self, int32_t key, const gd_variant *const *arguments, gd_variant *result);
     void (*notification)(gd_instance *self, int32_t what);
-    void (*wake)(gd_instance *self, const char *method);
     bool (*set)(gd_instance *self, const char *name, const gd_variant *value);
     bool (*get)(gd_instance *self, const char *name, gd_variant *value);
     bool (*get_default)(gd_instance *self, const char *name, gd_variant *value);

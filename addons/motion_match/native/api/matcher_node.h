@@ -2,9 +2,12 @@
 #ifndef MATCHER_NODE_H
 #define MATCHER_NODE_H
 
-#include "gd_bridge.h"
 #include "mm/character/character.h"
 #include "skeleton_link.h"
+#include "ticker.h"
+
+/* What C wakes Python for. */
+enum { MATCHER_BIND = -2, MATCHER_READ_ROUTE = -3, MATCHER_RESERVE_EVENTS = -4, MATCHER_FILTER_UNMET = -5 };
 
 typedef struct matcher_clip {
     gd_name name;
@@ -67,13 +70,13 @@ typedef struct matcher_signals {
 } matcher_signals;
 
 typedef struct matcher_node {
+    ticked tick;
     mm_vec3 desired_velocity, desired_facing, look_direction;
     float time_scale, path_speed;
     bool active, airborne;
     float reduced_distance, far_distance;
     bool reduce_when_unseen;
 
-    bool can_process;
     bool punctual;  /* its searches never wait for the budget */
     bool selected;  /* in this frame, and the scene has not been given the result yet */
     int32_t detail; /* MM_DETAIL_* */
@@ -98,7 +101,6 @@ typedef struct matcher_node {
     mm_place recorded_at[2];
     mm_place earlier_place; /* of the character's previous pose */
 
-    size_t roster_index;        /* in the ticker, as of the last tick */
     const void *skeleton_place; /* where it last was; only to prefetch, since it may be gone */
     size_t pose_size;
     matcher_body body;
@@ -143,6 +145,9 @@ void matcher_hand_over(matcher_node *node);
 /* Stands a newly bound character where its skeleton is. If it replaces an `earlier` one on that skeleton, it
  * blends from that one's pose, and keeps its momentum unless it has been moved. */
 void matcher_start(matcher_node *node, const mm_character *earlier);
+
+/* Sets how the matchers share a frame; see mm_schedule. False if the threads cannot be started. */
+bool matchers_schedule(int32_t threads, int32_t search_budget);
 
 void matcher_notify(gd_instance *self, int32_t what);
 void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result);

@@ -34,17 +34,17 @@ static inline void *gd_object(uint64_t id) {
     return id ? gd.object_get_instance_from_id(id) : NULL;
 }
 
-/* Runs a Python method of `self`, with no arguments. For events: a steady frame should not need it.
- * With NULL it only takes in a script's edits. */
-static inline void gd_wake(gd_instance *self, const char *method) {
-    gd_python.wake(self, method);
+/* Sends Python a notification of the class's own, which `@notified` hears. They count down from -2, clear of
+ * Godot's. For events: a steady frame should not need it. */
+static inline void gd_wake(gd_instance *self, int32_t what) {
+    gd_python.notification(self, what);
 }
 
 /* Runs the `changed` methods of the collection properties that a script has edited in place. */
 static inline void gd_notice_edits(gd_instance *self) {
     for (int32_t i = 0; i < self->loan_count; i++) {
         if (!gd_equal(self->loans[i].lent, self->loans[i].seen)) {
-            gd_wake(self, NULL);
+            gd_wake(self, -1); /* Python takes in edits before any notification. */
             return;
         }
     }

@@ -22,6 +22,7 @@
 #define GD_HASH_CharacterBody3D_get_platform_velocity 3360562783
 #define GD_HASH_CharacterBody3D_get_velocity 3360562783
 #define GD_HASH_CharacterBody3D_is_on_floor 36873697
+#define GD_HASH_Engine_is_editor_hint 36873697
 #define GD_HASH_Engine_is_in_physics_frame 36873697
 #define GD_HASH_GeometryInstance3D_set_custom_aabb 259215842
 #define GD_HASH_ImageTexture_update 532598488

@@ -2,7 +2,7 @@
 #define ADDON_CELS_H
 
 #include "api/cel_node.h"
-#include "bridge/engine.h"
+#include "scene/tick_list.h"
 
 /* Makes the one next change that the sprite needs to show this, and returns whether there was one. A change
  * runs the game's signal handlers, so the caller checks that all is still there before it asks again. */
@@ -12,7 +12,13 @@ bool cel_sprite_approach(cel_sprite *sprite, int32_t cel, bool flip);
  * The game's handlers may free the node. */
 void cel_node_publish(cel_node *node);
 
-void cel_clock_add(cel_node *node);
-void cel_clock_remove(cel_node *node);
+extern tick_list cel_nodes;
+
+static inline bool cel_node_is_playing(const cel_node *node) {
+    return node->state && node->active && node->tick.can_process && node->speed_scale > 0;
+}
+
+/* The ticker calls this. */
+void cel_nodes_tick(double dt);
 
 #endif

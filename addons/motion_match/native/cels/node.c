@@ -3,19 +3,8 @@
 
 #include "cels/cels.h"
 
-enum {
-    PREDELETE = 1,
-    ENTER_TREE = 10,
-    EXIT_TREE = 11,
-    PAUSED = 14,
-    UNPAUSED = 15,
-    PARENTED = 18,
-    DISABLED = 28,
-    ENABLED = 29
-};
 enum { USUAL_WRITES = 32, NAME_SIZE = 128, MAX_SPEED_SCALE = 1000000 };
 
-GD_METHOD(Node, can_process);
 GD_METHOD(Object, emit_signal);
 GD_METHOD(Object, has_connections);
 
@@ -58,7 +47,7 @@ static bool show(watch w) {
     const mm_cel_state *state = node->state;
     if (!node->bound) {
         node->bound = true;
-        gd_wake(node->instance, "_bind_sprite");
+        gd_wake(node->tick.instance, CEL_BIND_SPRITE);
         if (!is_intact(w))
             return false;
     }
@@ -113,7 +102,7 @@ void cel_node_publish(cel_node *node) {
 
 static cel_node *node_of(gd_instance *self) {
     cel_node *node = self->state;
-    node->instance = self;
+    node->tick.instance = self;
     node->object = self->object;
     return node;
 }
@@ -124,18 +113,14 @@ void cel_node_notify(gd_instance *self, int32_t what) {
         deaths++;
     if (node->in_editor)
         return;
-    if (what == ENTER_TREE && !node->slot)
-        cel_clock_add(node);
-    else if (what == EXIT_TREE)
-        cel_clock_remove(node);
+    if (tick_list_heeds(what))
+        cel_clock_settle(node);
+    tick_list_notify(&cel_nodes, self, what);
+    if (what == ENTER_TREE)
+        tick_list_add(&cel_nodes, self);
     /* A node with no sprite may have gained a neighbour since it looked. */
     if (what == PARENTED || (what == ENTER_TREE && !gd_object(node->sprite.id)))
         node->bound = false;
-    bool pausing = what == PAUSED || what == UNPAUSED || what == DISABLED || what == ENABLED;
-    if (node->slot && (what == ENTER_TREE || pausing)) {
-        cel_clock_settle(node);
-        gd_call(&Node_can_process, self->object, NULL, &node->can_process);
-    }
 }
 
 void cel_node_set_active(gd_instance *self, const void *const *arguments, void *result) {
@@ -183,7 +168,7 @@ void cel_node_set_driver(gd_instance *self, const void *const *arguments, void *
     } else {
         node->other_name = arguments[0];
         node->other_value = value;
-        gd_wake(self, "_set_other");
+        gd_wake(self, CEL_SET_OTHER);
     }
 }
 
@@ -192,7 +177,7 @@ void cel_node_get_driver(gd_instance *self, const void *const *arguments, void *
     int32_t driver = find_driver(node, arguments[0]);
     if (driver < 0) {
         node->other_name = arguments[0];
-        gd_wake(self, "_get_other");
+        gd_wake(self, CEL_GET_OTHER);
     }
     *(double *)result = driver < 0 ? node->other_value : node->state->drivers[driver].value;
 }

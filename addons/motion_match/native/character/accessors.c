@@ -1,29 +1,17 @@
 /* The methods that a game calls every frame. */
 #include "character/node.h"
 
-enum { ENTER_TREE = 10, EXIT_TREE = 11, PAUSED = 14, UNPAUSED = 15, DISABLED = 28, ENABLED = 29 };
-
-/* Asking the engine in each frame would cost a cache miss for each character. */
-void matcher_notify(gd_instance *self, int32_t what) {
-    matcher_node *node = self->state;
-    if (what == ENTER_TREE || what == PAUSED || what == UNPAUSED || what == DISABLED || what == ENABLED)
-        node->can_process = scene_can_process(self->object);
-    else if (what == EXIT_TREE)
-        node->can_process = false;
-    node->body.unwatched |= !node->can_process;
-}
-
 /* Returns whether the node is bound and in play. */
 static bool step(gd_instance *self) {
     const matcher_node *node = self->state;
-    if (node->can_process && node->body.stepped && node->character && !node->needs_reset)
+    if (node->tick.can_process && node->body.stepped && node->character && !node->needs_reset)
         return true;
-    ticker_fetch_ahead(node->roster_index, FETCH_BODY);
-    void *skeleton = node->can_process ? matcher_ready(self) : NULL;
+    lookahead_fetch(node->tick.slot, FETCH_BODY);
+    void *skeleton = node->tick.can_process ? matcher_ready(self) : NULL;
     if (!skeleton)
         return false;
     bool physics = scene_in_physics();
-    body_step(self->state, skeleton, physics, scene_delta(self->object, physics));
+    body_step(self->state, skeleton, physics, (float)scene_delta(self->object, physics));
     return true;
 }
 
@@ -35,7 +23,7 @@ void matcher_get_velocity(gd_instance *self, const void *const *arguments, void 
         node->body.velocity_asked |= node->body.stepped;
         velocity =
             vec3_scale(node->character->state.movement.velocity, node->body.scale * matcher_time_scale(node));
-    } else if (node->can_process) {
+    } else if (node->tick.can_process) {
         velocity =
             vec3_flat(node->desired_velocity); /* With a broken set-up, the game can still be played. */
     }

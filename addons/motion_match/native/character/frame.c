@@ -18,18 +18,13 @@ static const mm_transform *read_played(const matcher_node *node, void *skeleton,
     return pose;
 }
 
-float matcher_time_scale(const matcher_node *node) {
-    void *player = node->active ? gd_object(node->player) : NULL;
-    return node->time_scale * (player ? player_speed(player) : 1);
-}
-
 void matcher_bind_if_due(gd_instance *self) {
     const matcher_node *node = self->state;
     gd_notice_edits(self);
     if (node->needs_binding)
-        gd_wake(self, "_bind");
+        gd_wake(self, MATCHER_BIND);
     else if (path_is_due(self))
-        gd_wake(self, "_update_route");
+        gd_wake(self, MATCHER_READ_ROUTE);
 }
 
 /* A game may have brought the body to where a ragdoll lies. Its pose then stays where it was in the world. */
@@ -146,7 +141,7 @@ void modifier_process(gd_instance *self, const void *const *arguments, void *res
     const matcher_node *node = ((matcher_modifier *)self->state)->matcher;
     if (!node)
         return;
-    ticker_fetch_ahead(node->roster_index, FETCH_POSE | FETCH_FEET);
+    lookahead_fetch(node->tick.slot, FETCH_POSE | FETCH_FEET);
     post_process(node, gd_object(node->skeleton));
 }
 
@@ -187,7 +182,7 @@ static void warn_of_unmet_filter(gd_instance *self) {
     matcher_node *node = self->state;
     bool unmet = node->character->state.matcher.filter_unmet;
     if (unmet && !node->filter_unmet)
-        gd_wake(self, "_warn_of_unmet_filter");
+        gd_wake(self, MATCHER_FILTER_UNMET);
     node->filter_unmet = unmet;
 }
 
@@ -216,7 +211,7 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
     node->unanimated_seconds = 0;
     if (dt > node->longest_step) {
         node->longest_step = dt;
-        gd_wake(self, "_reserve_events");
+        gd_wake(self, MATCHER_RESERVE_EVENTS);
     }
     /* While its time stands still, the pose that it is to blend from stays. */
     node->selected = dt > 0 || !node->character->state.foreign_pose;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "character/scene.h"
+#include "scene/scene.h"
 
 GD_METHOD(Skeleton3D, get_bone_global_rest);
 GD_METHOD(Skeleton3D, get_bone_parent);

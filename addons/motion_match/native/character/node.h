@@ -3,9 +3,16 @@
 #define CHARACTER_NODE_H
 
 #include "api/matcher_node.h"
-#include "character/scene.h"
 #include "mm/crowd/schedule.h"
 #include "mm/record/recorder.h"
+#include "scene/tick_list.h"
+
+extern tick_list matchers;
+
+/* The ticker calls these. */
+void matchers_tick_physics(float dt);
+void matchers_tick(float dt, bool interpolated);
+void pose_readers_tick(float dt);
 
 void matcher_physics_tick(gd_instance *self, float dt);
 
@@ -16,9 +23,9 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
 void matcher_end_frame(gd_instance *self);
 
 /* The engine's work on hundreds of characters empties the caches. It and the game mostly take them in the
- * ticker's order, so the parts that the next ones will need are fetched meanwhile. Any index is safe. */
+ * list's order, so the parts that those after `slot` will need are fetched meanwhile. */
 enum { FETCH_BODY = 1, FETCH_POSE = 2, FETCH_FEET = 4 };
-void ticker_fetch_ahead(size_t index, uint32_t parts);
+void lookahead_fetch(int32_t slot, uint32_t parts);
 
 /* The node's own, times its player's. */
 float matcher_time_scale(const matcher_node *node);
@@ -49,10 +56,7 @@ void ground_probe(matcher_node *node, float dt);
 void player_follow(matcher_node *node, void *player, float seconds);
 /* The same for the player of one of `layers`. */
 void player_follow_layer(matcher_node *node, int32_t index);
-float player_speed(void *player);
 
 void signals_note_clip(matcher_node *node);
-
-void pose_reader_tick(gd_instance *self, float dt);
 
 #endif

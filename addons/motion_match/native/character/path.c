@@ -8,7 +8,7 @@ GD_METHOD(Node, get_node_or_null);
 bool path_is_due(const gd_instance *self) {
     const matcher_node *node = self->state;
     void *found = NULL;
-    if (node->path.awaited && node->can_process)
+    if (node->path.awaited && node->tick.can_process)
         gd_call(&Node_get_node_or_null, self->object, GD_ARGS(node->path.awaited), &found);
     return node->path.due || found;
 }

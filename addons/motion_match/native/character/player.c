@@ -20,8 +20,13 @@ static const float END_MARGIN = 2e-4f;
 static const float LOST_SECONDS = 0.05f;
 static const uint8_t YES = 1, NO = 0;
 
-float player_speed(void *player) {
+static float player_speed(void *player) {
     return maxf(gd_get_float(&AnimationPlayer_get_speed_scale, player), 0);
+}
+
+float matcher_time_scale(const matcher_node *node) {
+    void *player = node->active ? gd_object(node->player) : NULL;
+    return node->time_scale * (player ? player_speed(player) : 1);
 }
 
 static bool is_assigned(void *player, const gd_name *animation) {

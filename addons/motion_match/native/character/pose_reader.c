@@ -6,6 +6,8 @@ GD_METHOD(Skeleton3D, get_bone_count);
 GD_METHOD(Skeleton3D, get_bone_global_pose);
 GD_METHOD(Skeleton3D, get_bone_parent);
 
+static tick_list readers;
+
 static mm_vec3 bone_origin(void *skeleton, int64_t bone) {
     gd_transform pose;
     gd_call(&Skeleton3D_get_bone_global_pose, skeleton, GD_ARGS(&bone), &pose);
@@ -21,24 +23,6 @@ static void *skeleton_of(const pose_reader *reader) {
     return count == reader->bone_count ? skeleton : NULL;
 }
 
-void pose_reader_tick(gd_instance *self, float dt) {
-    pose_reader *reader = self->state;
-    void *skeleton = skeleton_of(reader);
-    if (!skeleton || !(dt > 0))
-        return;
-    bool followed = reader->started;
-    if (!followed)
-        pose_reader_catch_up(reader);
-    gd_transform world = scene_drawn_transform(skeleton);
-    for (int32_t bone = 0; bone < reader->bone_count; bone++) {
-        mm_vec3 position = gd_transform_point(&world, bone_origin(skeleton, bone));
-        if (followed)
-            reader->velocities[bone] = vec3_scale(vec3_sub(position, reader->positions[bone]), 1 / dt);
-        reader->positions[bone] = position;
-    }
-    reader->started = true;
-}
-
 /* The database's bone that carries one of Godot's, or -1. */
 static int32_t carrier_of(const matcher_node *node, void *skeleton, int64_t bone) {
     for (int64_t parent; bone >= 0; bone = parent) {
@@ -50,7 +34,8 @@ static int32_t carrier_of(const matcher_node *node, void *skeleton, int64_t bone
     return -1;
 }
 
-void pose_reader_catch_up(pose_reader *reader) {
+/* Works out the last frame, which the reader did not follow, from the poses that its matcher keeps. */
+static void catch_up(pose_reader *reader) {
     const matcher_node *node = gd_object(reader->matcher_id) ? reader->matcher : NULL;
     void *skeleton = skeleton_of(reader);
     if (!skeleton || !node || !node->character || node->skeleton != reader->skeleton)
@@ -86,6 +71,41 @@ void pose_reader_catch_up(pose_reader *reader) {
     reader->started = !node->active && state->placed;
 }
 
+static void tick(pose_reader *reader, float dt) {
+    void *skeleton = skeleton_of(reader);
+    if (!skeleton || !(dt > 0))
+        return;
+    bool followed = reader->started;
+    if (!followed)
+        catch_up(reader);
+    gd_transform world = scene_drawn_transform(skeleton);
+    for (int32_t bone = 0; bone < reader->bone_count; bone++) {
+        mm_vec3 position = gd_transform_point(&world, bone_origin(skeleton, bone));
+        if (followed)
+            reader->velocities[bone] = vec3_scale(vec3_sub(position, reader->positions[bone]), 1 / dt);
+        reader->positions[bone] = position;
+    }
+    reader->started = true;
+}
+
+void pose_readers_tick(float dt) {
+    tick_list_close_gaps(&readers);
+    pose_reader *reader;
+    for (int32_t i = 0; i < readers.count; i++)
+        if ((reader = readers.entries[i].node) && reader->tick.can_process)
+            tick(reader, dt);
+}
+
+void pose_reader_notify(gd_instance *self, int32_t what) {
+    tick_list_notify(&readers, self, what);
+}
+
+void pose_reader_start(gd_instance *self) {
+    ((pose_reader *)self->state)->started = false;
+    catch_up(self->state);
+    tick_list_add(&readers, self);
+}
+
 static int32_t look_up(const pose_reader *reader, const gd_name *name) {
     for (int32_t i = 0; i < reader->name_count; i++)
         if (reader->names[i].name.interned == name->interned)
@@ -100,7 +120,7 @@ static int32_t find_bone(gd_instance *self, const gd_name *name) {
     if (bone >= 0)
         return bone;
     gd_name_text(name, reader->wanted, sizeof reader->wanted);
-    gd_wake(self, "_find_wanted_bone");
+    gd_wake(self, READER_FIND_BONE);
     return look_up(reader, name);
 }
 

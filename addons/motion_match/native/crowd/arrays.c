@@ -14,7 +14,7 @@ static const float FASTEST = 1e3f, FARTHEST = 1e9f;
 static crowd_node *playing(gd_instance *self) {
     crowd_node *node = self->state;
     if (node->needs_binding)
-        gd_wake(self, "_bind");
+        gd_wake(self, CROWD_BIND);
     return node->crowd ? node : NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Puts a crowd's bones into the texture that its shader skins from. */
 #include "api/crowd_node.h"
-#include "character/scene.h"
 #include "mm/base/simd.h"
+#include "scene/scene.h"
 
 GD_METHOD(GeometryInstance3D, set_custom_aabb);
 GD_METHOD(ImageTexture, update);

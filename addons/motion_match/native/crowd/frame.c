@@ -3,14 +3,12 @@
 
 #include "api/crowd_node.h"
 #include "api/monitors.h"
-#include "character/scene.h"
+#include "scene/scene.h"
 
 GD_METHOD(Camera3D, get_camera_projection);
 GD_METHOD(Node, get_viewport);
 GD_METHOD(Node3D, is_visible_in_tree);
 GD_METHOD(Viewport, get_camera_3d);
-
-enum { INTERNAL_PROCESS = 25 };
 
 /* Into a transform's own space. Its axes are taken to be at right angles. */
 static mm_vec3 into(const gd_transform *t, mm_vec3 point) {
@@ -66,8 +64,8 @@ void crowd_notify(gd_instance *self, int32_t what) {
     if (what != INTERNAL_PROCESS)
         return;
     if (node->needs_binding)
-        gd_wake(self, "_bind");
-    float dt = scene_delta(self->object, false) * clampf(node->time_scale, 0, 100);
+        gd_wake(self, CROWD_BIND);
+    float dt = (float)scene_delta(self->object, false) * clampf(node->time_scale, 0, 100);
     if (!node->crowd || dt == 0)
         return;
     uint64_t started = monitors_now();

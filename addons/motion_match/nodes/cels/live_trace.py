@@ -1,5 +1,7 @@
 """Tells the editor's graph view what a running game's nodes decide. It does nothing until it is asked."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 from addons.motion_match.bridge.classes import EngineDebugger, ResourceLoader
@@ -9,14 +11,13 @@ _PREFIX = "motion_match_cels"
 _MOST_NODES = 64
 
 
-def listen() -> None:
-    if EngineDebugger.is_active() and not EngineDebugger.has_capture(_PREFIX):
+@contextlib.contextmanager
+def listening(_ticker: object) -> Iterator[None]:
+    if attached := EngineDebugger.is_active():
         EngineDebugger.register_message_capture(_PREFIX, _answer)
         EngineDebugger.send_message(f"{_PREFIX}:listening", [])
-
-
-def stop_listening() -> None:
-    if EngineDebugger.has_capture(_PREFIX):
+    yield
+    if attached:
         EngineDebugger.unregister_message_capture(_PREFIX)
 
 

@@ -20,6 +20,7 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import Engine, SpriteFrames
 from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.cels import live_trace, sprites
 from addons.motion_match.nodes.cels.display import Display
 from addons.motion_match.nodes.cels.drivers import Drivers
@@ -33,21 +34,6 @@ from motion_match.cels.state import checked_value
 
 _APPLICATION_FOCUS_IN, _EDITOR_PRE_SAVE, _EDITOR_POST_SAVE = 2016, 9001, 9002
 _DICTIONARY_TYPE_HINT = 38
-_AFTER_OTHER_NODES = 1 << 20
-
-
-@exposed
-class CelClock(Node):
-    """Ticks every CelGraphNode. The first of them adds it to the root, as an internal child."""
-
-    internal = True
-    native_notification = lib.cel_clock_notify
-
-    def _enter_tree(self) -> None:
-        live_trace.listen()
-
-    def _exit_tree(self) -> None:
-        live_trace.stop_listening()
 
 
 @exposed
@@ -167,19 +153,16 @@ class CelGraphNode(Node):
             return state
         raise MotionMatchError(f"{self.get_name()}: {self._graph_fault or 'there is no graph. Set one.'}")
 
+    @notified(lib.CEL_SET_OTHER)
     def _set_other(self) -> None:
         self.set_drivers({name_text(self.native.other_name): self.native.other_value})
 
+    @notified(lib.CEL_GET_OTHER)
     def _get_other(self) -> None:
         self.native.other_value = self.get_drivers().get(name_text(self.native.other_name), 0.0)
 
-    def _start_clock(self) -> None:
-        clock = CelClock()
-        clock.set_process_mode(Node.PROCESS_MODE_ALWAYS)
-        clock.set_process_priority(_AFTER_OTHER_NODES)
-        clock.set_process_internal(True)
-        lib.cel_clock_id = clock.get_instance_id()
-        self.get_tree().get_root().call_deferred("add_child", clock, False, Node.INTERNAL_MODE_BACK)
+    def _enter_tree(self) -> None:
+        ticker.require(live_trace.listening)
 
     @graph.changed
     @graph_name.changed
@@ -226,6 +209,7 @@ class CelGraphNode(Node):
         self.native.lent = True
         self._settled()
 
+    @notified(lib.CEL_BIND_SPRITE)
     def _bind_sprite(self) -> None:
         """C calls this when it first has something to show."""
         self._release_sprite()
@@ -277,7 +261,7 @@ class CelGraphNode(Node):
     def _set(self, name: str, value: Any) -> bool:
         driver = name.removeprefix(PREFIX)
         value = checked_value(driver, value)
-        if self.native.in_editor or not self.native.slot:
+        if self.native.in_editor or not self.native.tick.slot:
             self._drivers.initial[driver] = value
         if self.native.in_editor:
             self._show_preview()

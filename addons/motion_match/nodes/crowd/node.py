@@ -14,7 +14,9 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import Engine, PackedScene
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import settings, ticker
+from addons.motion_match.nodes import ticker
+from addons.motion_match.nodes.character import settings
+from addons.motion_match.nodes.character.services import serve_characters
 from addons.motion_match.nodes.crowd.figure import Figure
 from addons.motion_match.nodes.crowd.stand import Stand, first_place, texture_rows
 from addons.motion_match.nodes.motion_database import MotionDatabase
@@ -137,7 +139,7 @@ class MotionCrowd3D(Node3D):
         self.set_process_internal(not Engine.is_editor_hint())
         if not self.get_process_priority():
             self.set_process_priority(ticker.PRIORITY)
-        ticker.require()
+        ticker.require(serve_characters)
         self._bind()
 
     @notified(Notification.PREDELETE)
@@ -184,6 +186,7 @@ class MotionCrowd3D(Node3D):
             raise MotionMatchError(f"{self.get_name()}: there is no character {index}. {fix}")
         return self._stand.crowd[index]
 
+    @notified(lib.CROWD_BIND)
     def _bind(self) -> None:
         c, earlier, reported = self.native, self._stand, self._problem
         if not c.needs_binding:

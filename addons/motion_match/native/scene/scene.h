@@ -1,9 +1,13 @@
-/* The little of Godot's scene that several files here need. */
-#ifndef CHARACTER_SCENE_H
-#define CHARACTER_SCENE_H
+/* The little of Godot's scene that several kinds of node need. */
+#ifndef SCENE_H
+#define SCENE_H
 
 #include "bridge/engine.h"
 #include "mm/base/algebra.h"
+
+/* Godot's notifications. */
+enum { PREDELETE = 1, ENTER_TREE = 10, EXIT_TREE, PAUSED = 14, UNPAUSED, PARENTED = 18 };
+enum { INTERNAL_PROCESS = 25, INTERNAL_PHYSICS_PROCESS, DISABLED = 28, ENABLED };
 
 typedef struct gd_transform {
     mm_vec3 rows[3], origin;
@@ -44,9 +48,9 @@ gd_transform scene_transform(void *node);
 gd_transform scene_drawn_transform(void *node);
 
 bool scene_in_physics(void);
-bool scene_can_process(void *node);
+bool scene_in_editor(void);
 
 /* The length of this physics step or drawn frame, with the engine's time scale. */
-float scene_delta(void *node, bool physics);
+double scene_delta(void *node, bool physics);
 
 #endif

@@ -1,7 +1,7 @@
-#include "character/scene.h"
+#include "scene/scene.h"
 
+GD_METHOD(Engine, is_editor_hint);
 GD_METHOD(Engine, is_in_physics_frame);
-GD_METHOD(Node, can_process);
 GD_METHOD(Node, get_physics_process_delta_time);
 GD_METHOD(Node, get_process_delta_time);
 GD_METHOD(Node, is_inside_tree);
@@ -25,17 +25,21 @@ gd_transform scene_drawn_transform(void *node) {
     return transform;
 }
 
+static void *engine(void) {
+    static void *singleton;
+    return singleton ? singleton : (singleton = gd_singleton("Engine"));
+}
+
 bool scene_in_physics(void) {
-    static void *engine;
-    if (!engine)
-        engine = gd_singleton("Engine");
-    return gd_get_bool(&Engine_is_in_physics_frame, engine);
+    return gd_get_bool(&Engine_is_in_physics_frame, engine());
 }
 
-bool scene_can_process(void *node) {
-    return gd_get_bool(&Node_is_inside_tree, node) && gd_get_bool(&Node_can_process, node);
+bool scene_in_editor(void) {
+    return gd_get_bool(&Engine_is_editor_hint, engine());
 }
 
-float scene_delta(void *node, bool physics) {
-    return gd_get_float(physics ? &Node_get_physics_process_delta_time : &Node_get_process_delta_time, node);
+double scene_delta(void *node, bool physics) {
+    double dt;
+    gd_call(physics ? &Node_get_physics_process_delta_time : &Node_get_process_delta_time, node, NULL, &dt);
+    return dt;
 }
