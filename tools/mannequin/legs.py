@@ -8,6 +8,7 @@ import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
+from motion_match.baker.ik import upper_bone
 from tools.mannequin import rig
 from tools.mannequin.curves import (
     GRAVITY,
@@ -161,8 +162,10 @@ def _bones(hip: Floats, ankles: Floats, hinge: Floats) -> tuple[Floats, Floats]:
     """The directions of the thigh and the shin."""
     along = quaternions.normalize(ankles - hip)
     front = quaternions.normalize(np.cross(along, hinge))
-    half = _knee(length(ankles - hip))[:, None] / 2
-    return along * np.cos(half) + front * np.sin(half), along * np.cos(half) - front * np.sin(half)
+    span = np.minimum(length(ankles - hip), 2 * _BONE)[:, None]
+    return upper_bone(along, front, _BONE, _BONE, span) / _BONE, upper_bone(
+        along, -front, _BONE, _BONE, span
+    ) / _BONE
 
 
 def _aim(direction: Floats, across: Floats) -> Floats:

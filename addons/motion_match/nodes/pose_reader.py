@@ -20,9 +20,9 @@ from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import scene
 from addons.motion_match.nodes.character.bone_matching import match_by_name
-from addons.motion_match.nodes.character.bone_roles import guess_roles
 from addons.motion_match.nodes.character.services import serve_characters
 from motion_match.base.errors import suggestion
+from motion_match.runtime.bone_names import guess_roles
 
 
 @exposed

@@ -1,37 +1,33 @@
 """Unit quaternions as numpy arrays of XYZW, over any leading axes, which broadcast."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from motion_match.base import geometry
 
 Floats = NDArray[np.floating[Any]]
 
 IDENTITY: Floats = np.array([0.0, 0.0, 0.0, 1.0])
 
 
+def _by_parts(formula: Callable[..., Any], *arrays: Floats) -> Floats:
+    return np.stack(formula(*(np.moveaxis(array, -1, 0) for array in arrays)), axis=-1)
+
+
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b`, then `a`."""
-    ax, ay, az, aw = np.moveaxis(a, -1, 0)
-    bx, by, bz, bw = np.moveaxis(b, -1, 0)
-    return np.stack(
-        [
-            aw * bx + ax * bw + ay * bz - az * by,
-            aw * by - ax * bz + ay * bw + az * bx,
-            aw * bz + ax * by - ay * bx + az * bw,
-            aw * bw - ax * bx - ay * by - az * bz,
-        ],
-        axis=-1,
-    )
+    return _by_parts(geometry.multiply, a, b)
 
 
 def inverse(q: Floats) -> Floats:
-    return np.concatenate([-q[..., :3], q[..., 3:]], axis=-1)
+    return _by_parts(geometry.inverse, q)
 
 
 def rotate(q: Floats, vectors: Floats) -> Floats:
-    twice = 2 * np.cross(q[..., :3], vectors)
-    return np.asarray(vectors + q[..., 3:] * twice + np.cross(q[..., :3], twice))
+    return _by_parts(geometry.rotate, q, vectors)
 
 
 def normalize(vectors: Floats) -> Floats:
@@ -68,20 +64,29 @@ def slerp(a: Floats, b: Floats, fractions: ArrayLike) -> Floats:
     )
 
 
-def from_matrix(matrices: Floats) -> Floats:
-    """The rotation nearest to each [..., 3, 3] matrix, which multiplies column vectors."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(matrices, (-2, -1), (0, 1))
-    # For an exact rotation this is 4 q q^T - 1, whose leading eigenvector is q.
-    products = np.array(
-        [
-            [xx - yy - zz, xy + yx, xz + zx, zy - yz],
-            [xy + yx, yy - xx - zz, yz + zy, xz - zx],
-            [xz + zx, yz + zy, zz - xx - yy, yx - xy],
-            [zy - yz, xz - zx, yx - xy, xx + yy + zz],
-        ]
-    )
-    q = np.linalg.eigh(np.moveaxis(products, (0, 1), (-2, -1))).eigenvectors[..., -1]
-    return np.where(q[..., 3:] < 0, -q, q)
+def swing(start: Floats, end: Floats) -> Floats:
+    """The shortest rotation from one direction to another."""
+    start, end = np.broadcast_arrays(normalize(start), normalize(end))
+    scalar = 1 + np.sum(start * end, axis=-1, keepdims=True)
+    any_normal = np.cross(start, np.eye(3)[np.argmin(np.abs(start), axis=-1)])
+    axis = np.where(scalar < 1e-9, any_normal, np.cross(start, end))
+    return normalize(np.concatenate([axis, scalar], axis=-1))
+
+
+def angle_between(a: Floats, b: Floats) -> Floats:
+    """Of two rotations."""
+    return np.asarray(2 * np.arccos(np.clip(np.abs(np.sum(a * b, axis=-1)), 0, 1)))
+
+
+def mean_rotation(rotations: Floats) -> Floats:
+    """Over the first axis, whatever the signs of the"""
+    return np.asarray(np.linalg.eigh(np.einsum("f...i,f...j->...ij", rotations, rotations))[1][..., -1])
+
+
+def from_matrix(matrix: Floats) -> Floats:
+    """Of one 3 by 3 matrix, which multiplies column vectors."""
+    q = np.array(geometry.from_axes(*matrix.T))
+    return -q if q[3] < 0 else q
 
 
 def to_matrix(q: Floats) -> Floats:

@@ -140,25 +140,6 @@ def accumulate(steps: Floats) -> Floats:
     return np.concatenate([np.zeros_like(steps[:1]), np.cumsum(steps, axis=0)])
 
 
-def swing(start: Floats, end: Floats) -> Floats:
-    """The shortest rotation from one direction to another."""
-    start, end = np.broadcast_arrays(quaternions.normalize(start), quaternions.normalize(end))
-    scalar = 1 + np.sum(start * end, axis=-1, keepdims=True)
-    any_normal = np.cross(start, np.eye(3)[np.argmin(np.abs(start), axis=-1)])
-    axis = np.where(scalar < 1e-9, any_normal, np.cross(start, end))
-    return quaternions.normalize(np.concatenate([axis, scalar], axis=-1))
-
-
-def angle_between(a: Floats, b: Floats) -> Floats:
-    """Of two rotations."""
-    return np.asarray(2 * np.arccos(np.clip(np.abs(np.sum(a * b, axis=-1)), 0, 1)))
-
-
-def mean_rotation(rotations: Floats) -> Floats:
-    """Over the first axis, whatever the signs of the quaternions."""
-    return np.asarray(np.linalg.eigh(np.einsum("f...i,f...j->...ij", rotations, rotations))[1][..., -1])
-
-
 def ancestors(parents: Parents, bone: int) -> list[int]:
     """From the top down, ending with the bone itself."""
     chain = []

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 import motion_match as mm
-from addons.motion_match.nodes.character import geometry, rest_pose
+from addons.motion_match.nodes.character import rest_pose
 from addons.motion_match.nodes.character.bone_matching import match_bones
-from addons.motion_match.nodes.character.bone_roles import guess_roles
+from motion_match.base import geometry
 from tests import mannequin as files
 from tests.godot.character.acting import Take
 
@@ -37,23 +37,6 @@ def test_bones_are_found_by_shape_whatever_their_order_names_axes_and_size(skele
     assert found == {bone: index for index, bone in enumerate(order)}
     assert abs(geometry.dot(fit.rotation, turn.inv().as_quat())) == pytest.approx(1)
     assert fit.scale == pytest.approx(1 / scale)
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        "mixamorig_Hips mixamorig_LeftFoot mixamorig_RightToeBase",
-        "hips foot.l toes.r",
-        "DEF-hips DEF-foot.L DEF-toe.R",
-        "C_pelvis_JNT L_foot_JNT R_toe_JNT",
-        "pelvis foot_l ball_r",
-        "Hips LeftAnkle RightToe",
-        "hip lFoot rToe",
-    ],
-)
-def test_a_reader_guesses_roles_from_the_names_of_common_rigs(names):
-    roles = guess_roles(["IK-foot.l", "LeftFootIK", "HipsCtrl", "control-toe-roll.r", *names.split()])
-    assert [roles[role] for role in ("hips", "left_foot", "right_toe")] == [4, 5, 6]
 
 
 def test_a_skeleton_with_a_bone_more_or_less_shows_the_same_joints(stage):

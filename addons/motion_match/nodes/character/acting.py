@@ -2,9 +2,9 @@
 
 from addons.motion_match.bridge import Node, StringName, Vector3, signal
 from addons.motion_match.native._addon import lib
-from addons.motion_match.nodes.character import geometry
 from addons.motion_match.nodes.character.binding import Binding
 from addons.motion_match.nodes.character.route import Route
+from motion_match.base import geometry
 from motion_match.runtime.animator import Animator
 
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from addons.motion_match.nodes.character import geometry as g
 from addons.motion_match.nodes.character.rest_pose import RestPose
+from motion_match.base import geometry as g
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.skeleton import Quaternion, Vector
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import geometry as g
+from motion_match.base import geometry as g
 from motion_match.runtime.skeleton import Quaternion, Skeleton, Vector
 
 _RECORD = struct.Struct("13f")

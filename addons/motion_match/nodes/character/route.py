@@ -6,7 +6,7 @@ from collections.abc import Callable
 from addons.motion_match.bridge import NodePath, Object, variants
 from addons.motion_match.bridge.engine import held_text
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import geometry
+from motion_match.base import geometry
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.skeleton import Vector
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from motion_match.assets import quaternions
 from motion_match.assets.model import Asset, Clip, Poses, Skeleton
-from motion_match.assets.quaternions import Floats
+from motion_match.assets.quaternions import Floats, angle_between
 from motion_match.baker.bodies.mapped_skeleton import HUMAN_LEG, MappedSkeleton
 from motion_match.baker.bodies.roles import find_roles
 from motion_match.baker.bodies.space import Space, find_space, hover
 from motion_match.baker.bodies.stance import find_stance
 from motion_match.baker.documents.skeleton_settings import SkeletonSettings
 from motion_match.baker.guesses import Notes
-from motion_match.baker.motion import UP, Motion, Parents, ancestors, angle_between, compose_scaled, join
+from motion_match.baker.motion import UP, Motion, Parents, ancestors, compose_scaled, join
 from motion_match.base.errors import MotionMatchError
 
 _SURVEY_FRAMES = 1500

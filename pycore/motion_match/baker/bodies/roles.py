@@ -10,26 +10,11 @@ from motion_match.baker.guesses import Notes
 from motion_match.baker.motion import Parents, ancestors, length, shared_ancestors, subtree
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.names import find_name
-from motion_match.runtime.bone_names import read_bone_name
+from motion_match.runtime.bone_names import bones_called, read_bone_name
 from motion_match.runtime.limbs import ARM, LEG, SIDES
 
 SIDED = tuple(f"{side}_{part}" for part in LEG + ARM for side in SIDES)
 ROLES = ("root", "hips", "spine", "chest", "head", *SIDED)
-
-# Each role's names, the surest first.
-_STEMS: dict[str, list[tuple[str, ...]]] = {
-    "root": [("root", "reference", "armature", "master", "trajectory")],
-    "hips": [("hips", "pelvis", "hip")],
-    "head": [("head",)],
-    "thigh": [("thigh", "upleg", "upperleg", "femur", "legupper")],
-    "knee": [("knee", "shin", "calf", "lowerleg", "tibia", "leglower", "lowleg")],
-    "foot": [("ankle",), ("foot", "paw", "hoof")],
-    "toe": [("ball", "toe", "toes", "toebase")],
-    "arm": [("upperarm", "uparm", "humerus", "shldr", "armupper")],
-    "elbow": [("elbow", "forearm", "lowerarm", "radius", "armlower", "lowarm")],
-    "hand": [("hand",), ("wrist",)],
-}
-_FINGERS = ("thumb", "index", "middle", "ring", "pinky", "little", "finger", "fingers")
 
 
 def find_roles(
@@ -97,8 +82,6 @@ class _Finder:
         self.parents = parents
         usable = np.array([not name.is_control for name in self.names])
         self.shape = Shape(parents, positions, usable)
-        # Rigify keeps an ORG- twin of each bone that deforms.
-        self.deforms = [name.upper().startswith("DEF") for name in names]
         self.roles: dict[str, int] = {}
 
     def has_both(self, part: str) -> bool:
@@ -110,18 +93,7 @@ class _Finder:
 
     def named(self, part: str, side: str | None, among: list[int] | None = None) -> list[int]:
         """The bones that are called so, in the order of the hierarchy. A side of None is any side."""
-        for stems in _STEMS[part]:
-            found = [
-                bone
-                for bone in (range(len(self.names)) if among is None else among)
-                if self.shape.usable[bone]
-                and side in (None, self.names[bone].side)
-                and self.names[bone].says(*stems)
-                and not self.names[bone].says(*_FINGERS)
-            ]
-            if found:
-                return [bone for bone in found if self.deforms[bone]] or found
-        return []
+        return bones_called(self.names, part, side, range(len(self.names)) if among is None else among)
 
     def first_named(self, part: str, side: str | None, among: list[int] | None = None) -> int | None:
         return next(iter(self.named(part, side, among)), None)

@@ -3,18 +3,9 @@
 import numpy as np
 
 from motion_match.assets import quaternions
+from motion_match.assets.quaternions import mean_rotation, swing
 from motion_match.baker.bodies.mapped_skeleton import MappedSkeleton
-from motion_match.baker.motion import (
-    GROUND,
-    UP,
-    GroundPath,
-    Motion,
-    ancestors,
-    compose,
-    mean_rotation,
-    subtree,
-    swing,
-)
+from motion_match.baker.motion import GROUND, UP, GroundPath, Motion, ancestors, compose, subtree
 
 
 def find_stance(

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from motion_match.assets import quaternions
-from motion_match.assets.quaternions import Floats
+from motion_match.assets.quaternions import Floats, swing
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.clips.clip_preparation import PreparedClip
-from motion_match.baker.motion import GroundPath, Motion, length, swing
+from motion_match.baker.motion import GroundPath, Motion, length
 from motion_match.runtime.bone_names import read_bone_name
 
 _POINT: Floats = np.array([-1.0, 1.0, 1.0])

@@ -5,19 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from motion_match.assets import quaternions
-from motion_match.assets.quaternions import Floats
+from motion_match.assets.quaternions import Floats, angle_between, swing
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.clips.clip_preparation import PreparedClip
-from motion_match.baker.motion import (
-    GROUND,
-    GroundPath,
-    Motion,
-    ancestors,
-    angle_between,
-    length,
-    subtree,
-    swing,
-)
+from motion_match.baker.motion import GROUND, GroundPath, Motion, ancestors, length, subtree
 from motion_match.baker.transfer.bone_map import map_bones, shares_names
 from motion_match.baker.transfer.leg_fitting import fit_legs
 from motion_match.runtime.limbs import ARM, LEG, SIDES

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from motion_match.assets.quaternions import Floats
+from motion_match.assets.quaternions import Floats, angle_between
 from motion_match.baker import spans
-from motion_match.baker.motion import GROUND, angle_between, length, turn
+from motion_match.baker.motion import GROUND, length, turn
 from motion_match.project.checks.findings import Finding
 from motion_match.project.checks.playback import Playback
 

@@ -1,9 +1,14 @@
-"""The few operations on vectors and rotations that binding a skeleton needs, without numpy."""
+"""Vectors, and unit quaternions as XYZW, for a game, which has no numpy.
+
+`cross`, `inverse`, `multiply` and `rotate` only add and multiply, so each number may as well be an array of
+them. That is how the baker uses them.
+"""
 
 import math
 from collections.abc import Sequence
 
-from motion_match.runtime.skeleton import Quaternion, Vector
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
 
 IDENTITY: Quaternion = (0.0, 0.0, 0.0, 1.0)
 ZERO: Vector = (0.0, 0.0, 0.0)
@@ -44,13 +49,20 @@ def inverse(q: Quaternion) -> Quaternion:
 
 def multiply(a: Quaternion, b: Quaternion) -> Quaternion:
     """The rotation `b`, then `a`."""
-    x, y, z = add(add(cross(a, b), a[:3], b[3]), b[:3], a[3])
-    return x, y, z, a[3] * b[3] - dot(a[:3], b[:3])
+    (ax, ay, az, aw), (bx, by, bz, bw) = a, b
+    return (
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    )
 
 
 def rotate(q: Quaternion, v: Vector) -> Vector:
-    twice = scaled(cross(q, v), 2)
-    return add(add(v, twice, q[3]), cross(q, twice))
+    x, y, z = cross(q, v)
+    twice = 2 * x, 2 * y, 2 * z
+    (x, y, z), (a, b, c) = add(v, twice, q[3]), cross(q, twice)
+    return x + a, y + b, z + c
 
 
 def _normalised(q: Sequence[float]) -> Quaternion:
