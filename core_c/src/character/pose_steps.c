@@ -84,15 +84,43 @@ static void apply_feet(const mm_character *character, mm_transform *pose) {
     mm_feet_pose(&character->state.feet, &character->database->rig, pose);
 }
 
+/* A step names the last bone of each chain that it works on. */
+static void mark_chain(const mm_rig *rig, int32_t bone, bool *marks) {
+    for (; bone >= 0 && !marks[bone]; bone = rig->parents[bone])
+        marks[bone] = true;
+}
+
+static void mark_torso(const mm_character *character, bool *marks) {
+    const mm_rig *rig = &character->database->rig;
+    mark_chain(rig, rig->pelvis, marks);
+    for (int32_t i = 0; i < rig->spine_count; i++)
+        mark_chain(rig, rig->spine[i], marks);
+}
+
+static void mark_legs(const mm_character *character, bool *marks) {
+    const mm_rig *rig = &character->database->rig;
+    for (int32_t leg = 0; leg < rig->leg_count && rig->legs_bend; leg++)
+        mark_chain(rig, rig->limbs[leg].tip, marks);
+}
+
 static const struct {
     void (*update)(mm_character *character, const mm_selecting *selecting); /* or NULL */
     void (*apply)(const mm_character *character, mm_transform *pose);
+    void (*mark)(const mm_character *character, bool *marks); /* for mm_character_mark_bones; or NULL */
 } STEPS[] = {
-    {NULL, apply_layers},
-    {update_warp, apply_warp},
-    {update_gaze, apply_gaze},
-    {update_feet, apply_feet},
+    {NULL, apply_layers, NULL},
+    {update_warp, apply_warp, mark_torso},
+    {update_gaze, apply_gaze, mark_torso},
+    {update_feet, apply_feet, mark_legs},
 };
+
+void mm_character_mark_bones(const mm_character *character, bool *marks) {
+    memset(marks, 0, (size_t)bone_count(character) * sizeof *marks);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++)
+        if (STEPS[i].mark)
+            STEPS[i].mark(character, marks);
+}
 
 void character_update_steps(mm_character *character, const mm_selecting *selecting) {
 #pragma GCC unroll 16

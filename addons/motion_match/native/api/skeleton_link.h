@@ -11,7 +11,6 @@ typedef struct bone_link {
     int32_t bone;   /* Godot's, or -1 */
     int32_t anchor; /* the nearest ancestor that is linked, or -1 */
     bool plain;     /* the correction does nothing */
-    bool posed;     /* warping or IK reads or moves it */
     mm_quat before, after;
     mm_vec3 offset;
     float scale;
@@ -21,9 +20,6 @@ typedef struct skeleton_link {
     bone_link *bones;
     mm_vec3 origin, forward; /* the character's, and one metre ahead of that, in the skeleton's space */
 } skeleton_link;
-
-/* Sets `posed`. */
-void link_mark_posed(skeleton_link *link, const mm_database *database);
 
 /* Whether a bone's position is ever other than Godot's rest. */
 bool link_bone_moves(const skeleton_link *link, const mm_database *database, int32_t bone);

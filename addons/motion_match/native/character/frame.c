@@ -11,10 +11,10 @@ static bool player_has_the_pose(const matcher_node *node) {
     return node->has_player && !node->fade_is_ours && !node->character->state.transition.blending;
 }
 
-static const mm_transform *read_played(const matcher_node *node, void *skeleton, bool only_posed,
+static const mm_transform *read_played(const matcher_node *node, void *skeleton, const bool *wanted,
                                        mm_transform *pose) {
     memcpy(pose, mm_character_pose(node->character), node->pose_size);
-    link_read(node->link, &node->character->database->rig, skeleton, only_posed, pose);
+    link_read(node->link, &node->character->database->rig, skeleton, wanted, pose);
     return pose;
 }
 
@@ -106,7 +106,7 @@ void matcher_hold_pose(matcher_node *node) {
     void *skeleton = gd_object(node->skeleton);
     if (!skeleton)
         return;
-    read_played(node, skeleton, false, node->recorded[1]);
+    read_played(node, skeleton, NULL, node->recorded[1]);
     memcpy(node->recorded[0], node->recorded[1], node->pose_size);
     if (scene_node(node->skeleton))
         node->recorded_at[1] = body_place_now(node, skeleton);
@@ -121,7 +121,7 @@ void modifier_record_pose(gd_instance *self, const void *const *arguments, void 
     void *skeleton = node ? scene_node(node->skeleton) : NULL;
     if (!skeleton)
         return;
-    link_read(node->link, &node->character->database->rig, skeleton, false, node->recorded[1]);
+    link_read(node->link, &node->character->database->rig, skeleton, NULL, node->recorded[1]);
     node->recorded_at[1] = body_place_now(node, skeleton);
 }
 
@@ -131,7 +131,12 @@ static void post_process(const matcher_node *node, void *skeleton) {
     if (!skeleton || !node->has_skeleton || node->detail >= MM_DETAIL_FAR)
         return;
     mm_transform read[MM_MAX_BONES], shown[MM_MAX_BONES];
-    const mm_transform *played = player_has_the_pose(node) ? read_played(node, skeleton, true, read) : NULL;
+    const mm_transform *played = NULL;
+    if (player_has_the_pose(node)) {
+        bool wanted[MM_MAX_BONES];
+        mm_character_mark_bones(character, wanted);
+        played = read_played(node, skeleton, wanted, read);
+    }
     mm_character_show(character, played, shown);
     link_write(node->link, &character->database->rig, skeleton, shown, played ? played : node->written);
 }
@@ -155,7 +160,7 @@ static mm_slot begin_select(matcher_node *node, void *skeleton, mm_place shown, 
     body_pass_input(node);
     matcher_collect(node);
     bool reads = player_has_the_pose(node) && mm_character_will_search(character, dt);
-    const mm_transform *played = reads ? read_played(node, skeleton, false, node->played) : NULL;
+    const mm_transform *played = reads ? read_played(node, skeleton, NULL, node->played) : NULL;
     /* One that is being recorded selects at once, since its replay will have no others to wait for. */
     if (character->recorder) {
         mm_request_make(character,

@@ -69,11 +69,11 @@ void link_write(const skeleton_link *link, const mm_rig *rig, void *skeleton, co
     }
 }
 
-void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, bool only_posed,
+void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, const bool *wanted,
                mm_transform *pose) {
     for (int32_t i = 0; i < rig->bone_count; i++) {
         const bone_link *bone = &link->bones[i];
-        if (bone->bone < 0 || (only_posed && !bone->posed))
+        if (bone->bone < 0 || (wanted && !wanted[i]))
             continue;
         int64_t index = bone->bone;
         mm_transform local;
@@ -85,20 +85,6 @@ void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, boo
         local = from_godot(bone, rig, pose, i, local);
         pose[i] = (mm_transform){quat_beside(local.rotation, pose[i].rotation), local.translation};
     }
-}
-
-static void mark_with_ancestors(skeleton_link *link, const mm_rig *rig, int32_t bone) {
-    for (; bone >= 0; bone = rig->parents[bone])
-        link->bones[bone].posed = true;
-}
-
-void link_mark_posed(skeleton_link *link, const mm_database *database) {
-    const mm_rig *rig = &database->rig;
-    mark_with_ancestors(link, rig, rig->pelvis);
-    for (int32_t i = 0; i < rig->spine_count; i++)
-        mark_with_ancestors(link, rig, rig->spine[i]);
-    for (int32_t leg = 0; leg < rig->leg_count && rig->legs_bend; leg++)
-        mark_with_ancestors(link, rig, rig->limbs[leg].tip);
 }
 
 bool link_bone_moves(const skeleton_link *link, const mm_database *database, int32_t bone) {

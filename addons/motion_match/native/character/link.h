@@ -8,8 +8,8 @@
 void link_write(const skeleton_link *link, const mm_rig *rig, void *skeleton, const mm_transform *pose,
                 const mm_transform *before);
 
-/* Reads into `pose` every linked bone, or only the posed ones. The others keep their values. */
-void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, bool only_posed,
+/* Reads into `pose` the linked bones that are `wanted`, or with NULL all. The others keep their values. */
+void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, const bool *wanted,
                mm_transform *pose);
 
 #endif

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.native._addon import ffi
 from addons.motion_match.nodes.character import rest_pose
 from addons.motion_match.nodes.character.bone_matching import Fit, match_bones
 from addons.motion_match.nodes.character.rest_pose import RestPose
@@ -35,7 +35,6 @@ class Link:
             g.scaled(g.rotate(undo, v), 1 / fit.scale) for v in (g.scaled(fit.shift, -1), _AXES[2])
         )
         self.c = ffi.new("skeleton_link *", [self._memory, origin, forward])
-        lib.link_mark_posed(self.c, database._view.pointer)
 
     def scale_of(self, bone: int) -> float:
         """How many units of a bone's position in Godot make a metre."""

@@ -161,4 +161,8 @@ const mm_transform *mm_character_pose(const mm_character *character);
  * is the transition), `played` is its pose, and may be `out`; otherwise it is NULL. */
 void mm_character_show(const mm_character *character, const mm_transform *played, mm_transform *out);
 
+/* Says for each bone whether mm_character_show builds on its place in `played`. A host for which reading a
+ * bone is dear may fill in the others from mm_character_pose. */
+void mm_character_mark_bones(const mm_character *character, bool *marks);
+
 #endif
