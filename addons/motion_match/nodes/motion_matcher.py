@@ -37,8 +37,6 @@ from motion_match.runtime import arguments
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.settings import SETTINGS, Value
 
-_FAR = "0,200,0.1,or_greater"
-
 
 class Playback(enum.IntEnum):
     ANIMATION_PLAYER = 0
@@ -109,12 +107,7 @@ class MotionMatcherNode(Acting):
     ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
     """The layers that feet stand on. With none: the body's collision mask, or else layer 1."""
 
-    reduced_distance = export(float, range=_FAR, unit="m", field="reduced_distance", group="Level of Detail")
-    """Further than this from the camera, it searches half as often and has no leg IK. 0 is never."""
-    far_distance = export(float, range=_FAR, unit="m", field="far_distance", group="Level of Detail")
-    """Further than this, it is also posed only every third frame. 0 is never."""
-    reduce_when_unseen = export(bool, field="reduce_when_unseen", group="Level of Detail")
-    """While it is hidden or behind the camera, it is posed only every eighth frame."""
+    reduced_distance, far_distance, reduce_when_unseen = settings.detail_properties("Level of Detail")
 
     clip_changed = signal(clip=str)
     """Another clip is playing."""

@@ -72,15 +72,13 @@ static void move_all(void *context, int32_t begin, int32_t end) {
         if (i + 2 < crowd->count)
             prefetch(mm_crowd_character(crowd, i + 2), offsetof(mm_character, state.trail));
         move_body(work, i, character, member);
-        int32_t earlier = member->detail;
-        member->detail = detail_of(crowd, i);
-        member->unanimated_seconds += work->dt;
         crowd->schedule.slots[i] = (mm_slot){0};
-        if (!mm_detail_animates(member->detail, earlier, crowd->frame + (uint32_t)i))
+        if (!mm_detail_update(&member->detail, character, detail_of(crowd, i), work->dt,
+                              crowd->frame + (uint32_t)i))
             continue;
-        character->input.coarse = member->detail != MM_DETAIL_FULL;
-        crowd->schedule.slots[i] = mm_slot_begin(character, member->place, member->unanimated_seconds, NULL);
-        member->unanimated_seconds = 0;
+        crowd->schedule.slots[i] =
+            mm_slot_begin(character, member->place, member->detail.unanimated_seconds, NULL);
+        member->detail.unanimated_seconds = 0;
     }
 }
 
@@ -99,7 +97,8 @@ static void write_member(const mm_crowd *crowd, int32_t index, bool posed) {
 static void write_selected(void *context, int32_t index) {
     const mm_crowd *crowd = context;
     const mm_member *member = &crowd->members[index];
-    write_member(crowd, index, member->unanimated_seconds == 0 && member->detail != MM_DETAIL_HIDDEN);
+    write_member(crowd, index,
+                 member->detail.unanimated_seconds == 0 && member->detail.level != MM_DETAIL_HIDDEN);
 }
 
 void mm_crowd_sync(mm_crowd *crowd, int32_t index) {

@@ -3,7 +3,6 @@
 #include "mm/base/algebra.h"
 #include "mm/base/prefetch.h"
 
-static const uint32_t FRAMES_A_POSE[] = {1, 1, 3, 8};
 static const float BUDGET_HEADROOM = 1.25f;
 static const int32_t LEAST_BUDGET = 32;
 static const int32_t CHARACTERS_A_SHARE = 32, SEARCHES_A_SHARE = 8;
@@ -13,16 +12,6 @@ typedef struct job {
     mm_slot_done done;
     void *context;
 } job;
-
-int32_t mm_detail_at(float distance, float reduced_distance, float far_distance) {
-    if (far_distance > 0 && distance > far_distance)
-        return MM_DETAIL_FAR;
-    return reduced_distance > 0 && distance > reduced_distance ? MM_DETAIL_REDUCED : MM_DETAIL_FULL;
-}
-
-bool mm_detail_animates(int32_t detail, int32_t earlier, uint32_t turn) {
-    return detail < earlier || turn % FRAMES_A_POSE[detail] == 0;
-}
 
 mm_slot mm_slot_begin(mm_character *character, mm_place shown, float dt, const mm_transform *played) {
     float interval = character->settings.search_interval;

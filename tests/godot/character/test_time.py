@@ -174,12 +174,15 @@ def test_far_and_unseen_characters_are_posed_less_often_and_move_the_same(stage)
         var detail := {"reduced_distance": 20, "far_distance": 40, "reduce_when_unseen": true}
         for row in [["near", -5], ["reduced", -30], ["far", -60], ["unseen", 10]]:
             spawn(row[0], "res://man.glb", "res://man.mmdb", detail).position.z = row[1]
+        spawn("aside", "res://man.glb", "res://man.mmdb", detail).position = Vector3(0, 15, -5)
+        spawn("at the edge", "res://man.glb", "res://man.mmdb", detail).position = Vector3(0, -5, -5)
         spawn("exact", "res://man.glb", "res://man.mmdb").position.z = 10
         await hold(Vector3(1.4, 0, 0), 4)
         for key in actors:
             report(key + " at", actors[key].position.x)
     """)
-    for key, frames_a_pose in {"near": 1, "exact": 1, "reduced": 1, "far": 3, "unseen": 8}.items():
+    expected = {"near": 1, "at the edge": 1, "exact": 1, "reduced": 1, "far": 3, "unseen": 8, "aside": 8}
+    for key, frames_a_pose in expected.items():
         take = Take(run[key])
         assert np.count_nonzero(np.diff(take.times)) == pytest.approx(240 / frames_a_pose, abs=2), key
         assert take.clips[-1] == "Walk", key

@@ -78,6 +78,21 @@ def test_levels_of_detail_move_alike_and_pose_less():
     assert not np.array_equal(np.array(cheap.bones)[3], poses[-1][3])
 
 
+def test_an_action_is_never_late_however_far_or_unseen():
+    crowd, heard = mm.Crowd(DB, 3), [[], [], []]
+    crowd.reset([(0, 0, 0), (50, 0, 0), (0, 0, 0)])
+    crowd.set_detail((0, 0, 0), 10, 30, visible=[True, True, False])
+    frames = []
+    for member, own in zip(crowd, heard, strict=True):
+        member.on_event(lambda event, own=own: event.name == "hit" and own.append(len(frames)))
+        member.force("attack1")
+    for frame in range(60):
+        crowd.update(DT)
+        frames.append(frame)
+    assert len(heard[0]) == 1
+    assert heard[1:] == [heard[0]] * 2
+
+
 def test_a_member_has_its_own_actions_tags_settings_and_events():
     crowd, heard = mm.Crowd(DB, 100, threads=2), []
     crowd[-1].on_event(heard.append)

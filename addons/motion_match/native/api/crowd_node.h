@@ -2,6 +2,7 @@
 #ifndef CROWD_NODE_H
 #define CROWD_NODE_H
 
+#include "detail_options.h"
 #include "gd_bridge.h"
 #include "mm/crowd/crowd.h"
 
@@ -15,8 +16,8 @@ typedef struct crowd_slot {
 } crowd_slot;
 
 typedef struct crowd_node {
-    float time_scale, reduced_distance, far_distance;
-    bool reduce_when_unseen;
+    float time_scale;
+    detail_options detail_options;
 
     bool needs_binding;
     mm_crowd *crowd; /* NULL while it cannot play */

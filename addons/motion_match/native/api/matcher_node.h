@@ -2,7 +2,8 @@
 #ifndef MATCHER_NODE_H
 #define MATCHER_NODE_H
 
-#include "mm/character/character.h"
+#include "detail_options.h"
+#include "mm/crowd/detail.h"
 #include "skeleton_link.h"
 #include "ticker.h"
 
@@ -74,13 +75,12 @@ typedef struct matcher_node {
     mm_vec3 desired_velocity, desired_facing, look_direction;
     float time_scale, path_speed;
     bool active, airborne;
-    float reduced_distance, far_distance;
-    bool reduce_when_unseen;
+    detail_options detail_options;
 
-    bool punctual;  /* its searches never wait for the budget */
-    bool selected;  /* in this frame, and the scene has not been given the result yet */
-    int32_t detail; /* MM_DETAIL_* */
-    float unanimated_seconds, selected_seconds;
+    bool punctual; /* its searches never wait for the budget */
+    bool selected; /* in this frame, and the scene has not been given the result yet */
+    mm_detail detail;
+    float selected_seconds;
 
     float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
     bool needs_binding, needs_reset, needs_placing;

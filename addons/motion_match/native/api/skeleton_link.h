@@ -19,6 +19,7 @@ typedef struct bone_link {
 typedef struct skeleton_link {
     bone_link *bones;
     mm_vec3 origin, forward; /* the character's, and one metre ahead of that, in the skeleton's space */
+    float radius; /* around the origin, that holds all of the character; in the database's lengths */
 } skeleton_link;
 
 /* Whether a bone's position is ever other than Godot's rest. */

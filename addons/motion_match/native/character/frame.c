@@ -94,7 +94,7 @@ void matcher_physics_tick(gd_instance *self, float dt) {
     if (!skeleton)
         return;
     body_observe_physics(node, skeleton, dt);
-    if (node->active && node->detail == MM_DETAIL_FULL)
+    if (node->active && node->detail.level == MM_DETAIL_FULL)
         ground_probe(node, dt);
     /* An agent finds its path only when it is asked for it. This may run the game's signals. */
     void *agent = scene_node(node->agent);
@@ -128,7 +128,7 @@ void modifier_record_pose(gd_instance *self, const void *const *arguments, void 
 static void post_process(const matcher_node *node, void *skeleton) {
     const mm_character *character = node->character;
     /* A skeleton that no modifier touches is not updated between its poses. */
-    if (!skeleton || !node->has_skeleton || node->detail >= MM_DETAIL_FAR)
+    if (!skeleton || !node->has_skeleton || node->detail.level >= MM_DETAIL_FAR)
         return;
     mm_transform read[MM_MAX_BONES], shown[MM_MAX_BONES];
     const mm_transform *played = NULL;
@@ -191,7 +191,16 @@ static void warn_of_unmet_filter(gd_instance *self) {
     node->filter_unmet = unmet;
 }
 
-mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn) {
+static int32_t detail_level(const matcher_node *node, void *skeleton, scene_view *view) {
+    view_look_at(view, skeleton, &node->detail_options);
+    mm_vec3 at = place_offset((mm_place){0}, node->body.seen);
+    if (!view_shows(view, at, node->link->radius * node->body.scale))
+        return MM_DETAIL_HIDDEN;
+    float distance = vec3_length(vec3_sub(at, view->eye.origin));
+    return mm_detail_at(distance, view->options.reduced_distance, view->options.far_distance);
+}
+
+mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn, scene_view *view) {
     matcher_node *node = self->state;
     void *skeleton = ready_if_bound(node);
     if (!skeleton) {
@@ -209,11 +218,12 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
         node->recorded_dt = dt;
         return (mm_slot){0};
     }
-    node->unanimated_seconds += dt * matcher_time_scale(node);
-    if (!detail_update(node, skeleton, turn))
+    int32_t level = detail_level(node, skeleton, view);
+    if (!mm_detail_update(&node->detail, node->character, level, dt * matcher_time_scale(node), turn) &&
+        node->has_skeleton)
         return (mm_slot){0};
-    dt = node->selected_seconds = node->unanimated_seconds;
-    node->unanimated_seconds = 0;
+    dt = node->selected_seconds = node->detail.unanimated_seconds;
+    node->detail.unanimated_seconds = 0;
     if (dt > node->longest_step) {
         node->longest_step = dt;
         gd_wake(self, MATCHER_RESERVE_EVENTS);

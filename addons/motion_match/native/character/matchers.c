@@ -49,12 +49,13 @@ void matchers_tick(float dt, bool interpolated) {
             matcher_bind_if_due(node);
     if (!matchers.count)
         return;
+    scene_view view = {0};
     schedule.slots = matchers.scratch;
     schedule.queue = (int32_t *)(schedule.slots + matchers.count);
     for (int32_t i = 0; i < matchers.count; i++) {
         node = in_play(i, FETCH_BODY);
         schedule.slots[i] =
-            node ? matcher_begin_frame(node, dt, interpolated, frame + (uint32_t)i) : (mm_slot){0};
+            node ? matcher_begin_frame(node, dt, interpolated, frame + (uint32_t)i, &view) : (mm_slot){0};
     }
     mm_schedule_run(&schedule, matchers.count, NULL, NULL);
     for (int32_t i = 0; i < matchers.count; i++)

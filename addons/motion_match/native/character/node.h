@@ -6,6 +6,7 @@
 #include "mm/crowd/schedule.h"
 #include "mm/record/recorder.h"
 #include "scene/tick_list.h"
+#include "scene/view.h"
 
 extern tick_list matchers;
 
@@ -19,7 +20,7 @@ void matcher_physics_tick(gd_instance *self, float dt);
 /* A drawn frame. Each step is taken for all nodes before the next, and the schedule runs before the last. The
  * game's code may run in the first and the last, but not between them. */
 void matcher_bind_if_due(gd_instance *self);
-mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn);
+mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint32_t turn, scene_view *view);
 void matcher_end_frame(gd_instance *self);
 
 /* The engine's work on hundreds of characters empties the caches. It and the game mostly take them in the
@@ -42,9 +43,6 @@ mm_place body_observe_frame(matcher_node *node, void *skeleton, float dt, bool i
 
 /* In the core's lengths. */
 mm_place body_place_now(const matcher_node *node, void *skeleton);
-
-/* Returns whether to animate in this frame. `turn` counts frames, from a different start for each node. */
-bool detail_update(matcher_node *node, void *skeleton, uint32_t turn);
 
 /* Whether Python must look at the route's node again. */
 bool path_is_due(const gd_instance *self);

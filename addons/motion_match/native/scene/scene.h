@@ -21,6 +21,17 @@ static inline mm_vec3 gd_transform_point(const gd_transform *t, mm_vec3 point) {
     return vec3_add(t->origin, gd_transform_vector(t, point));
 }
 
+/* Into a transform's own space. Its axes are taken to be at right angles. */
+static inline mm_vec3 gd_transform_into(const gd_transform *t, mm_vec3 point) {
+    mm_vec3 v = vec3_sub(point, t->origin), turned = VEC3_ZERO, squares = VEC3_ZERO;
+    for (int32_t row = 0; row < 3; row++) {
+        mm_vec3 r = t->rows[row];
+        turned = vec3_add_scaled(turned, r, row == 0 ? v.x : row == 1 ? v.y : v.z);
+        squares = vec3_add(squares, (mm_vec3){r.x * r.x, r.y * r.y, r.z * r.z});
+    }
+    return (mm_vec3){turned.x / squares.x, turned.y / squares.y, turned.z / squares.z};
+}
+
 /* Call a method that has no arguments. */
 static inline bool gd_get_bool(gd_method *method, void *object) {
     uint8_t value;

@@ -34,7 +34,9 @@ class Link:
         origin, forward = (
             g.scaled(g.rotate(undo, v), 1 / fit.scale) for v in (g.scaled(fit.shift, -1), _AXES[2])
         )
-        self.c = ffi.new("skeleton_link *", [self._memory, origin, forward])
+        # Twice the furthest joint leaves room for a large head, a raised weapon or a jump.
+        radius = 2 * max(map(g.length, self._ours.positions))
+        self.c = ffi.new("skeleton_link *", [self._memory, origin, forward, radius])
 
     def scale_of(self, bone: int) -> float:
         """How many units of a bone's position in Godot make a metre."""

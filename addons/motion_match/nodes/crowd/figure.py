@@ -91,7 +91,7 @@ class Figure:
         )
         if not skeletons:
             raise MotionMatchError(f"{name} has no Skeleton3D. Set `model` to the character's scene.")
-        self._skeleton, self._link = first_that_fits(database, skeletons)
+        self._skeleton, self.link = first_that_fits(database, skeletons)
         for instance in model.find_children("*", "MeshInstance3D", True, False):
             # Of meshes that take turns by distance, a whole crowd shows the nearest.
             is_shown = all(node.is_visible() for node in _upward(instance)) and not instance.get(
@@ -124,7 +124,7 @@ class Figure:
         """For vertices that `bind` takes into one of Godot's bones, or for -1 into the skeleton."""
         if bone >= 0:
             bind = affine.product(affine.matrix(self._skeleton.get_bone_global_rest(bone)), bind)
-        ours, into_ours = self._link.carrier_of(bone)
+        ours, into_ours = self.link.carrier_of(bone)
         return ours, affine.product(into_ours, bind)
 
     def _slot(self, carried: tuple[int, Matrix]) -> int:
@@ -156,7 +156,7 @@ class Figure:
         if flags & Mesh.ARRAY_FLAG_USE_8_BONE_WEIGHTS:
             eight = weights * 2
             eight[0::2], eight[1::2] = array("f", binds), weights
-        _, into_frame = self._link.carrier_of(-1)
+        _, into_frame = self.link.carrier_of(-1)
         space = affine.product(into_frame, self._in_skeleton(instance))
         return Skinning(slots, space, affine.inverse(into_frame), eight)
 

@@ -25,8 +25,6 @@ from motion_match.runtime import arguments
 from motion_match.runtime.crowd import MAX_COUNT, BareCrowd, Member
 from motion_match.runtime.settings import SETTINGS
 
-_METRES = "0,100,0.1,or_greater"
-
 
 @exposed
 @settings.with_settings
@@ -54,12 +52,7 @@ class MotionCrowd3D(Node3D):
     """How many threads share the work, the main one included. It never changes the result."""
     search_budget = export(int, 0, range="0,1000,1,or_greater", group="Performance")
     """The most searches in a frame, apart from those that cannot wait; 0 picks one."""
-    reduced_distance = export(float, range=_METRES, unit="m", field="reduced_distance", group="Performance")
-    """Further from the camera, a character searches half as often and has no leg IK; 0 for never."""
-    far_distance = export(float, range=_METRES, unit="m", field="far_distance", group="Performance")
-    """Further from the camera, it is also posed in only one frame of three; 0 for never."""
-    reduce_when_unseen = export(bool, field="reduce_when_unseen", group="Performance")
-    """Characters outside the camera's view move on, but are not posed."""
+    reduced_distance, far_distance, reduce_when_unseen = settings.detail_properties("Performance")
 
     def __init__(self) -> None:
         self._figure: Figure | None = None

@@ -7,7 +7,6 @@ from typing import Any
 from addons.motion_match.bridge import Node, Object
 from addons.motion_match.bridge.classes import Image, ImageTexture, MultiMesh, MultiMeshInstance3D
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import rest_pose
 from addons.motion_match.nodes.crowd.figure import Figure
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.crowd import BareCrowd
@@ -55,8 +54,7 @@ class Stand:
             setattr(c, name, memory)
         c.slot_count, c.mesh_count, c.has_positions = len(figure.slots), len(self._instances), False
         c.image, c.texture = self._image.get_instance_id(), self._texture.get_instance_id()
-        # Twice the furthest joint leaves room for a large head, a raised weapon or a jump.
-        c.radius = 2 * max(math.hypot(*at) for at in rest_pose.of_database(crowd.database.skeleton).positions)
+        c.radius = figure.link.c.radius
         c.crowd = crowd._handle.pointer
         lib.crowd_start(c)
 

@@ -2,13 +2,13 @@
 #ifndef MM_CROWD_H
 #define MM_CROWD_H
 
+#include "mm/crowd/detail.h"
 #include "mm/crowd/schedule.h"
 
 /* The crowd's own notes on a character. */
 typedef struct mm_member {
-    mm_place place; /* where its body is */
-    int32_t detail; /* no pose is written while it is hidden */
-    float unanimated_seconds;
+    mm_place place;   /* where its body is */
+    mm_detail detail; /* no pose is written while it is hidden */
 } mm_member;
 
 /* Given each character's bones as shown, in its own frame, or NULL if they are as last given. It is called

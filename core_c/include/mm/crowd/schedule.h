@@ -7,21 +7,6 @@
 #include "mm/base/pool.h"
 #include "mm/character/character.h"
 
-/* Levels of detail. At each, a body still moves in every frame. */
-enum {
-    MM_DETAIL_FULL,
-    MM_DETAIL_REDUCED, /* half as many searches, and no leg IK */
-    MM_DETAIL_FAR,     /* the same, and it is animated in one frame of three */
-    MM_DETAIL_HIDDEN   /* the same, in one frame of eight */
-};
-
-/* Either limit may be zero, for never. */
-int32_t mm_detail_at(float distance, float reduced_distance, float far_distance);
-
-/* Whether a character is animated in this frame, having been at `earlier` in the last. `turn` counts frames,
- * from a different start for each character. */
-bool mm_detail_animates(int32_t detail, int32_t earlier, uint32_t turn);
-
 /* One character's part in a frame. Zeroes leave it out. */
 typedef struct mm_slot {
     mm_character *character;
