@@ -195,7 +195,7 @@ class MotionMatcherNode(Acting):
     def _leave_for_good(self) -> None:
         self._release()
         self._own_seed.release()
-        lib.matcher_drop_signals(self.native)
+        lib.mm_event_queue_free(ffi.addressof(self.native, "events"))
 
     def _release(self) -> None:
         if self._binding:
@@ -348,11 +348,6 @@ class MotionMatcherNode(Acting):
     def _adopt_restored_input(self, controls: Animator) -> None:
         self._route.adopt_restored(controls)
         self._user_channels = {name: list(v) for name, v in controls._selection.user_channels.items()}
-
-    @notified(lib.MATCHER_RESERVE_EVENTS)
-    def _reserve_events(self) -> None:
-        if self._binding:
-            self._binding.reserve_events()
 
     @notified(lib.MATCHER_FILTER_UNMET)
     def _warn_of_unmet_filter(self) -> None:

@@ -1,6 +1,6 @@
 """A character in C. The arguments have been checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from motion_match._native._core import ffi, lib
@@ -35,7 +35,7 @@ class CharacterHandle:
         self._owned: dict[str, object] = {"database": database}
         self.pointer = lasting_pointer("mm_character", memory)
         self.settings, self.input, self.state = self.pointer.settings, self.pointer.input, self.pointer.state
-        self._reserved_seconds = -1.0
+        self._queue: Any = None
         self._bone_count = database.pointer.rig.bone_count
 
     @classmethod
@@ -51,7 +51,6 @@ class CharacterHandle:
     def set_database(self, database: DatabaseView) -> None:
         self._request(lib.MM_CALL_SET_DATABASE, database=database.pointer)
         self._owned["database"] = database
-        self._reserved_seconds = -1.0
 
     def set_filter(
         self, masks: tuple[int, int, int], rows: Sequence[tuple[int, int]], weights: Sequence[float] | None
@@ -121,25 +120,26 @@ class CharacterHandle:
         moves, tracks = self.pointer.database.repertoire.moves, self.state.actions.tracks
         return [(index, moves[track.move].action) for index, track in enumerate(tracks) if track.playing]
 
-    def reserve_events(self, dt: float) -> None:
-        """Makes room in the log, which has been read, for a step of `dt`.
-
-        Until this is called none are logged.
-        """
-        if dt > self._reserved_seconds:
-            self._reserved_seconds = max(dt, 1.0)
-            bound = lib.mm_events_bound(self.pointer.database, self._reserved_seconds)
-            self._owned["log"] = events = ffi.new("mm_event[]", bound)
-            self.pointer.log = [events, bound, 0]
+    def collect_events(self, source: int, dt: float) -> None:
+        """See mm_event_queue_collect. Until this is called, none are logged."""
+        if self._queue is None:
+            self._queue = ffi.gc(ffi.new("mm_event_queue *"), lib.mm_event_queue_free)
+        lib.mm_event_queue_collect(self._queue, self.pointer, source, dt)
 
     def stop_events(self) -> None:
-        self.pointer.log, self._reserved_seconds = [ffi.NULL, 0, 0], -1.0
+        self.pointer.log = [ffi.NULL, 0, 0]
 
-    def take_events(self) -> list[tuple[int, int, int, float]]:
-        """Kind, name, clip and time."""
-        log = self.pointer.log
-        events, log.count = log.events[0 : log.count], 0
-        return [(event.kind, event.name, event.at.clip, event.at.time) for event in events]
+    def deliver_events(self, listener: Callable[[int, Any], None]) -> bool:
+        """Calls it with the source and the `mm_event` of each collected. False if it had none to hand out."""
+        if self._queue is None or not lib.mm_event_queue_begin(self._queue):
+            return False
+        queued = ffi.new("mm_queued_event *")
+        try:
+            while lib.mm_event_queue_next(self._queue, queued):
+                listener(queued.source, queued.event)
+        finally:
+            self._queue.delivering = False
+        return True
 
     def memory(self) -> bytes:
         """The struct and its bones, less what points elsewhere."""
@@ -163,8 +163,7 @@ class CharacterHandle:
         if not lib.mm_character_check(loaded):
             return False
         ffi.memmove(self._memory, copy, len(memory))
-        if database is not self._owned["database"]:
-            self._owned["database"], self._reserved_seconds = database, -1.0
+        self._owned["database"] = database
         return True
 
     def load_body(self, memory: bytes, database: DatabaseView) -> bool:

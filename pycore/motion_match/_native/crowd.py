@@ -85,7 +85,7 @@ class CrowdHandle:
         self._memory[: count * self.stride] = other._memory[: count * self.stride]
         ffi.memmove(self.pointer.members, other.pointer.members, count * ffi.sizeof("mm_member"))
         for index in range(count):
-            lib.mm_crowd_character(self.pointer, index).log.capacity = 0
+            lib.mm_crowd_character(self.pointer, index).log = [ffi.NULL, 0, 0]
 
     def sync(self, index: int) -> None:
         lib.mm_crowd_sync(self.pointer, index)

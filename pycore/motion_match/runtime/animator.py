@@ -118,7 +118,7 @@ class Animator(Tunable):
 
         Returns a function that stops it.
         """
-        return self._events.listen(arguments.function("the listener", listener))
+        return self._events.listen(arguments.function("the listener", listener), self.database)
 
     @property
     def action(self) -> str | None:
@@ -218,7 +218,6 @@ class Animator(Tunable):
             self._context = context
             self._handle.set_database(self.database._view)
             self._select(self._selection)
-            self._events.reserve(0)
             self._changed()
 
     def follow_path(self, points: Iterable[Sequence[float]] | None, speed: float = 1.4) -> None:
@@ -272,7 +271,6 @@ class Animator(Tunable):
         self._handle.set_user(user)
         self._handle.set_route(*route)
         self._handle.state.route_point = point
-        self._events.reserve(0)
         self._changed()
 
 

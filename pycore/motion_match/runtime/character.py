@@ -114,7 +114,7 @@ class Character(Animator):
         if dt == 0:
             return
         handle.input.goal, handle.input.airborne = goal, bool(airborne)
-        self._events.reserve(dt)
+        self._events.collect(self.database, dt)
         if position is None and yaw is None and not (self._ground or self._collide):
             handle.input.vertical_speed = 0
             handle.update(dt)

@@ -126,7 +126,7 @@ class Crowd(BareCrowd):
         ]
         listening = [member for member in self._members.values() if member._events.listeners]
         for member in listening:
-            member._events.reserve(dt)
+            member._events.collect(member.database, dt)
         with self._updating:
             self._handle.update(dt, *arrays)
         for member in listening:

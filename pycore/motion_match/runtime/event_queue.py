@@ -1,8 +1,8 @@
-"""Hands a character's events to its listeners, in order, even when a listener causes more."""
+"""Names the events in the core's queue, and hands them to a character's listeners."""
 
 import functools
-from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 from motion_match._native.character import CharacterHandle
 from motion_match.runtime.database import Database
@@ -15,13 +15,12 @@ class EventQueue:
     def __init__(self, handle: CharacterHandle) -> None:
         self._handle = handle
         self.listeners: list[Callable[[Event], object]] = []
-        self._undelivered: deque[Event] = deque()
-        self._delivering = False
+        self._sources: dict[int, Database] = {}
 
-    def listen(self, listener: Callable[[Event], object]) -> Callable[[], None]:
+    def listen(self, listener: Callable[[Event], object], database: Database) -> Callable[[], None]:
         own = functools.partial(listener)
         self.listeners = [*self.listeners, own]
-        self.reserve(0)
+        self.collect(database)
 
         def stop() -> None:
             self.listeners = [other for other in self.listeners if other is not own]
@@ -30,26 +29,20 @@ class EventQueue:
 
         return stop
 
-    def reserve(self, dt: float) -> None:
+    def collect(self, database: Database, dt: float = 0) -> None:
+        """Queues what `database`, which is playing, has logged, and makes room for a step of `dt`."""
         if self.listeners:
-            self._handle.reserve_events(dt)
-
-    def collect(self, database: Database) -> None:
-        """Takes the events out of C, while the database that numbers them still plays."""
-        if self.listeners:
-            for kind, name, clip, time in self._handle.take_events():
-                names = database.actions if KINDS[kind].startswith("action") else database.events
-                self._undelivered.append(Event(names[name], KINDS[kind], database.clips[clip].name, time))
+            self._sources[id(database)] = database
+            self._handle.collect_events(id(database), dt)
 
     def deliver(self, database: Database) -> None:
         self.collect(database)
-        if self._delivering or not self._undelivered:
-            return
-        self._delivering = True
-        try:
-            while self._undelivered:
-                event = self._undelivered.popleft()
-                for listener in self.listeners:
-                    listener(event)
-        finally:
-            self._delivering = False
+        if self._handle.deliver_events(self._tell):
+            self._sources.clear()
+
+    def _tell(self, source: int, c: Any) -> None:
+        database, kind = self._sources[source], KINDS[c.kind]
+        names = database.actions if kind.startswith("action") else database.events
+        event = Event(names[c.name], kind, database.clips[c.at.clip].name, c.at.time)
+        for listener in self.listeners:
+            listener(event)

@@ -3,12 +3,13 @@
 #define MATCHER_NODE_H
 
 #include "detail_options.h"
+#include "mm/character/event_queue.h"
 #include "mm/crowd/detail.h"
 #include "skeleton_link.h"
 #include "ticker.h"
 
 /* What C wakes Python for. */
-enum { MATCHER_BIND = -2, MATCHER_READ_ROUTE = -3, MATCHER_RESERVE_EVENTS = -4, MATCHER_FILTER_UNMET = -5 };
+enum { MATCHER_BIND = -2, MATCHER_READ_ROUTE = -3, MATCHER_FILTER_UNMET = -5 };
 
 typedef struct matcher_clip {
     gd_name name;
@@ -17,6 +18,14 @@ typedef struct matcher_clip {
     bool fires_keys;         /* it has a method or an audio track */
     gd_name layer_animation; /* what a layer's player calls it, or empty */
 } matcher_clip;
+
+/* One database's names, by the core's numbers. They last until shutdown, since queued events outlive a
+ * binding. */
+typedef struct matcher_names {
+    const gd_name *signals; /* for each kind of the core's events, then clip_changed */
+    const gd_name *events, *actions;
+    const matcher_clip *clips;
+} matcher_names;
 
 /* A hidden player for what a layer's clips have besides bones: method keys, sounds and properties. */
 typedef struct matcher_layer {
@@ -56,20 +65,6 @@ typedef struct matcher_ray {
     float seconds_left; /* before the same place is worth another look */
 } matcher_ray;
 
-typedef struct matcher_signal {
-    int32_t kind;
-    gd_name name;
-} matcher_signal;
-
-typedef struct matcher_signals {
-    const gd_name *names; /* of the signal for each kind of the core's events, then of clip_changed */
-    matcher_signal *queue;
-    int32_t count, capacity;
-    bool delivering;
-    gd_name last_clip;
-    uint32_t last_switches;
-} matcher_signals;
-
 typedef struct matcher_node {
     ticked tick;
     mm_vec3 desired_velocity, desired_facing, look_direction;
@@ -89,11 +84,9 @@ typedef struct matcher_node {
 
     mm_character *character; /* NULL while it is not bound */
     const skeleton_link *link;
-    const matcher_clip *clips;
+    const matcher_names *names;
     matcher_layer *layers;
     int32_t layer_count;
-    const gd_name *event_names, *action_names;
-    float longest_step;                               /* that the core's log has room for */
     uint64_t skeleton, player, body_node, ray, agent; /* ids; all but the first may be 0 */
     mm_transform *written;                            /* the last pose that we gave the skeleton */
     mm_transform *played;                             /* the player's, read for a search */
@@ -106,7 +99,9 @@ typedef struct matcher_node {
     matcher_body body;
     matcher_path path;
     uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */
-    matcher_signals signals;
+    mm_event_queue events;
+    gd_name last_clip; /* that clip_changed told of */
+    uint32_t last_switches;
     uint32_t played_switches;
     gd_name last_played;           /* by the player */
     bool has_skeleton, has_player; /* the pose and the clip there are ours */
@@ -127,14 +122,11 @@ void *matcher_ready(gd_instance *self);
 /* Moves the route's points if their Path3D has moved. */
 void matcher_place_path(matcher_node *node);
 
-/* Empties the core's log into the node's queue, while the database that numbers the events still plays. */
-void matcher_collect(matcher_node *node);
+/* See mm_event_queue_collect. */
+void matcher_collect(matcher_node *node, float dt);
 
 /* Collects, and emits the signals. Afterwards the node may be unbound or freed. */
 void matcher_deliver(gd_instance *self);
-
-/* Frees the queue. */
-void matcher_drop_signals(matcher_node *node);
 
 /* Records the skeleton's pose as the one to blend from. */
 void matcher_hold_pose(matcher_node *node);

@@ -55,10 +55,10 @@ void matcher_get_clip(gd_instance *self, const void *const *arguments, void *res
     (void)arguments;
     const matcher_node *node = self->state;
     const mm_matcher *matcher = matcher_of(self);
-    gd_name clip = node->character ? node->clips[matcher->at.clip].name : (gd_name){0};
+    gd_name clip = node->character ? node->names->clips[matcher->at.clip].name : (gd_name){0};
     /* A new context has chosen nothing until the next frame. */
-    if (matcher->must_search && matcher->switches == node->signals.last_switches)
-        clip = node->signals.last_clip;
+    if (matcher->must_search && matcher->switches == node->last_switches)
+        clip = node->last_clip;
     gd_name_to_string(result, &clip);
 }
 

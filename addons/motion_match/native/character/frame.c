@@ -158,7 +158,7 @@ void matcher_hand_over(matcher_node *node) {
 static mm_slot begin_select(matcher_node *node, void *skeleton, mm_place shown, float dt) {
     mm_character *character = node->character;
     body_pass_input(node);
-    matcher_collect(node);
+    matcher_collect(node, dt);
     bool reads = player_has_the_pose(node) && mm_character_will_search(character, dt);
     const mm_transform *played = reads ? read_played(node, skeleton, NULL, node->played) : NULL;
     /* One that is being recorded selects at once, since its replay will have no others to wait for. */
@@ -224,10 +224,6 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
         return (mm_slot){0};
     dt = node->selected_seconds = node->detail.unanimated_seconds;
     node->detail.unanimated_seconds = 0;
-    if (dt > node->longest_step) {
-        node->longest_step = dt;
-        gd_wake(self, MATCHER_RESERVE_EVENTS);
-    }
     /* While its time stands still, the pose that it is to blend from stays. */
     node->selected = dt > 0 || !node->character->state.foreign_pose;
     if (dt > 0)

@@ -114,7 +114,7 @@ static void follow(void *player, cue to) {
 
 void player_follow(matcher_node *node, void *player, float seconds) {
     const mm_matcher *matcher = &node->character->state.matcher;
-    const matcher_clip *names = &node->clips[matcher->at.clip];
+    const matcher_clip *names = &node->names->clips[matcher->at.clip];
     bool switched = node->played_switches != matcher->switches;
     cue to = {.animation = names->animation,
               .clip = node->character->database->clips[matcher->at.clip],
@@ -134,12 +134,12 @@ void player_follow_layer(matcher_node *node, int32_t index) {
     matcher_layer *layer = &node->layers[index];
     const mm_track *track = &node->character->state.actions.tracks[layer->track];
     bool played = layer->playing, continues = played && layer->moves_begun == track->moves_begun;
-    layer->playing = track->playing && node->clips[track->at.clip].layer_animation.interned;
+    layer->playing = track->playing && node->names->clips[track->at.clip].layer_animation.interned;
     layer->moves_begun = track->moves_begun;
     void *player = played || layer->playing ? gd_object(layer->player) : NULL;
     if (player && layer->playing) {
         mm_clip clip = node->character->database->clips[track->at.clip];
-        follow(player, (cue){.animation = node->clips[track->at.clip].layer_animation,
+        follow(player, (cue){.animation = node->names->clips[track->at.clip].layer_animation,
                              .clip = clip,
                              .time = track->at.time,
                              .seconds = node->selected_seconds,

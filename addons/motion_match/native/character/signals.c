@@ -1,74 +1,45 @@
-/* Turns the core's log into signals. A handler may ask for an action, change the database or free the node,
- * so events wait by name in a queue of the node's own, and go out one at a time. */
-#include <stdlib.h>
-
+/* Turns the core's events into signals. A handler may ask for an action, change the database or free the
+ * node. */
 #include "character/node.h"
 
-enum { SIGNAL_CLIP_CHANGED = MM_EVENT_ACTION_CUT + 1 };
+enum { CLIP_CHANGED = MM_EVENT_ACTION_CUT + 1 };
 
-static void enqueue(matcher_signals *signals, int32_t kind, gd_name name) {
-    if (signals->count == signals->capacity) {
-        int32_t capacity = 2 * signals->capacity + 8;
-        matcher_signal *larger = realloc(signals->queue, (size_t)capacity * sizeof *larger);
-        if (!larger)
-            return;
-        signals->queue = larger;
-        signals->capacity = capacity;
-    }
-    signals->queue[signals->count++] = (matcher_signal){kind, name};
-}
-
-void matcher_collect(matcher_node *node) {
-    if (!node->character)
-        return;
-    mm_event_log *log = &node->character->log;
-    for (const mm_event *event = log->events; event < log->events + log->count; event++) {
-        const gd_name *names = event->kind < MM_EVENT_ACTION_STARTED ? node->event_names : node->action_names;
-        enqueue(&node->signals, event->kind, names[event->name]);
-    }
-    log->count = 0;
+void matcher_collect(matcher_node *node, float dt) {
+    if (node->character)
+        mm_event_queue_collect(&node->events, node->character, (uintptr_t)node->names, dt);
 }
 
 void signals_note_clip(matcher_node *node) {
-    gd_name clip = node->clips[node->character->state.matcher.at.clip].name;
-    if (node->signals.last_clip.interned != clip.interned)
-        enqueue(&node->signals, SIGNAL_CLIP_CHANGED, clip);
-    node->signals.last_clip = clip;
-    node->signals.last_switches = node->character->state.matcher.switches;
+    const mm_matcher *matcher = &node->character->state.matcher;
+    gd_name clip = node->names->clips[matcher->at.clip].name;
+    if (node->last_clip.interned != clip.interned)
+        mm_event_queue_add(&node->events, (mm_event){CLIP_CHANGED, 0, matcher->at}, (uintptr_t)node->names);
+    node->last_clip = clip;
+    node->last_switches = matcher->switches;
 }
 
-static void emit(gd_instance *self, matcher_signal signal) {
-    const matcher_node *node = self->state;
+static void emit(void *object, mm_event event, const matcher_names *names) {
+    bool is_clip = event.kind == CLIP_CHANGED, was_cut = event.kind == MM_EVENT_ACTION_CUT;
+    const gd_name *table = event.kind < MM_EVENT_ACTION_STARTED ? names->events : names->actions;
     gd_variant name, arguments[2];
-    gd_wrap(&name, GDEXTENSION_VARIANT_TYPE_STRING_NAME, &signal.name);
-    bool is_clip = signal.kind == SIGNAL_CLIP_CHANGED;
+    gd_wrap(&name, GDEXTENSION_VARIANT_TYPE_STRING_NAME,
+            is_clip ? &names->clips[event.at.clip].name : &table[event.name]);
     gd_convert(&arguments[0],
                is_clip ? GDEXTENSION_VARIANT_TYPE_STRING : GDEXTENSION_VARIANT_TYPE_STRING_NAME, &name);
-    uint8_t was_cut = signal.kind == MM_EVENT_ACTION_CUT;
     gd_wrap(&arguments[1], GDEXTENSION_VARIANT_TYPE_BOOL, &was_cut);
-    gd_emit(self->object, &node->signals.names[signal.kind], arguments,
-            was_cut || signal.kind == MM_EVENT_ACTION_ENDED ? 2 : 1);
+    gd_emit(object, &names->signals[event.kind], arguments,
+            was_cut || event.kind == MM_EVENT_ACTION_ENDED ? 2 : 1);
     gd_destroy_all(arguments, 2);
     gd_destroy_all(&name, 1);
 }
 
 void matcher_deliver(gd_instance *self) {
     matcher_node *node = self->state;
-    matcher_collect(node);
-    if (node->signals.delivering || node->signals.count == 0)
+    matcher_collect(node, 0);
+    if (!mm_event_queue_begin(&node->events))
         return;
     uint64_t id = gd.object_get_instance_id(self->object);
-    node->signals.delivering = true;
-    for (int32_t i = 0; i < node->signals.count; i++) {
-        emit(self, node->signals.queue[i]);
-        if (!gd_object(id))
-            return;
-    }
-    node->signals.count = 0;
-    node->signals.delivering = false;
-}
-
-void matcher_drop_signals(matcher_node *node) {
-    free(node->signals.queue);
-    node->signals = (matcher_signals){0};
+    mm_queued_event next;
+    while (gd_object(id) && mm_event_queue_next(&node->events, &next))
+        emit(self->object, next.event, (const matcher_names *)next.source);
 }

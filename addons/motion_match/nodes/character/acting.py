@@ -85,7 +85,7 @@ class Acting(Node):
         if not ((controls := self._controls()) and self._binding):
             return False
         self.native.punctual = True
-        lib.matcher_collect(self.native)
+        lib.matcher_collect(self.native, 0)
         controls.restore(state)
         self._binding.adopt_restored_state()
         return True

@@ -2,43 +2,22 @@
 
 import contextlib
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from addons.motion_match.bridge import Node, Object
 from addons.motion_match.bridge.classes import AnimationPlayer, CharacterBody3D, RayCast3D
-from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import scene, settings
 from addons.motion_match.nodes.character.layer_players import LayerPlayers
 from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.modifier import MotionMatchModifier
+from addons.motion_match.nodes.character.names import ClipNames, c_names
 from addons.motion_match.nodes.character.originals import path_in_tracks
 from addons.motion_match.nodes.character.playback import BorrowedPlayer
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match.runtime.animator import Animator
-
-# For each kind of the core's events, then for a change of clip.
-_SIGNALS = (
-    "event",
-    "span_began",
-    "span_ended",
-    "action_started",
-    "action_ended",
-    "action_ended",
-    "clip_changed",
-)
-
-
-def _names(texts: Iterable[str]) -> Any:
-    return ffi.new("gd_name[]", [name_pointer(text)[0] for text in texts])
-
-
-@functools.cache
-def _signal_names() -> Any:
-    """They outlast a binding, since the signals that it queued go out after it is gone."""
-    return _names(_SIGNALS)
 
 
 @dataclass(frozen=True)
@@ -79,7 +58,6 @@ class Binding:
         c.body_node = (
             self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
         )
-        c.signals.names = _signal_names()
         c.has_skeleton = c.has_player = c.resuming = False
         c.character = controls._handle.pointer
         self._show_context()
@@ -153,31 +131,25 @@ class Binding:
         self._show_context()
         self._c.needs_placing, self._c.has_player = True, False
 
-    def reserve_events(self) -> None:
-        lib.matcher_collect(self._c)
-        self.controls._handle.reserve_events(self._c.longest_step)
-
     def _interrupt(self) -> None:
         self.controls._handle.interrupt()
-        lib.matcher_collect(self._c)
+        lib.matcher_collect(self._c, 0)
         for layers in self._layers.values():
             layers.pause()
 
     def _show_context(self) -> None:
         """Tells C the names in the database that is now playing."""
-        self._event_names = self._c.event_names = _names(self.controls.database.events)
-        self._action_names = self._c.action_names = _names(self.controls.database.actions)
-        self._c.longest_step = max(self._c.longest_step, 1)
-        self.reserve_events()
-        context, names = self.controls.context, [clip.name for clip in self.controls.database.clips]
-        played = self._borrowed.names[context] if self._borrowed else names
-        rows: list[Any] = [
-            [name_pointer(a)[0], name_pointer(b)[0]] for a, b in zip(names, played, strict=True)
-        ]
+        context, database = self.controls.context, self.controls.database
+        clips = [ClipNames(clip.name) for clip in database.clips]
         if self._borrowed:
-            for row, choice in zip(rows, self._borrowed.choices(context), strict=True):
-                row += choice.loops, choice.fires_keys
-        self._clips = self._c.clips = ffi.new("matcher_clip[]", rows)
+            layered = self._layers[context].clips
+            rows = zip(clips, self._borrowed.names[context], self._borrowed.choices(context), strict=True)
+            clips = [
+                ClipNames(clip.name, name, choice.loops, choice.fires_keys, str(index) * (index in layered))
+                for index, (clip, name, choice) in enumerate(rows)
+            ]
+        self._c.names = c_names(tuple(database.events), tuple(database.actions), tuple(clips))
+        lib.matcher_collect(self._c, 0)
         self._c.layer_count = 0
         if layers := self._layers.get(context):
             layers.serve(self._c)
@@ -217,6 +189,7 @@ class Binding:
     def release(self) -> None:
         """Leaves the scene as it was found. Any of its nodes may have been freed already."""
         self._hand_over()
+        self.controls._handle.stop_events()
         self._c.character = ffi.NULL
         if self._borrowed:
             self._borrowed.remove_libraries()

@@ -5,7 +5,6 @@ from typing import Any
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import AnimationPlayer
-from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi
 from addons.motion_match.nodes.character.clips import ClipSet
 
@@ -14,7 +13,7 @@ class LayerPlayers:
     """A hidden player for each layer of a database that has such a clip. `adopt` puts it in the tree."""
 
     def __init__(self, clips: ClipSet, own_player: Object, adopt: Callable[[Object], Object]) -> None:
-        self._clips = clips
+        self.clips = set().union(*clips.layered.values())
         self._players = {track: adopt(AnimationPlayer()) for track in clips.layered}
         for player in self._players.values():
             player.set_root_node(player.get_path_to(own_player.get_node(own_player.get_root_node())))
@@ -25,8 +24,6 @@ class LayerPlayers:
     def serve(self, c: Any) -> None:
         """Tells a matcher's C state, which has the same database's clips."""
         c.layers, c.layer_count = self._layers, len(self._layers)
-        for clip in set().union(*self._clips.layered.values()):
-            c.clips[clip].layer_animation = name_pointer(str(clip))[0]
 
     def pause(self) -> None:
         for player in filter(None, self._players.values()):
