@@ -35,7 +35,7 @@ func _process(_delta: float) -> void:
 
 
 ## Returns the copy, to be posed. `origin` and `forward` are in the skeleton's space.
-func stand_in(
+func copy_of(
 	skeleton: Skeleton3D, origin: Vector3, forward: Vector3, place: Vector3, yaw: float
 ) -> Skeleton3D:
 	if not _copy:

@@ -17,8 +17,9 @@ from addons.motion_match.bridge import (
     read_file,
 )
 from addons.motion_match.bridge.classes import Skeleton3D
-from addons.motion_match.nodes.character import clips, originals, rest_pose
-from addons.motion_match.nodes.character.link import Link
+from addons.motion_match.nodes.playback import clips, originals
+from addons.motion_match.nodes.skeleton import rest_pose
+from addons.motion_match.nodes.skeleton.link import Link
 from motion_match.base import geometry
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.container import MAX_BYTES

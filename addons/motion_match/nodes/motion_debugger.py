@@ -17,7 +17,7 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import Engine, ProjectSettings
 from addons.motion_match.nodes.character.binding import Binding
-from addons.motion_match.nodes.debugging.stage import Stage, add_script
+from addons.motion_match.nodes.debugging.gizmos import Gizmos, add_script
 from addons.motion_match.nodes.motion_matcher import MotionMatcherNode
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.debugging.file_format import MAX_MEGABYTES
@@ -55,7 +55,7 @@ class MotionDebugger(Node):
         self._session: Session | None = None
         self._binding: Binding | None = None
         self._found: Object | None = None
-        self._stage: Stage | None = None
+        self._gizmos: Gizmos | None = None
         self._overlay: Object | None = None
         self._since_report = math.inf
         self._paused_before: bool | None = None
@@ -87,8 +87,8 @@ class MotionDebugger(Node):
         """Ends scrubbing. The game goes on from where it was paused."""
         if self._session:
             self._session.replay = None
-        if self._stage:
-            self._stage.hide_ghost()
+        if self._gizmos:
+            self._gizmos.hide_ghost()
         if self._paused_before is not None and self.is_inside_tree():
             self.get_tree().set_pause(self._paused_before)
         self._paused_before, self._since_report = None, math.inf
@@ -154,11 +154,11 @@ class MotionDebugger(Node):
         self.resume()
         if self._session:
             self._session.recorder.stop()
-        if self._stage:
-            self._stage.free()
+        if self._gizmos:
+            self._gizmos.free()
         if self._overlay:
             self._overlay.queue_free()
-        self._binding = self._stage = self._overlay = None
+        self._binding = self._gizmos = self._overlay = None
 
     def _target(self) -> Object | None:
         if chosen := self.matcher:
@@ -172,25 +172,25 @@ class MotionDebugger(Node):
         from motion_match.runtime.debugging.session import Session  # only now, so that games start sooner
 
         self._let_go()
-        if binding and binding.cast.skeleton and binding.cast.skeleton.is_inside_tree():
-            if self._session and self._session.character._databases[""] is binding.controls._databases[""]:
-                self._session.follow(binding.controls)
+        if binding and binding.setup.skeleton and binding.setup.skeleton.is_inside_tree():
+            if self._session and self._session.character._databases[""] is binding.animator._databases[""]:
+                self._session.follow(binding.animator)
             else:
-                self._session = Session(binding.controls, min(max(self.megabytes, 1), MAX_MEGABYTES))
-            self._binding, self._stage = binding, Stage(binding.cast)
+                self._session = Session(binding.animator, min(max(self.megabytes, 1), MAX_MEGABYTES))
+            self._binding, self._gizmos = binding, Gizmos(binding.setup)
 
     @notified(Notification.INTERNAL_PROCESS)
     def _tick(self) -> None:
         target = self._target()
         if (binding := target._binding if target else None) is not self._binding:
             self._follow(binding)
-        if not (self._binding and self._session and self._stage):
+        if not (self._binding and self._session and self._gizmos):
             return
         self._since_report += self.get_process_delta_time()
         if self._since_report >= _PATIENCE[self._session.poll()]:
             self._report(self._session)
         scene = self._session.scene() if self.show_lines else None
-        self._stage.draw(scene, self._scale(), self._binding.controls.database._view.pointer.rig.leg_length)
+        self._gizmos.draw(scene, self._scale(), self._binding.animator.database._view.pointer.rig.leg_length)
 
     def _scale(self) -> float:
         target = self._target()
@@ -201,8 +201,8 @@ class MotionDebugger(Node):
         if self._paused_before is None:
             self._paused_before = tree.is_paused()
             tree.set_pause(True)
-        if self._stage and session.replay:
-            self._stage.show_ghost(session.replay, self._scale())
+        if self._gizmos and session.replay:
+            self._gizmos.show_ghost(session.replay, self._scale())
         self._since_report = math.inf
 
     def _report(self, session: "Session") -> None:

@@ -25,11 +25,11 @@ from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import scene, settings
 from addons.motion_match.nodes.character.acting import Acting
-from addons.motion_match.nodes.character.binding import Binding, Cast
-from addons.motion_match.nodes.character.casting import find_cast
+from addons.motion_match.nodes.character.binding import Binding
 from addons.motion_match.nodes.character.route import Route
 from addons.motion_match.nodes.character.seeds import OwnSeed
 from addons.motion_match.nodes.character.services import serve_characters
+from addons.motion_match.nodes.character.setup import Setup, find_setup
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
 from motion_match.base.errors import MotionMatchError
@@ -161,19 +161,19 @@ class MotionMatcherNode(Acting):
     def set_user_channel(self, name: str, values: list[float]) -> None:
         """What a search wants of one of the schema's user channels."""
         if self._binding:
-            self._binding.controls.set_user_channel(name, values)
+            self._binding.animator.set_user_channel(name, values)
         self._user_channels[name] = values
 
     def get_problems(self) -> list[str]:
         """What is wrong with the set-up: the editor's configuration warnings."""
         try:
             stale = [database._staleness for database in self._watched if database._staleness]
-            return self._rivalries(self._find_cast()) + stale
+            return self._rivalries(self._find_setup()) + stale
         except MotionMatchError as error:
             return [str(error)]
 
-    def _rivalries(self, cast: Cast) -> list[str]:
-        trees = scene.rival_trees(self, cast.skeleton) if self.active else []
+    def _rivalries(self, setup: Setup) -> list[str]:
+        trees = scene.rival_trees(self, setup.skeleton) if self.active else []
         return [
             f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here."
             for tree in trees
@@ -228,8 +228,8 @@ class MotionMatcherNode(Acting):
     def _databases(self) -> dict[str, Any]:
         return {str(name): each for name, each in self.context_databases.items()} | {"": self.database}
 
-    def _find_cast(self) -> Cast:
-        return find_cast(self, self._databases(), self.skeleton, self.animation_player)
+    def _find_setup(self) -> Setup:
+        return find_setup(self, self._databases(), self.skeleton, self.animation_player)
 
     @notified(lib.MATCHER_BIND)
     def _bind(self) -> None:
@@ -237,48 +237,48 @@ class MotionMatcherNode(Acting):
         c.needs_binding = False
         self._release()
         with self._reporting():
-            self._start(self._find_cast(), earlier)
+            self._start(self._find_setup(), earlier)
         if not self._binding:
             c.retry_seconds = 0.5
 
-    def _start(self, cast: Cast, earlier: Binding | None) -> None:
+    def _start(self, setup: Setup, earlier: Binding | None) -> None:
         c = self.native
-        controls = Animator(cast.databases[""].data, **{name: self._setting(name) for name in SETTINGS})
-        for context, database in cast.databases.items():
+        animator = Animator(setup.databases[""].data, **{name: self._setting(name) for name in SETTINGS})
+        for context, database in setup.databases.items():
             if context:
-                controls.add_database(context, database.data)
+                animator.add_database(context, database.data)
         self._binding = Binding(
-            self, cast, controls, direct=self.playback == Playback.DIRECT, crossfades=self._crossfades()
+            self, setup, animator, direct=self.playback == Playback.DIRECT, crossfades=self._crossfades()
         )
-        self._serve_reader(cast)
+        self._serve_reader(setup)
         self._apply_context()
         self._apply_selection()
         self._apply_ground_mask()
         for name, values in self._user_channels.items():
             with self._reporting():
-                controls.set_user_channel(name, values)
+                animator.set_user_channel(name, values)
 
         # On the same skeleton it blends over, and unless it has been moved it keeps its momentum.
-        resumes = earlier is not None and earlier.cast.skeleton == cast.skeleton and not c.needs_reset
+        resumes = earlier is not None and earlier.setup.skeleton == setup.skeleton and not c.needs_reset
         if not resumes:
-            c.model_yaw = controls.database.skeleton.model_yaw
-        lib.matcher_start(c, earlier.controls._handle.pointer if earlier and resumes else ffi.NULL)
-        self._route.bind(controls)
+            c.model_yaw = animator.database.skeleton.model_yaw
+        lib.matcher_start(c, earlier.animator._handle.pointer if earlier and resumes else ffi.NULL)
+        self._route.bind(animator)
         if earlier and resumes:
             self._binding.resume_route(earlier)
         self._apply_active()
-        for rivalry in self._rivalries(cast):
+        for rivalry in self._rivalries(setup):
             push_warning(f"{self.get_path()}: {rivalry}")
 
-    def _serve_reader(self, cast: Cast) -> None:
+    def _serve_reader(self, setup: Setup) -> None:
         if not (reader := self.pose_reader):
             reader = self.__dict__["pose_reader"] = PoseReader()
             reader._on_demand = True
             self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
-        skeleton, bones = cast.databases[""].data.skeleton, cast.link.bones
+        skeleton, bones = setup.databases[""].data.skeleton, setup.link.bones
         names = {bone.name: index for index, bone in enumerate(skeleton.bones)} | dict(skeleton.roles)
         reader._serve(
-            self, cast.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones}
+            self, setup.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones}
         )
 
     @contextlib.contextmanager
@@ -301,7 +301,7 @@ class MotionMatcherNode(Acting):
 
     def _apply_setting(self, name: str) -> None:
         if self._binding:
-            setattr(self._binding.controls, name, self._setting(name))
+            setattr(self._binding.animator, name, self._setting(name))
             if self._crossfades() != self._binding.crossfades:
                 self._rebind()
 
@@ -313,7 +313,7 @@ class MotionMatcherNode(Acting):
 
     @context.changed
     def _apply_context(self) -> None:
-        if self._binding and self.context != self._binding.controls.context and not self.native.needs_binding:
+        if self._binding and self.context != self._binding.animator.context and not self.native.needs_binding:
             with self._reporting():
                 self._binding.set_context(self.context)
 
@@ -345,9 +345,9 @@ class MotionMatcherNode(Acting):
     def _update_route(self) -> None:
         self._route.update()
 
-    def _adopt_restored_input(self, controls: Animator) -> None:
-        self._route.adopt_restored(controls)
-        self._user_channels = {name: list(v) for name, v in controls._selection.user_channels.items()}
+    def _adopt_restored_input(self, animator: Animator) -> None:
+        self._route.adopt_restored(animator)
+        self._user_channels = {name: list(v) for name, v in animator._selection.user_channels.items()}
 
     @notified(lib.MATCHER_FILTER_UNMET)
     def _warn_of_unmet_filter(self) -> None:

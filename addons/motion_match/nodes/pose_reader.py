@@ -19,8 +19,8 @@ from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import scene
-from addons.motion_match.nodes.character.bone_matching import match_by_name
 from addons.motion_match.nodes.character.services import serve_characters
+from addons.motion_match.nodes.skeleton.bone_matching import match_by_name
 from motion_match.base.errors import suggestion
 from motion_match.runtime.bone_names import guess_roles
 

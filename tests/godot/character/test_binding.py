@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 import motion_match as mm
-from addons.motion_match.nodes.character import rest_pose
-from addons.motion_match.nodes.character.bone_matching import match_bones
+from addons.motion_match.nodes.skeleton import rest_pose
+from addons.motion_match.nodes.skeleton.bone_matching import match_bones
 from motion_match.base import geometry
 from tests import mannequin as files
 from tests.godot.character.acting import Take

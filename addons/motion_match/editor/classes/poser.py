@@ -5,8 +5,8 @@ from typing import Any
 from addons.motion_match.bridge import Object, Quaternion, RefCounted, Vector3, exposed
 from addons.motion_match.bridge.classes import Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.motion_database import MotionDatabase
+from addons.motion_match.nodes.skeleton.link import Link
 from motion_match.base.errors import MotionMatchError
 
 _ROTATION_KEY, _POSITION_KEY = 6, 5  # A time and a transition, then the value.

@@ -72,8 +72,8 @@ typedef struct matcher_node {
     bool active, airborne;
     detail_options detail_options;
 
-    bool punctual; /* its searches never wait for the budget */
-    bool selected; /* in this frame, and the scene has not been given the result yet */
+    bool never_waits; /* its searches never wait for the budget */
+    bool selected;    /* in this frame, and the scene has not been given the result yet */
     mm_detail detail;
     float selected_seconds;
 

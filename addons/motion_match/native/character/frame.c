@@ -168,7 +168,7 @@ static mm_slot begin_select(matcher_node *node, void *skeleton, mm_place shown, 
         return (mm_slot){0};
     }
     mm_slot slot = mm_slot_begin(character, shown, dt, played);
-    if (node->punctual && slot.selecting.urgency == MM_SEARCH_DUE)
+    if (node->never_waits && slot.selecting.urgency == MM_SEARCH_DUE)
         slot.selecting.urgency = MM_SEARCH_FORCED;
     return slot;
 }

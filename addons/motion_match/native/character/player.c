@@ -75,16 +75,16 @@ static void advance(void *player, float seconds, float speed) {
 }
 
 /* One frame's work for a player. It is a copy, since the player may run code that rebinds the node. */
-typedef struct cue {
+typedef struct player_step {
     gd_name animation;
     mm_clip clip;
     float time, seconds;
     bool continues; /* from where the player was left */
     bool player_loops;
     double blend;
-} cue;
+} player_step;
 
-static void follow(void *player, cue to) {
+static void follow(void *player, player_step to) {
     float duration = to.clip.duration, end = maxf(duration - END_MARGIN, 0), speed = player_speed(player);
 
     /* How far the player has to go. Asking it where it is keeps rounding from adding up. */
@@ -116,13 +116,13 @@ void player_follow(matcher_node *node, void *player, float seconds) {
     const mm_matcher *matcher = &node->character->state.matcher;
     const matcher_clip *names = &node->names->clips[matcher->at.clip];
     bool switched = node->played_switches != matcher->switches;
-    cue to = {.animation = names->animation,
-              .clip = node->character->database->clips[matcher->at.clip],
-              .time = matcher->at.time,
-              .seconds = seconds,
-              .continues = node->has_player && !switched,
-              .player_loops = names->player_loops,
-              .blend = players_blend(node, switched)};
+    player_step to = {.animation = names->animation,
+                      .clip = node->character->database->clips[matcher->at.clip],
+                      .time = matcher->at.time,
+                      .seconds = seconds,
+                      .continues = node->has_player && !switched,
+                      .player_loops = names->player_loops,
+                      .blend = players_blend(node, switched)};
     node->fires_keys = names->fires_keys;
     node->played_switches = matcher->switches;
     node->has_player = true;
@@ -139,12 +139,12 @@ void player_follow_layer(matcher_node *node, int32_t index) {
     void *player = played || layer->playing ? gd_object(layer->player) : NULL;
     if (player && layer->playing) {
         mm_clip clip = node->character->database->clips[track->at.clip];
-        follow(player, (cue){.animation = node->names->clips[track->at.clip].layer_animation,
-                             .clip = clip,
-                             .time = track->at.time,
-                             .seconds = node->selected_seconds,
-                             .continues = continues,
-                             .player_loops = clip.loop});
+        follow(player, (player_step){.animation = node->names->clips[track->at.clip].layer_animation,
+                                     .clip = clip,
+                                     .time = track->at.time,
+                                     .seconds = node->selected_seconds,
+                                     .continues = continues,
+                                     .player_loops = clip.loop});
     } else if (player) {
         gd_call(&AnimationPlayer_pause, player, NULL, NULL);
     }

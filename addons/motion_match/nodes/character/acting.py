@@ -31,10 +31,10 @@ class Acting(Node):
         If the answer is false, `get_refusal` says why.
         """
         self._refusal = "the matcher is not playing"
-        if not (controls := self._controls()) or not self.get_active():
+        if not (animator := self._animator()) or not self.get_active():
             return False
         self._refusal = "there is no such action"
-        result = controls.play_action(action, direction)
+        result = animator.play_action(action, direction)
         self._refusal = result.reason
         self._deliver()
         return bool(result)
@@ -45,54 +45,54 @@ class Acting(Node):
 
     def release_action(self, action: StringName) -> None:
         """Lets a held action, such as a block, go on to its end."""
-        if controls := self._controls():
-            controls.release_action(action)
+        if animator := self._animator():
+            animator.release_action(action)
 
     def cancel_action(self, action: StringName = StringName()) -> None:  # noqa: B008
         """Cuts an action whatever the rules say. With no name, it cuts all of them."""
-        if controls := self._controls():
-            controls.cancel_action(action or None)
+        if animator := self._animator():
+            animator.cancel_action(action or None)
             self._deliver()
 
     def get_action(self, layer: StringName = StringName()) -> StringName:  # noqa: B008
         """The action that plays on a layer, or with none on the whole body; "" if there is none."""
-        controls = self._controls()
-        return StringName(controls.actions.get(layer, "") if controls else "")
+        animator = self._animator()
+        return StringName(animator.actions.get(layer, "") if animator else "")
 
     def force_clip(self, clip: str, time: float = 0.0) -> None:
         """Plays a clip from a time, whatever the rules say: as its action, if it has one."""
-        if (controls := self._controls()) and self.get_active():
-            controls.force(clip, time)
+        if (animator := self._animator()) and self.get_active():
+            animator.force(clip, time)
             self._deliver()
 
     def set_warp_target(self, position: Vector3, facing: Vector3 = Vector3()) -> None:  # noqa: B008
         """Where the playing action's warp window should end, in the world. Repeat it if the target moves."""
-        if controls := self._controls():
-            controls.set_warp_target(geometry.scaled(position, 1 / self.native.body.scale), facing)
+        if animator := self._animator():
+            animator.set_warp_target(geometry.scaled(position, 1 / self.native.body.scale), facing)
 
     def save_state(self) -> bytes:
         """Everything that decides what the character does next, apart from where its body is."""
-        controls = self._controls()
-        self.native.punctual = True
+        animator = self._animator()
+        self.native.never_waits = True
         self._route.prepare_to_save()
-        return controls.save() if controls else b""
+        return animator.save() if animator else b""
 
     def restore_state(self, state: bytes) -> bool:
         """Goes back to a saved state, for rollback. Put the body back too. No signal is emitted.
 
         Logs why, and returns false, if it cannot.
         """
-        if not ((controls := self._controls()) and self._binding):
+        if not ((animator := self._animator()) and self._binding):
             return False
-        self.native.punctual = True
+        self.native.never_waits = True
         lib.matcher_collect(self.native, 0)
-        controls.restore(state)
+        animator.restore(state)
         self._binding.adopt_restored_state()
         return True
 
-    def _controls(self) -> Animator | None:
+    def _animator(self) -> Animator | None:
         lib.matcher_ready(self.native_instance)
-        return self._binding.controls if self._binding else None
+        return self._binding.animator if self._binding else None
 
     def _deliver(self) -> None:
         lib.matcher_deliver(self.native_instance)

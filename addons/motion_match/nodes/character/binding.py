@@ -2,64 +2,50 @@
 
 import contextlib
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from addons.motion_match.bridge import Node, Object
 from addons.motion_match.bridge.classes import AnimationPlayer, CharacterBody3D, RayCast3D
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import scene, settings
-from addons.motion_match.nodes.character.layer_players import LayerPlayers
-from addons.motion_match.nodes.character.link import Link
 from addons.motion_match.nodes.character.modifier import MotionMatchModifier
-from addons.motion_match.nodes.character.names import ClipNames, c_names
-from addons.motion_match.nodes.character.originals import path_in_tracks
-from addons.motion_match.nodes.character.playback import BorrowedPlayer
-from addons.motion_match.nodes.motion_database import MotionDatabase
+from addons.motion_match.nodes.character.setup import Setup
+from addons.motion_match.nodes.playback.layer_players import LayerPlayers
+from addons.motion_match.nodes.playback.names import ClipNames, c_names
+from addons.motion_match.nodes.playback.originals import path_in_tracks
+from addons.motion_match.nodes.playback.player import BorrowedPlayer
 from motion_match.runtime.animator import Animator
-
-
-@dataclass(frozen=True)
-class Cast:
-    """What a matcher found in its scene."""
-
-    databases: Mapping[str, MotionDatabase]
-    """By context; the main one is under ""."""
-    skeleton: Object
-    link: Link
-    player: Object | None
 
 
 class Binding:
     """Fills in the node's C state, and empties it again in `release`."""
 
     def __init__(
-        self, node: Object, cast: Cast, controls: Animator, *, direct: bool, crossfades: bool
+        self, node: Object, setup: Setup, animator: Animator, *, direct: bool, crossfades: bool
     ) -> None:
-        self.cast, self.controls, self.crossfades = cast, controls, crossfades
+        self.setup, self.animator, self.crossfades = setup, animator, crossfades
         self._selected: list[Any] = [([], [], []), [], {}]
         self._node, self._c = node, node.native
         self._helpers: list[Object] = []
         self._playing: bool | None = None
         self._layers: dict[str, LayerPlayers] = {}
         self._borrowed = None if direct else self._borrow_player(crossfades)
-        self._modifier = self._add_helper(cast.skeleton, MotionMatchModifier())
+        self._modifier = self._add_helper(setup.skeleton, MotionMatchModifier())
         self._modifier.native.matcher = self._c
-        self._body = scene.body_of(cast.skeleton)
+        self._body = scene.body_of(setup.skeleton)
         self._ray = self._add_ray()
-        self._poses = [ffi.new("mm_transform[]", len(controls.database.skeleton.bones)) for _ in range(4)]
+        self._poses = [ffi.new("mm_transform[]", len(animator.database.skeleton.bones)) for _ in range(4)]
 
         c = self._c
-        c.written, c.played, c.recorded, c.link = *self._poses[:2], self._poses[2:], cast.link.c
-        c.skeleton, c.ray = cast.skeleton.get_instance_id(), self._ray.get_instance_id()
-        c.own_colliders = (self._body or cast.skeleton).get_instance_id()
+        c.written, c.played, c.recorded, c.link = *self._poses[:2], self._poses[2:], setup.link.c
+        c.skeleton, c.ray = setup.skeleton.get_instance_id(), self._ray.get_instance_id()
+        c.own_colliders = (self._body or setup.skeleton).get_instance_id()
         c.player = self._borrowed.player.get_instance_id() if self._borrowed else 0
         c.body_node = (
             self._body.get_instance_id() if self._body and isinstance(self._body, CharacterBody3D) else 0
         )
         c.has_skeleton = c.has_player = c.resuming = False
-        c.character = controls._handle.pointer
+        c.character = animator._handle.pointer
         self._show_context()
 
     def _add_helper(self, parent: Object, helper: Object) -> Object:
@@ -68,13 +54,13 @@ class Binding:
         return helper
 
     def _borrow_player(self, crossfades: bool) -> BorrowedPlayer:
-        cast, player = self.cast, self.cast.player
+        setup, player = self.setup, self.setup.player
         if not player:
             player = self._add_helper(self._node, AnimationPlayer())
-            player.set_root_node(player.get_path_to(cast.skeleton.get_parent()))
+            player.set_root_node(player.get_path_to(setup.skeleton.get_parent()))
         sets = {
-            context: database._clips_for(cast.link, player, cast.skeleton, crossfades)
-            for context, database in cast.databases.items()
+            context: database._clips_for(setup.link, player, setup.skeleton, crossfades)
+            for context, database in setup.databases.items()
         }
         adopt = functools.partial(self._add_helper, self._node)
         self._layers = {context: LayerPlayers(clips, player, adopt) for context, clips in sets.items()}
@@ -99,47 +85,47 @@ class Binding:
             return
         with contextlib.ExitStack() as changes:
             if tags != earlier[0]:
-                changes.callback(self.controls.set_tags, *tags)
+                changes.callback(self.animator.set_tags, *tags)
             if excluded_clips != earlier[1]:
-                changes.callback(self.controls.exclude_clips, excluded_clips)
+                changes.callback(self.animator.exclude_clips, excluded_clips)
             if weights != earlier[2]:
-                changes.callback(self.controls.set_weights, weights)
+                changes.callback(self.animator.set_weights, weights)
 
     def resume_route(self, earlier: "Binding") -> None:
         """Goes on to the point that it was walking to. A Path3D has been joined afresh instead."""
         if not self._node.route or self._node.navigation_agent:
-            self.controls._handle.state.route_point = earlier.controls._handle.state.route_point
+            self.animator._handle.state.route_point = earlier.animator._handle.state.route_point
 
     def set_context(self, context: str) -> None:
-        if context in self.cast.databases:
+        if context in self.setup.databases:
             self._interrupt()
-        self.controls.context = context
+        self.animator.context = context
         self._show_context()
 
     def adopt_restored_state(self) -> None:
         """Brings the node's properties and C state into line with a character that has been restored."""
-        controls, selection = self.controls, self.controls._selection
+        animator, selection = self.animator, self.animator._selection
         lists = {
             name: list(getattr(selection, name))
             for name in ("required_tags", "excluded_tags", "favoured_tags", "excluded_clips")
         }
         *tags, excluded_clips = lists.values()
         self._selected = [tuple(tags), excluded_clips, dict(selection.weights)]
-        self._node._adopt_restored_input(controls)
-        self._node.__dict__.update(lists, weights=dict(selection.weights), context=controls.context)
-        settings.adopt(self._node, controls)
+        self._node._adopt_restored_input(animator)
+        self._node.__dict__.update(lists, weights=dict(selection.weights), context=animator.context)
+        settings.adopt(self._node, animator)
         self._show_context()
         self._c.needs_placing, self._c.has_player = True, False
 
     def _interrupt(self) -> None:
-        self.controls._handle.interrupt()
+        self.animator._handle.interrupt()
         lib.matcher_collect(self._c, 0)
         for layers in self._layers.values():
             layers.pause()
 
     def _show_context(self) -> None:
         """Tells C the names in the database that is now playing."""
-        context, database = self.controls.context, self.controls.database
+        context, database = self.animator.context, self.animator.database
         clips = [ClipNames(clip.name) for clip in database.clips]
         if self._borrowed:
             layered = self._layers[context].clips
@@ -156,7 +142,7 @@ class Binding:
 
     def set_playing(self, playing: bool) -> None:
         """Takes the skeleton, or hands it over and watches what is done with it."""
-        skeleton = self.cast.skeleton
+        skeleton = self.setup.skeleton
         if playing == self._playing or not (skeleton and self._modifier):
             return
         if playing:
@@ -170,13 +156,13 @@ class Binding:
         self._playing = playing
 
     def _take_player(self) -> None:
-        player = self.cast.player
+        player = self.setup.player
         if self._borrowed:
             self._borrowed.take()
         elif (
             player
             and player.is_playing()
-            and path_in_tracks(player, self.cast.skeleton, [player.get_assigned_animation()])
+            and path_in_tracks(player, self.setup.skeleton, [player.get_assigned_animation()])
         ):
             player.pause()
 
@@ -189,7 +175,7 @@ class Binding:
     def release(self) -> None:
         """Leaves the scene as it was found. Any of its nodes may have been freed already."""
         self._hand_over()
-        self.controls._handle.stop_events()
+        self.animator._handle.stop_events()
         self._c.character = ffi.NULL
         if self._borrowed:
             self._borrowed.remove_libraries()

@@ -18,14 +18,14 @@ class Route:
 
     def __init__(self, matcher: Object) -> None:
         self._matcher, self._c = matcher, matcher.native
-        self._controls: Animator | None = None
+        self._animator: Animator | None = None
         self._source: Object | None = None
         self._connections: list[tuple[Object, str, Callable[[], None]]] = []
         self._points: list[Vector] = []  # In the world.
         self._restored = False
 
-    def bind(self, controls: Animator | None) -> None:
-        self._controls = controls
+    def bind(self, animator: Animator | None) -> None:
+        self._animator = animator
         self.watch()
 
     def watch(self) -> None:
@@ -38,7 +38,7 @@ class Route:
         matcher, self._connections, self._source = self._matcher, [], None
         path = self._c.path
         self._c.agent, path.id, path.awaited, path.due, self._restored = 0, 0, ffi.NULL, False, False
-        if not self._controls:
+        if not self._animator:
             return
         self._source = source = matcher.navigation_agent or matcher.route
         if not source:
@@ -78,8 +78,8 @@ class Route:
         self._points, self._c.path.id = points, 0
         if self._restored:
             self._c.path.due = self._restored = False
-        if self._controls:
-            self._controls.follow_path([geometry.scaled(point, 1 / self._c.body.scale) for point in points])
+        if self._animator:
+            self._animator.follow_path([geometry.scaled(point, 1 / self._c.body.scale) for point in points])
 
     def _read(self) -> None:
         source = self._source
@@ -100,14 +100,14 @@ class Route:
 
     def prepare_to_save(self) -> None:
         """The character saves the points that it was given, which C may have moved since."""
-        if self._controls and self._c.path.id:
-            route = self._controls._handle.input.route
+        if self._animator and self._c.path.id:
+            route = self._animator._handle.input.route
             points = [(point.x, point.y, point.z) for point in route.points[0 : route.count]]
-            self._controls._route = points, self._controls._route[1]
+            self._animator._route = points, self._animator._route[1]
 
-    def adopt_restored(self, controls: Animator) -> None:
+    def adopt_restored(self, animator: Animator) -> None:
         """The game may put the path back after this, so the points are looked for on it later."""
-        self._points = [geometry.scaled(point, self._c.body.scale) for point in controls._route[0]]
+        self._points = [geometry.scaled(point, self._c.body.scale) for point in animator._route[0]]
         self._c.path.id = 0
         if self._source and not self._c.agent:
             self._c.path.due = self._restored = True

@@ -2,7 +2,7 @@
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import CharacterBody3D, Skeleton3D
-from addons.motion_match.nodes.character.originals import path_in_tracks, root_of, users_animations
+from addons.motion_match.nodes.playback.originals import path_in_tracks, root_of, users_animations
 
 
 def _nearby(node: Object, kind: str) -> list[Object]:

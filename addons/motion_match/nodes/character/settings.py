@@ -72,11 +72,11 @@ def value_of(node: Object, name: str) -> Value:
     return value
 
 
-def adopt(node: Object, controls: Animator) -> None:
+def adopt(node: Object, animator: Animator) -> None:
     """Makes a node's properties say what the character's settings are."""
     for name, setting in SETTINGS.items():
-        if node._setting(name) == getattr(controls, name):
+        if node._setting(name) == getattr(animator, name):
             continue  # A seed of 0 stays so.
         node.__dict__[name] = getattr(type(node), name).about.checked(
-            setting.to_c(getattr(controls, name)), name
+            setting.to_c(getattr(animator, name)), name
         )

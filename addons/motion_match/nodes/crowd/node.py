@@ -17,8 +17,8 @@ from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import settings
 from addons.motion_match.nodes.character.services import serve_characters
-from addons.motion_match.nodes.crowd.figure import Figure
-from addons.motion_match.nodes.crowd.stand import Stand, first_place, texture_rows
+from addons.motion_match.nodes.crowd.batch import Batch, first_place, texture_rows
+from addons.motion_match.nodes.crowd.model import CrowdModel
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
@@ -55,8 +55,8 @@ class MotionCrowd3D(Node3D):
     reduced_distance, far_distance, reduce_when_unseen = settings.detail_properties("Performance")
 
     def __init__(self) -> None:
-        self._figure: Figure | None = None
-        self._stand: Stand | None = None
+        self._crowd_model: CrowdModel | None = None
+        self._batch: Batch | None = None
         self._watched: MotionDatabase | None = None
         self._problem = ""
         self.native.needs_binding = True
@@ -138,20 +138,20 @@ class MotionCrowd3D(Node3D):
     @notified(Notification.PREDELETE)
     def _release(self) -> None:
         self.native.crowd, self.native.needs_binding = ffi.NULL, False
-        self._stand = self._figure = None
+        self._batch = self._crowd_model = None
 
     @database.changed
     def _watch_database(self) -> None:
         if self._watched:
-            self._watched.disconnect("changed", self._recast)
+            self._watched.disconnect("changed", self._reread_model)
         if watched := self.database:
-            watched.connect("changed", self._recast)
+            watched.connect("changed", self._reread_model)
         self._watched = watched
-        self._recast()
+        self._reread_model()
 
     @model.changed
-    def _recast(self) -> None:
-        self._figure = None
+    def _reread_model(self) -> None:
+        self._crowd_model = None
         self._rebind()
 
     @count.changed
@@ -168,23 +168,23 @@ class MotionCrowd3D(Node3D):
             self._rebind()
 
     def _apply_setting(self, name: str) -> None:
-        if self._stand:
-            setattr(self._stand.crowd, name, settings.value_of(self, name))
+        if self._batch:
+            setattr(self._batch.crowd, name, settings.value_of(self, name))
 
     def _member(self, index: int) -> Member:
         self._bind()
-        count = len(self._stand.crowd) if self._stand else 0
-        if not self._stand or not 0 <= index < count:
+        count = len(self._batch.crowd) if self._batch else 0
+        if not self._batch or not 0 <= index < count:
             fix = self._problem or f"It has {count:,}, numbered from 0."
             raise MotionMatchError(f"{self.get_name()}: there is no character {index}. {fix}")
-        return self._stand.crowd[index]
+        return self._batch.crowd[index]
 
     @notified(lib.CROWD_BIND)
     def _bind(self) -> None:
-        c, earlier, reported = self.native, self._stand, self._problem
+        c, earlier, reported = self.native, self._batch, self._problem
         if not c.needs_binding:
             return
-        c.needs_binding, c.crowd, self._stand, self._problem = False, ffi.NULL, None, ""
+        c.needs_binding, c.crowd, self._batch, self._problem = False, ffi.NULL, None, ""
         if earlier:
             earlier.clear()
         try:
@@ -196,14 +196,14 @@ class MotionCrowd3D(Node3D):
                 push_error(f"{self.get_name()}: {error}")
         self.update_configuration_warnings()
 
-    def _start(self, earlier: Stand | None) -> None:
+    def _start(self, earlier: Batch | None) -> None:
         if not self.database or not self.model:
             raise MotionMatchError(
                 "It needs a character. Set `database` to a .mmdb file, and `model` to its scene."
             )
         count = arguments.integer("`count`", self.count, 0, MAX_COUNT)
-        self._figure = self._figure or Figure(self.model, self.database)
-        if not texture_rows(self._figure, count):
+        self._crowd_model = self._crowd_model or CrowdModel(self.model, self.database)
+        if not texture_rows(self._crowd_model, count):
             return
         values = {name: settings.value_of(self, name) for name in SETTINGS}
         crowd = BareCrowd(
@@ -212,4 +212,4 @@ class MotionCrowd3D(Node3D):
         kept = crowd._take_over(earlier.crowd) if earlier else 0
         for index in range(kept, count):
             crowd._handle.reset(index, first_place(index, self.spacing))
-        self._stand = Stand(self, self._figure, crowd, earlier)
+        self._batch = Batch(self, self._crowd_model, crowd, earlier)

@@ -7,7 +7,7 @@ from typing import Any
 from addons.motion_match.bridge import Node, Object
 from addons.motion_match.bridge.classes import Image, ImageTexture, MultiMesh, MultiMeshInstance3D
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.crowd.figure import Figure
+from addons.motion_match.nodes.crowd.model import CrowdModel
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.crowd import BareCrowd
 
@@ -22,8 +22,8 @@ def first_place(index: int, spacing: float) -> tuple[float, float, float, float]
     return radius * math.sin(angle), 0.0, radius * math.cos(angle), 0.0
 
 
-def texture_rows(figure: Figure, count: int) -> int:
-    texels = 1 + 3 * len(figure.slots)
+def texture_rows(model: CrowdModel, count: int) -> int:
+    texels = 1 + 3 * len(model.slots)
     if count * texels > _WIDTH * _TALLEST:
         most = _WIDTH * _TALLEST // texels
         raise MotionMatchError(
@@ -32,17 +32,17 @@ def texture_rows(figure: Figure, count: int) -> int:
     return -(-count * texels // _WIDTH)
 
 
-class Stand:
-    def __init__(self, node: Object, figure: Figure, crowd: BareCrowd, earlier: "Stand | None") -> None:
+class Batch:
+    def __init__(self, node: Object, model: CrowdModel, crowd: BareCrowd, earlier: "Batch | None") -> None:
         self.crowd, count = crowd, len(crowd)
-        self._image = Image.create_empty(_WIDTH, texture_rows(figure, count), False, Image.FORMAT_RGBAF)
+        self._image = Image.create_empty(_WIDTH, texture_rows(model, count), False, Image.FORMAT_RGBAF)
         self._texture = ImageTexture.create_from_image(self._image)
-        figure.materials.read_from(self._texture, 1 + 3 * len(figure.slots))
-        self._instances = [_multimesh(node, count, *mesh) for mesh in figure.meshes]
+        model.materials.read_from(self._texture, 1 + 3 * len(model.slots))
+        self._instances = [_multimesh(node, count, *mesh) for mesh in model.meshes]
         self._arrays: dict[str, Any] = {
             **{name: ffi.new("mm_vec3[]", count) for name in ("velocities", "facings", "positions")},
             "visible": ffi.new("uint8_t[]", count),
-            "slots": ffi.new("crowd_slot[]", [[bind, bone] for bone, bind in figure.slots]),
+            "slots": ffi.new("crowd_slot[]", [[bind, bone] for bone, bind in model.slots]),
             "meshes": ffi.new("uint64_t[]", [each.get_instance_id() for each in self._instances]),
         }
         for name in ("velocities", "facings") if earlier else ():
@@ -52,9 +52,9 @@ class Stand:
         c = node.native
         for name, memory in self._arrays.items():
             setattr(c, name, memory)
-        c.slot_count, c.mesh_count, c.has_positions = len(figure.slots), len(self._instances), False
+        c.slot_count, c.mesh_count, c.has_positions = len(model.slots), len(self._instances), False
         c.image, c.texture = self._image.get_instance_id(), self._texture.get_instance_id()
-        c.radius = figure.link.c.radius
+        c.radius = model.link.c.radius
         c.crowd = crowd._handle.pointer
         lib.crowd_start(c)
 

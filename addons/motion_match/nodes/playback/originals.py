@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from addons.motion_match.bridge import Object
-from addons.motion_match.nodes.character.bone_matching import plain_name
+from addons.motion_match.nodes.skeleton.bone_matching import plain_name
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from addons.motion_match.nodes.character.rest_pose import RestPose
+from addons.motion_match.nodes.skeleton.rest_pose import RestPose
 from motion_match.base import geometry as g
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.skeleton import Quaternion, Vector

@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from addons.motion_match.native._addon import ffi
-from addons.motion_match.nodes.character import rest_pose
-from addons.motion_match.nodes.character.bone_matching import Fit, match_bones
-from addons.motion_match.nodes.character.rest_pose import RestPose
+from addons.motion_match.nodes.skeleton import rest_pose
+from addons.motion_match.nodes.skeleton.bone_matching import Fit, match_bones
+from addons.motion_match.nodes.skeleton.rest_pose import RestPose
 from motion_match.base import geometry as g
 from motion_match.runtime.database import Database
 from motion_match.runtime.skeleton import Quaternion, Vector

@@ -1,20 +1,31 @@
 """Checks a matcher's set-up, and finds what it needs to play."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.nodes.character import scene
-from addons.motion_match.nodes.character.binding import Cast
-from addons.motion_match.nodes.character.link import Link
-from addons.motion_match.nodes.character.originals import root_of
 from addons.motion_match.nodes.motion_database import MotionDatabase
+from addons.motion_match.nodes.playback.originals import root_of
+from addons.motion_match.nodes.skeleton.link import Link
 from motion_match.base.errors import MotionMatchError
 
 
-def find_cast(
+@dataclass(frozen=True)
+class Setup:
+    """What a matcher found in its scene."""
+
+    databases: Mapping[str, MotionDatabase]
+    """By context; the main one is under ""."""
+    skeleton: Object
+    link: Link
+    player: Object | None
+
+
+def find_setup(
     node: Object, databases: Mapping[str, Any], skeleton: Object | None, player: Object | None
-) -> Cast:
+) -> Setup:
     """Raises the first thing that is wrong. A skeleton or player that is not given is looked for."""
     _check_databases(databases)
     candidates = [skeleton] if skeleton else scene.skeletons(node)
@@ -27,7 +38,7 @@ def find_cast(
     if player and not root_of(player):
         raise MotionMatchError(f"The root node of {player.get_name()} does not exist. Set its `root_node`.")
     found, link = first_that_fits(databases[""], candidates)
-    return Cast(databases, found, link, player or scene.player_of(node, found))
+    return Setup(databases, found, link, player or scene.player_of(node, found))
 
 
 def _check_databases(databases: Mapping[str, Any]) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.engine import name_pointer
-from addons.motion_match.nodes.character.clips import Choice, ClipSet
-from addons.motion_match.nodes.character.originals import LIBRARY
+from addons.motion_match.nodes.playback.clips import ClipSet, PlayerClip
+from addons.motion_match.nodes.playback.originals import LIBRARY
 
 _WHILE_DRIVEN = {"root_motion_track": "", "active": True}
 # The player's own values of those are kept in its metadata, so that a copy of it has them too.
@@ -34,7 +34,7 @@ class BorrowedPlayer:
                 player.add_animation_library(library, clips.library)
                 self._libraries.append(library)
 
-    def choices(self, context: str) -> list[Choice]:
+    def choices(self, context: str) -> list[PlayerClip]:
         return self._clip_sets[context].choices
 
     def take(self) -> None:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from addons.motion_match.bridge import NodePath, Object
 from addons.motion_match.bridge.classes import Animation, AnimationLibrary
 from addons.motion_match.native._addon import ffi, lib
-from addons.motion_match.nodes.character import originals
-from addons.motion_match.nodes.character.link import Link
-from addons.motion_match.nodes.character.originals import POSITION, ROTATION
+from addons.motion_match.nodes.playback import originals
+from addons.motion_match.nodes.playback.originals import POSITION, ROTATION
+from addons.motion_match.nodes.skeleton.link import Link
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 
@@ -22,7 +22,7 @@ _SAME_SECONDS, _SAME_ROTATION, _SAME_POSITION = 2e-3, 0.05, 0.01
 
 
 @dataclass(frozen=True)
-class Choice:
+class PlayerClip:
     """What the player plays for one clip."""
 
     name: str
@@ -65,7 +65,7 @@ class ClipSet:
                     self.layer_library.add_animation(str(move.clip), animation)
                     self.layered.setdefault(track, set()).add(move.clip)
 
-    def _choose(self, index: int, clip: Clip) -> Choice:
+    def _choose(self, index: int, clip: Clip) -> PlayerClip:
         name, keys = self._originals.find(clip), self._keys(index)
         original = self._player.get_animation(name) if name else None
         if name and original and clip.origin.as_authored and self._still_matches(original, clip, keys):
@@ -74,7 +74,7 @@ class ClipSet:
             if mode == (_LOOP_LINEAR if clip.loop else _LOOP_NONE) or (
                 mode == _LOOP_NONE and not self._crossfades
             ):
-                return Choice(name, False, mode == _LOOP_LINEAR, self._fires_keys(original))
+                return PlayerClip(name, False, mode == _LOOP_LINEAR, self._fires_keys(original))
             return self._supply(clip, original.duplicate())
         animation = Animation()
         for (kind, bone), values in keys.items():
@@ -93,12 +93,12 @@ class ClipSet:
     def _name_of(self, bone: int) -> str:
         return self._link.rest.names[self._link.bones[bone]]
 
-    def _supply(self, clip: Clip, animation: Object) -> Choice:
+    def _supply(self, clip: Clip, animation: Object) -> PlayerClip:
         name = re.sub(r"[/:,\[]", "_", clip.name) or "_"
         while self.library.has_animation(name):
             name += "_"
         self.library.add_animation(name, _fitted(animation, clip))
-        return Choice(name, True, clip.loop, self._fires_keys(animation))
+        return PlayerClip(name, True, clip.loop, self._fires_keys(animation))
 
     def _keys(self, clip: int) -> dict[tuple[int, int], "array.array[float]"]:
         """By track type and bone. A track that never changes gets one key.

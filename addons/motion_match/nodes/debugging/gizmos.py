@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from addons.motion_match.bridge import Node, Object, Vector3
 from addons.motion_match.bridge.classes import ResourceLoader
 from addons.motion_match.native._addon import lib
-from addons.motion_match.nodes.character.binding import Cast
+from addons.motion_match.nodes.character.setup import Setup
 from motion_match.base.errors import MotionMatchError
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ def _packed(points: Iterable["PathPoint"], scale: float) -> "array[float]":
     return array("f", [v for p in points for v in (*(scale * x for x in p.position), p.yaw, p.compared)])
 
 
-class Stage:
+class Gizmos:
     """`scale` is the character's in the world, since the core works at the size of the bake."""
 
-    def __init__(self, cast: Cast) -> None:
-        self.cast = cast
-        viewport = cast.skeleton.get_viewport()
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        viewport = setup.skeleton.get_viewport()
         self._lines, self._ghost = add_script(viewport, "lines"), add_script(viewport, "ghost")
 
     def draw(self, scene: "Scene | None", scale: float, leg_length: float) -> None:
@@ -57,12 +57,12 @@ class Stage:
             self._lines.draw(wanted, matched, array("f", feet), scale * max(leg_length, 0.6))
 
     def show_ghost(self, replay: "Replay", scale: float) -> None:
-        if not (self._ghost and self.cast.skeleton):
+        if not (self._ghost and self.setup.skeleton):
             return
-        link, scene = self.cast.link.c, replay.scene()
+        link, scene = self.setup.link.c, replay.scene()
         origin, forward = (Vector3(each.x, each.y, each.z) for each in (link.origin, link.forward))
         position = Vector3(*(scale * x for x in scene.position))
-        copy = self._ghost.stand_in(self.cast.skeleton, origin, forward, position, scene.yaw)
+        copy = self._ghost.copy_of(self.setup.skeleton, origin, forward, position, scene.yaw)
         lib.ghost_pose(link, replay._replayer.handle.pointer, copy.get_instance_id())
 
     def hide_ghost(self) -> None:

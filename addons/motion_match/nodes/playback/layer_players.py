@@ -6,7 +6,7 @@ from typing import Any
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import AnimationPlayer
 from addons.motion_match.native._addon import ffi
-from addons.motion_match.nodes.character.clips import ClipSet
+from addons.motion_match.nodes.playback.clips import ClipSet
 
 
 class LayerPlayers:

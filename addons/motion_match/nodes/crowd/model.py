@@ -13,7 +13,7 @@ from addons.motion_match.bridge.classes import (
     Skeleton3D,
     SurfaceTool,
 )
-from addons.motion_match.nodes.character.casting import first_that_fits
+from addons.motion_match.nodes.character.setup import first_that_fits
 from addons.motion_match.nodes.crowd import affine
 from addons.motion_match.nodes.crowd.affine import Matrix
 from addons.motion_match.nodes.crowd.materials import Materials
@@ -68,7 +68,7 @@ def _reverse_faces(mesh: Object) -> None:
     mesh.set("_surfaces", surfaces)
 
 
-class Figure:
+class CrowdModel:
     """Takes the visible meshes that a model's skeleton skins, that are on its bones, or that are under it."""
 
     def __init__(self, scene: Object, database: MotionDatabase) -> None:

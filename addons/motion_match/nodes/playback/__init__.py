@@ -1,0 +1,1 @@
+"""Has an AnimationPlayer play a database's clips."""

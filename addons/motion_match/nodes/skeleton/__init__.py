@@ -1,0 +1,1 @@
+"""Fits a database's skeleton to a Skeleton3D."""
