@@ -122,13 +122,13 @@ def test_exceptions_are_logged_once_and_the_game_goes_on(probes):
         errors=[
             "ZeroDivisionError",
             "SystemExit",
-            "Traceback",
             "2 is not one of MOOD_CALM, MOOD_VERY_CROSS",
             "needs a Note, not a Resource",
             r"empty\.note\.json",
         ],
     )
     assert run.log.count("ERROR: ZeroDivisionError") == 1
+    assert run.log.count("Traceback") == 2
     assert "1 // 0" in run.log
     assert run["kept"] == [0, None, None]
 

@@ -1,6 +1,6 @@
 """The link to the running engine: its interface, its log, and what we hold of its memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from addons.motion_match.native._addon import ffi, lib
@@ -63,6 +63,12 @@ def name_pointer(text: str) -> Any:
         held = held_text(text, lib.GDEXTENSION_VARIANT_TYPE_STRING_NAME)
         link.names.setdefault(text, (held, ffi.cast("gd_name *", lib.gd_contents(held.variant))))
     return link.names[text][1]
+
+
+def name_table(values: Mapping[str, int]) -> tuple[Any, int]:
+    """A `gd_table`, which is good for as long as this is kept."""
+    entries = [(name_pointer(name)[0], value) for name, value in values.items()]
+    return ffi.new("gd_entry[]", entries), len(entries)
 
 
 def release_all() -> None:

@@ -7,7 +7,7 @@ from addons.motion_match.bridge.engine import address, gd, hook, name_pointer, r
 from addons.motion_match.bridge.members import Notification
 from addons.motion_match.bridge.objects import Object
 from addons.motion_match.bridge.registry import registered
-from addons.motion_match.native._addon import ffi
+from addons.motion_match.native._addon import ffi, lib
 
 # By the address of its gd_instance: the object, and the memory that C is using.
 _live: dict[int, tuple[Object, Any, Any]] = {}
@@ -42,7 +42,7 @@ def on_create(c_class: Any, postinitialize: int) -> Any:
     gd.object_set_instance(pointer, name_pointer(exposed.name), instance)
     try:
         for member in exposed.fields:
-            methods.write_field(state, member)
+            methods.write_field(self, member)
         exposed.kind.__init__(self)
     except Exception as error:  # The engine cannot cope with getting no object.
         report(error)
@@ -52,8 +52,12 @@ def on_create(c_class: Any, postinitialize: int) -> Any:
 
 
 @hook
-def on_free(_c_class: Any, instance: Any) -> None:
-    self = _live.pop(address(instance))[0]
+def on_free(c_class: Any, instance: Any) -> None:
+    self = _find(instance)
+    for member in registered[address(c_class)].fields:
+        if member.about.is_collection:
+            lib.gd_destroy_all(member.variant(self), 1)
+    del _live[address(instance)]
     del objects.instances[self._instance_id]
     self.__dict__.clear()
 

@@ -16,14 +16,9 @@ from addons.motion_match.native._addon import ffi, lib
 
 class _Loan:
     def __init__(self, about: Property, value: Any) -> None:
-        self.variant_type = about.variant_type
-        self.lent = self._converted(value)
+        self.lent = Held()
+        variants.write(self.lent.variant, value, about.variant_type)
         self._agree(value)
-
-    def _converted(self, value: Any) -> Held:
-        held = Held()
-        variants.write(held.variant, value, self.variant_type)
-        return held
 
     def _agree(self, value: Any) -> None:
         self.seen, self.value = variants.duplicate(self.lent.variant), copy.copy(value)
@@ -38,10 +33,7 @@ class _Loan:
         return value
 
     def write(self, value: Any) -> None:
-        converted = self._converted(value)
-        lent, contents = variants.Opaque(self.lent.variant), variants.Opaque(converted.variant)
-        lent.clear()
-        (lent.merge if self.variant_type == variants.DICTIONARY else lent.append_array)(contents)
+        variants.refill(self.lent.variant, value)
         self._agree(value)
 
 

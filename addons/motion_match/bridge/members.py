@@ -10,6 +10,7 @@ from addons.motion_match.bridge import loans, variants
 from addons.motion_match.bridge.objects import Object
 from addons.motion_match.bridge.properties import Hint, Property, Usage
 from addons.motion_match.bridge.values import NodePath
+from addons.motion_match.native._addon import ffi
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -49,6 +50,10 @@ class Export(Generic[T]):
         self.watchers.append(method.__name__)
         return method
 
+    def variant(self, instance: Object) -> Any:
+        """The `gd_variant *` of a collection that lives in a field."""
+        return ffi.addressof(instance.native, *str(self.field).split("."), "value")
+
     def tell_watchers(self, instance: Object) -> None:
         for name in self.watchers:
             getattr(instance, name)()
@@ -60,6 +65,8 @@ class Export(Generic[T]):
     def __get__(self, instance: Object | None, owner: type) -> Any:
         if instance is None:
             return self
+        if self.field and self.about.is_collection:
+            return variants.read(self.variant(instance))
         if self.field:
             return self.about.checked(instance.call(f"get_{self.about.name}"), self.about.name)
         if self.about.name not in instance.__dict__:
@@ -100,7 +107,8 @@ def export(
 
     `range` is (least, most), (least, most, step) or Godot's own hint text; it guides the inspector only.
     With `field`, a path into `native_state`, the value lives in C and using it runs no Python. `setter`
-    is then a C function to call in place of the plain write.
+    is then a C function to call in place of the plain write. A collection's field is a `gd_collection`,
+    of which Python reads a copy.
     """
     if range is not None:
         hint, hint_string = Hint.RANGE, range if isinstance(range, str) else ",".join(map(str, range))

@@ -104,7 +104,7 @@ def accessors(owner: type[Object], member: Export[Any]) -> tuple[Method, Method]
     result = Property("", member.about.kind)
     if not member.field:
         getter: Callable[..., Any] = functools.partial(member.__get__, owner=owner)
-        if result.variant_type >= variants.DICTIONARY:  # Godot numbers its collections last.
+        if result.is_collection:
             getter = functools.partial(loans.lend, about=member.about)
         return (
             Method(owner.__name__, f"set_{name}", argument, None, member.__set__),
@@ -119,7 +119,10 @@ def accessors(owner: type[Object], member: Export[Any]) -> tuple[Method, Method]
     kind = ffi.typeof(owner.native_state)
     for step in path:
         kind = dict(kind.fields)[step].type
-    if ffi.sizeof(kind) not in _FIELD_SIZES.get(result.variant_type, ()):
+    sizes = (
+        (ffi.sizeof("gd_collection"),) if result.is_collection else _FIELD_SIZES.get(result.variant_type, ())
+    )
+    if ffi.sizeof(kind) not in sizes:
         raise TypeError(f"{owner.__name__}.{name}: the field {member.field} cannot hold this type")
     for method, access in zip(pair, (lib.GD_WRITE_FIELD, lib.GD_READ_FIELD), strict=True):
         method.binding.access, method.binding.field_size = access, ffi.sizeof(kind)
@@ -133,7 +136,10 @@ def _pointer_to(c_function: Any) -> Any:
     return ffi.addressof(lib, c_function.__name__)
 
 
-def write_field(state: Any, member: Export[Any]) -> None:
+def write_field(instance: Object, member: Export[Any]) -> None:
     """Gives a field its default, without calling the property's setter."""
     *path, last = str(member.field).split(".")
-    setattr(functools.reduce(getattr, path, state), last, member.default)
+    if member.about.is_collection:
+        variants.write(member.variant(instance), member.default, member.about.variant_type)
+    else:
+        setattr(functools.reduce(getattr, path, instance.native), last, member.default)

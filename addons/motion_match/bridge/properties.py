@@ -86,6 +86,10 @@ class Property:
         else:
             raise TypeError(f"{self.name}: Godot has no type like {self.kind}")
 
+    @property
+    def is_collection(self) -> bool:
+        return self.variant_type >= variants.DICTIONARY  # Godot numbers them last.
+
     def checked(self, value: Any, label: str) -> Any:
         """The value as the declared type. Godot checks Variant types, but neither classes nor enums."""
         if self.is_enum:

@@ -122,6 +122,14 @@ def duplicate(variant: Any) -> Held:
     return result
 
 
+def refill(variant: Any, value: Any) -> None:
+    """Changes a collection in place, so that whoever holds it sees the value."""
+    kind, contents = lib.gd_type_of(variant), Held()
+    write(contents.variant, value, kind)
+    _call_builtin(variant, "clear")
+    _call_builtin(variant, "merge" if kind == DICTIONARY else "append_array", Opaque(contents.variant))
+
+
 def _converted(variant: Any, wanted: int) -> Held:
     result = Held()
     lib.gd_convert(result.variant, wanted, variant)
@@ -139,10 +147,16 @@ def _read_text(variant: Any, room: int = 128) -> str:
     return str(ffi.unpack(text, size).decode(errors="replace"))
 
 
+def _size(variant: Any) -> int:
+    return int(lib.gd_size(lib.gd_type_of(variant), lib.gd_contents(variant)))
+
+
 def _read_list(variant: Any) -> list[Any]:
+    if not (size := _size(variant)):
+        return []
     held = _converted(variant, ARRAY)
     items = lib.gd_contents(held.variant)
-    return [read(gd.array_operator_index_const(items, i)) for i in range(_call_builtin(held.variant, "size"))]
+    return [read(gd.array_operator_index_const(items, i)) for i in range(size)]
 
 
 def _write_list(variant: Any, items: Sequence[Any]) -> None:
@@ -163,7 +177,7 @@ def _write_dict(variant: Any, items: dict[Any, Any]) -> None:
 
 
 def _read_bytes(variant: Any) -> bytes:
-    if not (size := _call_builtin(variant, "size")):
+    if not (size := _size(variant)):
         return b""
     return bytes(ffi.buffer(gd.packed_byte_array_operator_index_const(lib.gd_contents(variant), 0), size))
 

@@ -1,14 +1,13 @@
 """MotionMatcherNode: animates the character under its parent by motion matching."""
 
-import contextlib
 import enum
-from collections.abc import Iterator
 from typing import Any
 
 from addons.motion_match.bridge import (
     Hint,
     Node,
     Notification,
+    StringName,
     Usage,
     Vector3,
     export,
@@ -16,22 +15,23 @@ from addons.motion_match.bridge import (
     exposed,
     native,
     notified,
-    push_error,
     push_warning,
     signal,
 )
-from addons.motion_match.bridge.classes import AnimationPlayer, Engine, NavigationAgent3D, Path3D, Skeleton3D
+from addons.motion_match.bridge.classes import AnimationPlayer, NavigationAgent3D, Path3D, Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
-from addons.motion_match.nodes.character import scene, settings
-from addons.motion_match.nodes.character.acting import Acting
+from addons.motion_match.nodes.character import settings
 from addons.motion_match.nodes.character.binding import Binding
+from addons.motion_match.nodes.character.problems import Problems
 from addons.motion_match.nodes.character.route import Route
 from addons.motion_match.nodes.character.seeds import OwnSeed
+from addons.motion_match.nodes.character.selection import Selection
 from addons.motion_match.nodes.character.services import serve_characters
 from addons.motion_match.nodes.character.setup import Setup, find_setup
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
+from motion_match.base import geometry
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.animator import Animator
@@ -45,7 +45,7 @@ class Playback(enum.IntEnum):
 
 @exposed
 @settings.with_settings
-class MotionMatcherNode(Acting):
+class MotionMatcherNode(Node):
     """Animates the character under its parent by motion matching.
 
     Give it a database, and set `desired_velocity`. Move the body by `get_velocity` and turn the model by
@@ -83,11 +83,11 @@ class MotionMatcherNode(Acting):
     )
     """The speed along a route, an agent's path or `follow_path`."""
 
-    required_tags = export(list[str], group="Selection")
+    required_tags = export(list[str], field="required_tags", group="Selection")
     """A pose must carry all of these, such as `crouch`."""
-    excluded_tags = export(list[str], group="Selection")
+    excluded_tags = export(list[str], field="excluded_tags", group="Selection")
     """A pose must carry none of these."""
-    favoured_tags = export(list[str], group="Selection")
+    favoured_tags = export(list[str], field="favoured_tags", group="Selection")
     """A pose that carries one of these is cheaper by `favoured_bonus`."""
     excluded_clips = export(list[str], group="Selection")
     """Clips that are never chosen."""
@@ -109,52 +109,57 @@ class MotionMatcherNode(Acting):
 
     reduced_distance, far_distance, reduce_when_unseen = settings.detail_properties("Level of Detail")
 
+    event = signal(name=StringName)
+    """An instant in a clip has been passed: a hit, a sound, `footstep_left` or `footstep_right`."""
+    span_began = signal(name=StringName)
+    """A named span of a clip has begun, such as a weapon's trail."""
+    span_ended = signal(name=StringName)
+    """A span has ended, or what was playing it has been cut."""
+    action_started = signal(action=StringName)
+    """An action, or the next move of its combo, has started."""
+    action_ended = signal(action=StringName, was_cut=bool)
+    """An action has played to its end, or has been cut."""
     clip_changed = signal(clip=str)
     """Another clip is playing."""
 
     def __init__(self) -> None:
-        self._watched: list[MotionDatabase] = []
+        self._binding: Binding | None = None
+        self._problems = Problems(self)
+        self._selection = Selection(self, self._problems)
         self._route, self._own_seed = Route(self), OwnSeed()
-        self._user_channels: dict[str, list[float]] = {}
-        self._reported: set[str] = set()
+        self._refusal = ""
 
     @native(lib.matcher_get_velocity)
     def get_velocity(self) -> Vector3:
         """What the body should do on the ground plane. It steps the character once in each physics frame."""
-        raise NotImplementedError
 
     @native(lib.matcher_get_yaw)
     def get_yaw(self) -> float:
         """For the model's `global_rotation.y`."""
-        raise NotImplementedError
 
     @native(lib.matcher_get_clip)
     def get_clip(self) -> str:
         """The name of the clip that is playing."""
-        raise NotImplementedError
 
     @native(lib.matcher_get_time)
     def get_time(self) -> float:
         """Seconds into the clip."""
-        raise NotImplementedError
 
     @native(lib.matcher_get_cost)
     def get_cost(self) -> float:
         """Of what was playing after the last search."""
-        raise NotImplementedError
 
     @native(lib.matcher_get_switch_count)
     def get_switch_count(self) -> int:
         """Goes up at each switch, even between two times of one clip."""
-        raise NotImplementedError
 
+    @native(lib.matcher_reset)
     def reset(self) -> None:
         """After a teleport: stands where it is, with no momentum, blend or lock."""
-        self.native.needs_reset = True
 
     def follow_path(self, points: list[Vector3]) -> None:
         """Walks through points in the world at `path_speed`, and stops at the last. No points end it."""
-        if self.native.path.due:
+        if self.native.route.due:
             self._route.update()
         self._route.follow([arguments.vector("a point of the path", point) for point in points])
 
@@ -162,32 +167,95 @@ class MotionMatcherNode(Acting):
         """What a search wants of one of the schema's user channels."""
         if self._binding:
             self._binding.animator.set_user_channel(name, values)
-        self._user_channels[name] = values
+        self._selection.user_channels[name] = values
+
+    def play_action(self, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
+        """Starts the clip of an action that best fits the pose and the direction, or queues it in a combo.
+
+        The direction is the way to go or to face, or for a reaction the side that the hit came from.
+        If the answer is false, `get_refusal` says why.
+        """
+        self._refusal = "the matcher is not playing"
+        if not (animator := self._animator()) or not self.active:
+            return False
+        self._refusal = "there is no such action"
+        result = animator.play_action(action, direction)
+        self._refusal = result.reason
+        lib.matcher_deliver(self.native_instance)
+        return bool(result)
+
+    def get_refusal(self) -> str:
+        """Why the last `play_action` was refused, or "" if it was not."""
+        return self._refusal
+
+    def release_action(self, action: StringName) -> None:
+        """Lets a held action, such as a block, go on to its end."""
+        if animator := self._animator():
+            animator.release_action(action)
+
+    def cancel_action(self, action: StringName = StringName()) -> None:  # noqa: B008
+        """Cuts an action whatever the rules say. With no name, it cuts all of them."""
+        if animator := self._animator():
+            animator.cancel_action(action or None)
+            lib.matcher_deliver(self.native_instance)
+
+    def get_action(self, layer: StringName = StringName()) -> StringName:  # noqa: B008
+        """The action that plays on a layer, or with none on the whole body; "" if there is none."""
+        animator = self._animator()
+        return StringName(animator.actions.get(layer, "") if animator else "")
+
+    def force_clip(self, clip: str, time: float = 0.0) -> None:
+        """Plays a clip from a time, whatever the rules say: as its action, if it has one."""
+        if (animator := self._animator()) and self.active:
+            animator.force(clip, time)
+            lib.matcher_deliver(self.native_instance)
+
+    def set_warp_target(self, position: Vector3, facing: Vector3 = Vector3()) -> None:  # noqa: B008
+        """Where the playing action's warp window should end, in the world. Repeat it if the target moves."""
+        if animator := self._animator():
+            animator.set_warp_target(geometry.scaled(position, 1 / self.native.body.scale), facing)
+
+    def save_state(self) -> bytes:
+        """Everything that decides what the character does next, apart from where its body is."""
+        animator = self._animator()
+        lib.matcher_prepare_rollback(self.native)
+        if not animator:
+            return b""
+        self._route.prepare_to_save()
+        self._selection.pass_tags(animator)
+        return animator.save()
+
+    def restore_state(self, state: bytes) -> bool:
+        """Goes back to a saved state, for rollback. Put the body back too. No signal is emitted.
+
+        Logs why, and returns false, if it cannot.
+        """
+        if not ((animator := self._animator()) and self._binding):
+            return False
+        lib.matcher_prepare_rollback(self.native)
+        animator.restore(state)
+        self._route.adopt_restored(animator)
+        self._selection.adopt(animator)
+        settings.adopt(self, animator)
+        self._binding.follow_database()
+        lib.matcher_follow_restored(self.native)
+        return True
 
     def get_problems(self) -> list[str]:
         """What is wrong with the set-up: the editor's configuration warnings."""
         try:
-            stale = [database._staleness for database in self._watched if database._staleness]
-            return self._rivalries(self._find_setup()) + stale
+            return self._find_setup().rivalries(self) + self._problems.staleness()
         except MotionMatchError as error:
             return [str(error)]
-
-    def _rivalries(self, setup: Setup) -> list[str]:
-        trees = scene.rival_trees(self, setup.skeleton) if self.active else []
-        return [
-            f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here."
-            for tree in trees
-        ]
 
     def _get_configuration_warnings(self) -> list[str]:
         return self.get_problems()
 
     def _enter_tree(self) -> None:
-        self._rebind()
+        self.update_configuration_warnings()
         ticker.require(serve_characters)
 
     def _exit_tree(self) -> None:
-        self.native.needs_binding = False
         if self._binding:
             self._binding.set_playing(False)
 
@@ -197,33 +265,9 @@ class MotionMatcherNode(Acting):
         self._own_seed.release()
         lib.mm_event_queue_free(ffi.addressof(self.native, "events"))
 
-    def _release(self) -> None:
-        if self._binding:
-            self._binding.release()
-        self._binding = None
-        self._route.bind(None)
-
-    @database.changed
-    @context_databases.changed
-    def _watch_databases(self) -> None:
-        for database in self._watched:
-            database.disconnect("changed", self._rebind)
-        self._watched = list(
-            {each for each in self._databases().values() if isinstance(each, MotionDatabase)}
-        )
-        for database in self._watched:
-            database.connect("changed", self._rebind)
-        self._reported.clear()
-        self._rebind()
-
-    @playback.changed
-    @skeleton.changed
-    @animation_player.changed
-    @pose_reader.changed
-    def _rebind(self) -> None:
-        """Only marks the work as due. C asks for `_bind` when it next needs the node."""
-        self.native.needs_binding = self.is_inside_tree() and not Engine.is_editor_hint()
-        self.update_configuration_warnings()
+    def _animator(self) -> Animator | None:
+        lib.matcher_ready(self.native_instance)
+        return self._binding.animator if self._binding else None
 
     def _databases(self) -> dict[str, Any]:
         return {str(name): each for name, each in self.context_databases.items()} | {"": self.database}
@@ -231,69 +275,45 @@ class MotionMatcherNode(Acting):
     def _find_setup(self) -> Setup:
         return find_setup(self, self._databases(), self.skeleton, self.animation_player)
 
+    @database.changed
+    @context_databases.changed
+    def _watch_databases(self) -> None:
+        self._problems.watch(self._databases().values(), self._rebind)
+
+    @playback.changed
+    @skeleton.changed
+    @animation_player.changed
+    @pose_reader.changed
+    def _rebind(self) -> None:
+        lib.matcher_request_binding(self.native)
+        self.update_configuration_warnings()
+
     @notified(lib.MATCHER_BIND)
     def _bind(self) -> None:
-        c, earlier = self.native, self._binding
-        c.needs_binding = False
+        earlier = self._binding
         self._release()
-        with self._reporting():
-            self._start(self._find_setup(), earlier)
-        if not self._binding:
-            c.retry_seconds = 0.5
+        with self._problems.logging():
+            setup, values = self._find_setup(), {name: self._setting(name) for name in SETTINGS}
+            direct = self.playback == Playback.DIRECT
+            self._binding = binding = Binding(self, setup, self._selection, values, direct=direct)
+            self._apply_selection()
+            self._apply_ground_mask()
+            resumes = binding.start(earlier)
+            self._route.bind(binding.animator, earlier.animator if earlier and resumes else None)
+            if not (reader := self.pose_reader):
+                reader = self.__dict__["pose_reader"] = PoseReader()
+                reader._on_demand = True
+                self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
+            reader._serve(self, setup.skeleton, setup.link)
+            self._apply_active()
+            for rivalry in setup.rivalries(self):
+                push_warning(f"{self.get_path()}: {rivalry}")
 
-    def _start(self, setup: Setup, earlier: Binding | None) -> None:
-        c = self.native
-        animator = Animator(setup.databases[""].data, **{name: self._setting(name) for name in SETTINGS})
-        for context, database in setup.databases.items():
-            if context:
-                animator.add_database(context, database.data)
-        self._binding = Binding(
-            self, setup, animator, direct=self.playback == Playback.DIRECT, crossfades=self._crossfades()
-        )
-        self._serve_reader(setup)
-        self._apply_context()
-        self._apply_selection()
-        self._apply_ground_mask()
-        for name, values in self._user_channels.items():
-            with self._reporting():
-                animator.set_user_channel(name, values)
-
-        # On the same skeleton it blends over, and unless it has been moved it keeps its momentum.
-        resumes = earlier is not None and earlier.setup.skeleton == setup.skeleton and not c.needs_reset
-        if not resumes:
-            c.model_yaw = animator.database.skeleton.model_yaw
-        lib.matcher_start(c, earlier.animator._handle.pointer if earlier and resumes else ffi.NULL)
-        self._route.bind(animator)
-        if earlier and resumes:
-            self._binding.resume_route(earlier)
-        self._apply_active()
-        for rivalry in self._rivalries(setup):
-            push_warning(f"{self.get_path()}: {rivalry}")
-
-    def _serve_reader(self, setup: Setup) -> None:
-        if not (reader := self.pose_reader):
-            reader = self.__dict__["pose_reader"] = PoseReader()
-            reader._on_demand = True
-            self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
-        skeleton, bones = setup.databases[""].data.skeleton, setup.link.bones
-        names = {bone.name: index for index, bone in enumerate(skeleton.bones)} | dict(skeleton.roles)
-        reader._serve(
-            self, setup.skeleton, {name: bones[bone] for name, bone in names.items() if bone in bones}
-        )
-
-    @contextlib.contextmanager
-    def _reporting(self) -> Iterator[None]:
-        """Logs each problem once. A database has logged its own."""
-        try:
-            yield
-        except MotionMatchError as error:
-            logged = [each.get_problem() for each in self._watched if each.file]
-            if str(error) not in (*self._reported, *logged):
-                self._reported.add(str(error))
-                push_error(f"{self.get_path()}: {error}")
-
-    def _crossfades(self) -> bool:
-        return self.playback != Playback.DIRECT and settings.value_of(self, "transition") == "crossfade"
+    def _release(self) -> None:
+        if self._binding:
+            self._binding.release()
+        self._binding = None
+        self._route.bind(None)
 
     def _setting(self, name: str) -> Value:
         value = settings.value_of(self, name)
@@ -301,9 +321,13 @@ class MotionMatcherNode(Acting):
 
     def _apply_setting(self, name: str) -> None:
         if self._binding:
-            setattr(self._binding.animator, name, self._setting(name))
-            if self._crossfades() != self._binding.crossfades:
+            animator, value = self._binding.animator, self._setting(name)
+            # A player that crossfades is given other clips.
+            if self.playback != Playback.DIRECT and (getattr(animator, name) == "crossfade") != (
+                value == "crossfade"
+            ):
                 self._rebind()
+            setattr(animator, name, value)
 
     @active.changed
     def _apply_active(self) -> None:
@@ -312,24 +336,14 @@ class MotionMatcherNode(Acting):
         self.update_configuration_warnings()
 
     @context.changed
-    def _apply_context(self) -> None:
-        if self._binding and self.context != self._binding.animator.context and not self.native.needs_binding:
-            with self._reporting():
-                self._binding.set_context(self.context)
-
-    @required_tags.changed
-    @excluded_tags.changed
-    @favoured_tags.changed
     @excluded_clips.changed
     @weights.changed
     def _apply_selection(self) -> None:
         if self._binding and not self.native.needs_binding:
-            with self._reporting():
-                self._binding.select(
-                    (self.required_tags, self.excluded_tags, self.favoured_tags),
-                    self.excluded_clips,
-                    self.weights,
-                )
+            if self.context != self._binding.animator.context:
+                with self._problems.logging():
+                    self._binding.set_context(self.context)
+            self._selection.apply(self._binding.animator)
 
     @ground_mask.changed
     def _apply_ground_mask(self) -> None:
@@ -345,9 +359,10 @@ class MotionMatcherNode(Acting):
     def _update_route(self) -> None:
         self._route.update()
 
-    def _adopt_restored_input(self, animator: Animator) -> None:
-        self._route.adopt_restored(animator)
-        self._user_channels = {name: list(v) for name, v in animator._selection.user_channels.items()}
+    @notified(lib.MATCHER_LEARN_TAGS)
+    def _learn_tags(self) -> None:
+        if self._binding:
+            self._binding.learn_tags()
 
     @notified(lib.MATCHER_FILTER_UNMET)
     def _warn_of_unmet_filter(self) -> None:

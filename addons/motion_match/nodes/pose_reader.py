@@ -12,17 +12,20 @@ from addons.motion_match.bridge import (
     exposed,
     native,
     notified,
-    push_error,
 )
 from addons.motion_match.bridge.classes import Skeleton3D
-from addons.motion_match.bridge.engine import name_pointer
+from addons.motion_match.bridge.engine import name_table
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import scene
+from addons.motion_match.nodes.character.problems import Problems
 from addons.motion_match.nodes.character.services import serve_characters
-from addons.motion_match.nodes.skeleton.bone_matching import match_by_name
-from motion_match.base.errors import suggestion
+from addons.motion_match.nodes.skeleton.bone_matching import find_bone
+from addons.motion_match.nodes.skeleton.link import Link
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.bone_names import guess_roles
+
+_NO_SKELETON = "There is no Skeleton3D under this node's parent. Add the model there, or set `skeleton`."
 
 
 @exposed
@@ -38,22 +41,23 @@ class PoseReader(Node):
         self._followed: Object | None = None
         self._matched: tuple[Object | None, Mapping[str, int]] = None, {}
         self._bones: dict[str, int] = {}
-        self._reported: set[str] = set()
+        self._problems = Problems(self)
         self._on_demand = False
 
     @native(lib.pose_reader_get_bone_position)
     def get_bone_position(self, bone: StringName) -> Vector3:
         """In the world. `bone` is a role or a name."""
-        raise NotImplementedError
 
     @native(lib.pose_reader_get_bone_velocity)
     def get_bone_velocity(self, bone: StringName) -> Vector3:
         """In the world, over the last frame."""
-        raise NotImplementedError
 
-    def _serve(self, matcher: Object, skeleton: Object, bones: Mapping[str, int]) -> None:
+    def _serve(self, matcher: Object, skeleton: Object, link: Link) -> None:
         """Takes a matcher's skeleton, and the roles and names that its database has for the bones."""
-        self._matched = skeleton, bones
+        self._matched = (
+            skeleton,
+            {name: link.bones[bone] for name, bone in link.names.items() if bone in link.bones},
+        )
         self.native.matcher_id, self.native.matcher = matcher.get_instance_id(), matcher.native
         self._restart()
 
@@ -79,15 +83,9 @@ class PoseReader(Node):
         c = self.native
         c.positions, c.velocities = self._vectors
         c.skeleton, c.bone_count = skeleton.get_instance_id(), len(names)
-        self._publish_names()
+        self._table = c.bones = name_table(self._bones)
         lib.pose_reader_start(self.native_instance)
         ticker.require(serve_characters)
-
-    def _publish_names(self) -> None:
-        self._names = ffi.new(
-            "named_bone[]", [(name_pointer(name)[0], bone) for name, bone in self._bones.items()]
-        )
-        self.native.names, self.native.name_count = self._names, len(self._bones)
 
     @notified(lib.READER_FIND_BONE)
     def _find_wanted_bone(self) -> None:
@@ -97,20 +95,11 @@ class PoseReader(Node):
             return
         if not (c.skeleton and self._followed and self._followed.get_bone_count() == c.bone_count):
             self._follow()
-        if not self._followed:
-            self._report(self._get_configuration_warnings()[0])
-        elif alike := match_by_name((wanted,), tuple(self._bones)):
-            self._bones[wanted] = list(self._bones.values())[alike[0]]
-            self._publish_names()
-        else:
-            self._report(f'The skeleton has no bone or role "{wanted}". {suggestion(wanted, self._bones)}')
-
-    def _report(self, problem: str) -> None:
-        if problem not in self._reported:
-            self._reported.add(problem)
-            push_error(f"{self.get_path()}: {problem}")
+        with self._problems.logging():
+            if not self._followed:
+                raise MotionMatchError(_NO_SKELETON)
+            self._bones[wanted] = find_bone(wanted, self._bones)
+            self._table = c.bones = name_table(self._bones)
 
     def _get_configuration_warnings(self) -> list[str]:
-        if self._find_skeleton():
-            return []
-        return ["There is no Skeleton3D under this node's parent. Add the model there, or set `skeleton`."]
+        return [] if self._find_skeleton() else [_NO_SKELETON]

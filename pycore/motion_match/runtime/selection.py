@@ -20,6 +20,10 @@ def _as_spelt_in(known: Sequence[str], tag: str) -> str:
     return tag if tag in known else next((each for each in known if tag_key(each) == tag_key(tag)), tag)
 
 
+def tag_mask(database: Database, tags: Sequence[str]) -> int:
+    return database._view.mask(_as_spelt_in(database.tags, tag) for tag in tags)
+
+
 @dataclass(frozen=True)
 class Selection:
     required_tags: tuple[str, ...] = ()
@@ -64,12 +68,10 @@ class Selection:
         self, database: Database
     ) -> tuple[tuple[int, int, int], list[tuple[int, int]], list[float] | None]:
         """The tag masks, excluded rows and weights that C takes."""
-
-        def mask(tags: Sequence[str]) -> int:
-            return database._view.mask(_as_spelt_in(database.tags, tag) for tag in tags)
-
-        masks = mask(self.required_tags), mask(self.excluded_tags), mask(self.favoured_tags)
-        return masks, self._excluded_rows(database), self._weights(database)
+        required, excluded, favoured = (
+            tag_mask(database, tags) for tags in (self.required_tags, self.excluded_tags, self.favoured_tags)
+        )
+        return (required, excluded, favoured), self._excluded_rows(database), self._weights(database)
 
     def user_features(self, database: Database) -> list[float] | None:
         """A feature vector that holds the user channels."""

@@ -1,5 +1,7 @@
 """A list or a dictionary that a script changes in place does what assigning it does."""
 
+import json
+
 import motion_match as mm
 from tests import mannequin
 from tests.godot.character.acting import Take
@@ -45,6 +47,34 @@ def test_each_collection_can_be_changed_in_place(stage):
         assert (run[f"edited {key}"] == run["edited plain"]) == (key == "plain"), key
     take = Take(run["edited required_tags"])
     assert (take.clip_at(2.4), take.clips[-1]) == ("CrouchWalk", "Walk")
+
+
+def test_tags_hold_in_any_spelling_and_through_every_other_change(stage):
+    """The other database gives `crouch` another bit."""
+    order = "CrouchWalk", "CrouchIdle", "Walk", "Idle"
+    tags = [{"clip": clip, "tags": ["a", "b", "crouch"] if "Crouch" in clip else []} for clip in order]
+    stage.write("other_clips.json", json.dumps({"clips": tags}))
+    profile = stage.write("other.json", json.dumps({"model": "man.glb", "animations": "other_clips.json"}))
+    other = mm.bake(profile)
+    assert other.tags.index("crouch") != mm.load(stage.folder / "man.mmdb").tags.index("crouch")
+    other.save(stage.folder / "other.mmdb")
+    run = stage.play(
+        """
+        var settings := {context_databases = {other = load("res://other.mmdb")}}
+        var matcher := spawn("hero", "res://man.glb", "res://man.mmdb", settings).matcher
+        var clips := []
+        for change in [
+            ["required_tags", ["crouch"]], ["weights", {trajectory_position = 2}], ["context", "other"],
+            ["playback", 1], ["required_tags", []], ["required_tags", [" Crouch", "swim"]], ["context", ""],
+        ]:
+            matcher.set(change[0], change[1])
+            await hold(Vector3(0, 0, 1.2), 1)
+            clips.append(matcher.get_clip())
+        report("clips", clips)
+        """,
+        errors=['nothing carries the tag "swim"'],
+    )
+    assert run["clips"] == ["CrouchWalk"] * 4 + ["Walk"] + ["CrouchWalk"] * 2
 
 
 def test_edits_are_saved_restored_copied_and_checked(stage):

@@ -43,6 +43,7 @@ def test_it_moves_exactly_as_a_crowd_with_no_engine(plaza):
         report("positions", crowd.get_positions())
         report("yaws", crowd.get_yaws())
         report("toe", crowd.get_bone_position(69, "left_toe"))
+        check(crowd.get_bone_position(69, "mixamorig:leftToes") == crowd.get_bone_position(69, "left_toe"))
         report("clip", crowd.get_clip(69))
         report("counted", Performance.get_custom_monitor("Motion Match/Crowd characters"))
         report("timed", Performance.get_custom_monitor("Motion Match/Crowds, ms"))

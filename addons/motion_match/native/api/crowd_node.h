@@ -16,31 +16,36 @@ typedef struct crowd_slot {
 } crowd_slot;
 
 typedef struct crowd_node {
+    /* The game writes these, as properties. */
     float time_scale;
     detail_options detail_options;
 
+    /* Python writes these. */
     bool needs_binding;
     mm_crowd *crowd; /* NULL while it cannot play */
     mm_vec3 *velocities, *facings, *positions;
-    bool has_positions; /* for the next frame */
     uint8_t *visible;
-
     /* The image holds, for each character in turn, its position and yaw, then three rows for each slot. */
     const crowd_slot *slots;
-    int32_t slot_count;
     int64_t image, texture; /* ids: those of resources are negative */
-    float *texels;
-
     const uint64_t *meshes; /* the MultiMeshInstance3Ds */
-    int32_t mesh_count;
-    float radius; /* around a character's origin, that holds all of it */
+    int32_t slot_count, mesh_count;
+    float radius; /* the link's */
+
+    /* C writes these, and what is in the arrays. */
+    bool has_positions; /* for the next frame */
+    float *texels;
     mm_vec3 bounds[2];
 } crowd_node;
 
 /* Makes the node the crowd's writer, and draws every character as it stands. */
 void crowd_start(crowd_node *node);
 
-/* Call it before and after Python has the crowd write a character. */
+/* Call it before Python resets a character there, in place of a position that was set earlier in this frame.
+ */
+void crowd_prepare_place(crowd_node *node, int32_t index, mm_vec3 position);
+
+/* Call these before and after the crowd writes characters. */
 void crowd_open_image(crowd_node *node);
 void crowd_show(crowd_node *node);
 

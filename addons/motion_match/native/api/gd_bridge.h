@@ -19,7 +19,24 @@ typedef struct gd_name {
     void *interned;
 } gd_name;
 
-/* A collection that a script may hold and change, and what was in it when Python last looked. */
+/* Numbers by name. Python's `name_table` makes one. */
+typedef struct gd_entry {
+    gd_name name;
+    uint64_t value;
+} gd_entry;
+
+typedef struct gd_table {
+    const gd_entry *entries;
+    int32_t count;
+} gd_table;
+
+/* The field of a collection property that lives in C. Once it is lent, a script may change it at any time. */
+typedef struct gd_collection {
+    gd_variant value;
+    bool assigned, lent;
+} gd_collection;
+
+/* A collection of Python's that a script may hold and change, and what was in it when Python last looked. */
 typedef struct gd_loan {
     const gd_variant *lent, *seen;
 } gd_loan;
@@ -89,7 +106,8 @@ void gd_wrap(gd_variant *variant, GDExtensionVariantType type, const void *value
 void gd_wrap_text(gd_variant *variant, GDExtensionVariantType type, const char *utf8, int64_t size);
 bool gd_convert(gd_variant *variant, GDExtensionVariantType type, const gd_variant *from);
 int64_t gd_unwrap_text(const gd_variant *variant, char *utf8,
-                       int64_t size); /* returns the size that it needs */
+                       int64_t size);                                 /* returns the size that it needs */
+int64_t gd_size(GDExtensionVariantType type, const void *collection); /* laid out as in a ptrcall */
 bool gd_equal(const gd_variant *a, const gd_variant *b);
 void gd_destroy_all(gd_variant *variants, int32_t count);
 

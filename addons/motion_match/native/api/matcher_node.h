@@ -1,4 +1,4 @@
-/* The frame of a MotionMatcherNode. Python binds the node to its scene and owns all the memory. */
+/* The state of a MotionMatcherNode, and what Python may ask of its C. Each field has one writer. */
 #ifndef MATCHER_NODE_H
 #define MATCHER_NODE_H
 
@@ -9,7 +9,7 @@
 #include "ticker.h"
 
 /* What C wakes Python for. */
-enum { MATCHER_BIND = -2, MATCHER_READ_ROUTE = -3, MATCHER_FILTER_UNMET = -5 };
+enum { MATCHER_BIND = -2, MATCHER_READ_ROUTE = -3, MATCHER_LEARN_TAGS = -4, MATCHER_FILTER_UNMET = -5 };
 
 typedef struct matcher_clip {
     gd_name name;
@@ -27,13 +27,28 @@ typedef struct matcher_names {
     const matcher_clip *clips;
 } matcher_names;
 
-/* A hidden player for what a layer's clips have besides bones: method keys, sounds and properties. */
-typedef struct matcher_layer {
-    uint64_t player;
-    int32_t track; /* of the core's actions */
-    uint32_t moves_begun;
-    bool playing;
-} matcher_layer;
+/* What Python has found and made for the node. It owns the memory. */
+typedef struct matcher_binding {
+    const skeleton_link *link;
+    mm_transform *poses;                  /* room for four */
+    uint64_t skeleton, player, body, ray; /* ids; the player's and the CharacterBody3D's may be 0 */
+    uint64_t own_colliders;               /* the id of a node: no collider at or below it is ground */
+    float model_yaw;                      /* the way that the model faces in its own file */
+
+    /* These are of the database that plays. */
+    const matcher_names *names;
+    gd_table tags; /* the bit of each spelling that has been met */
+    /* By track, hidden players for what a layer's clips have besides bones; or NULL. */
+    const uint64_t *layer_players;
+} matcher_binding;
+
+/* Where Python got the character's route from. */
+typedef struct matcher_route {
+    uint64_t path, agent;  /* ids, or 0 */
+    const mm_vec3 *points; /* in the path's own space, one for each of the route's */
+    const void *awaited;   /* the NodePath of a path or an agent that is not there yet, or NULL */
+    bool due;              /* Python must look at it again */
+} matcher_route;
 
 /* What has been seen of the body. Lengths are the world's. */
 typedef struct matcher_body {
@@ -50,16 +65,6 @@ typedef struct matcher_body {
     mm_frame carried;  /* since the last frame was drawn */
 } matcher_body;
 
-/* The Path3D that the character's route lies on. */
-typedef struct matcher_path {
-    uint64_t id;           /* or 0 */
-    const mm_vec3 *points; /* in the path's own space, one for each of the route's */
-    const void *awaited;   /* the NodePath of a path or an agent that is not there yet, or NULL */
-    bool due;              /* Python must look at it again */
-    bool placed;           /* the route is where this transform and scale put it */
-    float transform[12], scale;
-} matcher_path;
-
 typedef struct matcher_ray {
     mm_vec3 at;
     float seconds_left; /* before the same place is worth another look */
@@ -67,76 +72,88 @@ typedef struct matcher_ray {
 
 typedef struct matcher_node {
     ticked tick;
+
+    /* The game writes these, as properties. */
     mm_vec3 desired_velocity, desired_facing, look_direction;
     float time_scale, path_speed;
     bool active, airborne;
     detail_options detail_options;
+    gd_collection required_tags, excluded_tags, favoured_tags;
 
-    bool never_waits; /* its searches never wait for the budget */
-    bool selected;    /* in this frame, and the scene has not been given the result yet */
-    mm_detail detail;
-    float selected_seconds;
+    /* Python writes these. */
+    matcher_binding binding;
+    matcher_route route;
 
-    float yaw, model_yaw; /* the last answer, and the way that the model faces in its own file */
+    /* Only C writes the rest. */
+    mm_character *character;               /* NULL while it is not bound */
+    uint64_t required, excluded, favoured; /* the tags, as bits */
     bool needs_binding, needs_reset, needs_placing;
-    float retry_seconds; /* before a binding that failed is tried again */
-    bool resuming;       /* blend from the recorded poses */
-
-    mm_character *character; /* NULL while it is not bound */
-    const skeleton_link *link;
-    const matcher_names *names;
-    matcher_layer *layers;
-    int32_t layer_count;
-    uint64_t skeleton, player, body_node, ray, agent; /* ids; all but the first may be 0 */
-    mm_transform *written;                            /* the last pose that we gave the skeleton */
-    mm_transform *played;                             /* the player's, read for a search */
-    mm_transform *recorded[2];                        /* the last two shown while it was not active */
-    mm_place recorded_at[2];
+    bool never_waits; /* for the search budget */
+    bool selected;    /* in this frame, and the scene has not been given the result yet */
+    bool filter_unmet;
+    float selected_seconds;
+    float yaw, model_yaw; /* the last answer, and how far the model is turned from what is given that yaw */
+    mm_detail detail;
+    matcher_body body;
     mm_place earlier_place; /* of the character's previous pose */
 
-    const void *skeleton_place; /* where it last was; only to prefetch, since it may be gone */
-    size_t pose_size;
-    matcher_body body;
-    matcher_path path;
-    uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */
-    mm_event_queue events;
-    gd_name last_clip; /* that clip_changed told of */
-    uint32_t last_switches;
-    uint32_t played_switches;
-    gd_name last_played;           /* by the player */
     bool has_skeleton, has_player; /* the pose and the clip there are ours */
     bool fires_keys;               /* the clip that the player has */
     bool fade_is_ours;             /* the player has cut, and the core is crossfading */
-    bool filter_unmet;
+    bool resuming;                 /* blend from the recorded poses */
+    uint32_t played_switches, last_switches;
+    gd_name last_played, last_clip; /* by the player, and as clip_changed told */
+    mm_transform *written;          /* the last pose that we gave the skeleton */
+    mm_transform *played;           /* the player's, read for a search */
+    size_t pose_size;
+    const void *skeleton_place; /* where it last was; only to prefetch, since it may be gone */
+    mm_event_queue events;
+    matcher_ray rays[MM_MAX_LEGS][2]; /* by leg and probe; nothing after the first few is prefetched */
+
+    float retry_seconds;       /* before a binding that failed is tried again */
+    mm_transform *recorded[2]; /* the last two shown while it was not active */
+    mm_place recorded_at[2];
     float recorded_dt;
-    matcher_ray rays[8][2]; /* by leg and probe; last, since few are used */
+    float path_transform[12], path_scale; /* by which the route was last placed */
+    bool layer_plays[MM_TRACKS];
+    uint32_t layer_moves_begun[MM_TRACKS];
 } matcher_node;
 
 typedef struct matcher_modifier {
     matcher_node *matcher;
 } matcher_modifier;
 
-/* Binds and resets the node if that is due. Returns its skeleton, or NULL if it cannot play. */
+/* Has Python woken to bind the node when it is next needed, if it is in a running game's tree. */
+void matcher_request_binding(matcher_node *node);
+
+/* Binds the node, and does whatever else is due. Returns its skeleton, or NULL if it cannot play. */
 void *matcher_ready(gd_instance *self);
 
-/* Moves the route's points if their Path3D has moved. */
-void matcher_place_path(matcher_node *node);
+/* Once `binding` is filled in, stands the character where its skeleton is. If it takes over from an `earlier`
+ * one on that skeleton, it blends from that one's pose, keeps its momentum unless it has been moved, and
+ * returns true. */
+bool matcher_start(matcher_node *node, mm_character *character, const mm_character *earlier);
+void matcher_stop(matcher_node *node);
 
-/* See mm_event_queue_collect. */
-void matcher_collect(matcher_node *node, float dt);
+/* Call the first before the character changes its database, and the second once `binding` has followed it. */
+void matcher_interrupt(matcher_node *node);
+void matcher_follow_database(matcher_node *node);
 
-/* Collects, and emits the signals. Afterwards the node may be unbound or freed. */
+/* Call the first before the character is saved or restored, and the second after it is restored. */
+void matcher_prepare_rollback(matcher_node *node);
+void matcher_follow_restored(matcher_node *node);
+
+/* Puts the route's points where their Path3D is, and keeps them there. */
+void matcher_follow_path(matcher_node *node);
+
+/* Emits the signals that are waiting. Afterwards the node may be unbound or freed. */
 void matcher_deliver(gd_instance *self);
-
-/* Records the skeleton's pose as the one to blend from. */
-void matcher_hold_pose(matcher_node *node);
 
 /* Leaves the pose that is being shown on the skeleton, for whatever takes it over. */
 void matcher_hand_over(matcher_node *node);
 
-/* Stands a newly bound character where its skeleton is. If it replaces an `earlier` one on that skeleton, it
- * blends from that one's pose, and keeps its momentum unless it has been moved. */
-void matcher_start(matcher_node *node, const mm_character *earlier);
+/* Records the skeleton's pose as the one to blend from. */
+void matcher_hold_pose(matcher_node *node);
 
 /* Sets how the matchers share a frame; see mm_schedule. False if the threads cannot be started. */
 bool matchers_schedule(int32_t threads, int32_t search_budget);
@@ -148,6 +165,7 @@ void matcher_get_clip(gd_instance *self, const void *const *arguments, void *res
 void matcher_get_time(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_cost(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_switch_count(gd_instance *self, const void *const *arguments, void *result);
+void matcher_reset(gd_instance *self, const void *const *arguments, void *result);
 void matcher_set_time_scale(gd_instance *self, const void *const *arguments, void *result);
 
 void modifier_process(gd_instance *self, const void *const *arguments, void *result);

@@ -7,19 +7,17 @@
 /* What C wakes Python for. */
 enum { READER_FIND_BONE = -2 };
 
-typedef struct named_bone {
-    gd_name name;
-    int32_t bone;
-} named_bone;
-
-/* Python fills it in and owns the arrays. */
 typedef struct pose_reader {
     ticked tick;
+
+    /* Python writes these, and owns the memory. */
     uint64_t skeleton, matcher_id;
     const matcher_node *matcher; /* while the object of that id lives */
-    named_bone *names;           /* roles and names */
+    gd_table bones;              /* by role and name */
     mm_vec3 *positions, *velocities;
-    int32_t name_count, bone_count;
+    int32_t bone_count;
+
+    /* C writes these. */
     bool started;     /* `positions` holds the last frame's */
     char wanted[256]; /* a name that was not found */
 } pose_reader;

@@ -9,7 +9,6 @@ enum { NAME_SIZE = 1024 };
 gd_hooks gd_python;
 
 static void notify(void *instance, int32_t what, GDExtensionBool reversed) {
-    (void)reversed;
     gd_instance *self = instance;
     const gd_class *type = self->type;
     if (type->notify)
@@ -20,7 +19,6 @@ static void notify(void *instance, int32_t what, GDExtensionBool reversed) {
 }
 
 static void *find_virtual(void *userdata, const void *name, uint32_t hash) {
-    (void)hash;
     const gd_class *type = userdata;
     for (int32_t i = 0; i < type->virtual_count; i++)
         if (type->virtuals[i].name.interned == ((const gd_name *)name)->interned)
@@ -30,7 +28,6 @@ static void *find_virtual(void *userdata, const void *name, uint32_t hash) {
 
 static void call_virtual(void *instance, const void *name, void *binding, const void *const *arguments,
                          void *result) {
-    (void)name;
     gd_call_with_pointers(binding, instance, arguments, result);
 }
 

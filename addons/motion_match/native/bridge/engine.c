@@ -69,6 +69,12 @@ gd_name gd_name_new(const char *utf8) {
     return name;
 }
 
+gd_name gd_name_from_string(const void *string) {
+    gd_name name;
+    gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING_NAME, 2)(&name, GD_ARGS(string));
+    return name;
+}
+
 void gd_name_free(gd_name *name) {
     destroy_name(name);
     name->interned = NULL;
@@ -126,6 +132,32 @@ bool gd_convert(gd_variant *variant, GDExtensionVariantType type, const gd_varia
     *variant = (gd_variant){0};
     gd.variant_construct(type, variant, GD_ARGS(from), from ? 1 : 0, &error);
     return error.error == GDEXTENSION_CALL_OK;
+}
+
+/* The hashes of these methods' signatures, which collections share. */
+static const GDExtensionInt SIZE_HASH = 3173160232, RESIZE_HASH = 848867239;
+
+static GDExtensionPtrBuiltInMethod find_builtin(GDExtensionVariantType type, const char *method,
+                                                GDExtensionInt hash) {
+    gd_name name = gd_name_new(method);
+    GDExtensionPtrBuiltInMethod found = gd.variant_get_ptr_builtin_method(type, &name, hash);
+    gd_name_free(&name);
+    return found;
+}
+
+int64_t gd_size(GDExtensionVariantType type, const void *collection) {
+    static _Atomic(GDExtensionPtrBuiltInMethod) methods[GDEXTENSION_VARIANT_TYPE_VARIANT_MAX];
+    if (!methods[type])
+        methods[type] = find_builtin(type, "size", SIZE_HASH);
+    GDExtensionPtrBuiltInMethod method = methods[type];
+    int64_t size = 0;
+    method((void *)collection, NULL, &size, 0);
+    return size;
+}
+
+void gd_resize(GDExtensionVariantType type, void *array, int64_t size) {
+    int64_t error;
+    find_builtin(type, "resize", RESIZE_HASH)(array, GD_ARGS(&size), &error, 1);
 }
 
 bool gd_equal(const gd_variant *a, const gd_variant *b) {

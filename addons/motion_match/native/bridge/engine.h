@@ -50,6 +50,25 @@ static inline void gd_notice_edits(gd_instance *self) {
     }
 }
 
+/* Whether it may have changed since this was last asked. */
+static inline bool gd_collection_changed(gd_collection *collection) {
+    bool changed = collection->assigned || collection->lent;
+    if (changed)
+        collection->assigned = false;
+    return changed;
+}
+
+/* NULL if the table lacks the name. */
+static inline const gd_entry *gd_look_up(gd_table table, gd_name name) {
+    for (int32_t i = 0; i < table.count; i++)
+        if (table.entries[i].name.interned == name.interned)
+            return &table.entries[i];
+    return NULL;
+}
+
+/* Of a packed array. */
+void gd_resize(GDExtensionVariantType type, void *array, int64_t size);
+
 void gd_emit(void *object, const gd_name *signal, const gd_variant *arguments, int32_t count);
 
 void *gd_singleton(const char *name);
@@ -58,6 +77,7 @@ void *gd_singleton(const char *name);
 void gd_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 gd_name gd_name_new(const char *utf8);
+gd_name gd_name_from_string(const void *string);
 void gd_name_free(gd_name *name);
 
 /* Assigns to a constructed String. */

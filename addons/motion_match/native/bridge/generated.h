@@ -100,6 +100,7 @@
     X(packed_byte_array_operator_index) \
     X(packed_byte_array_operator_index_const) \
     X(packed_float32_array_operator_index) \
+    X(packed_string_array_operator_index_const) \
     X(packed_vector3_array_operator_index) \
     X(packed_vector3_array_operator_index_const) \
     X(print_error) \

@@ -14,52 +14,8 @@ enum {
     VECTOR2 = GDEXTENSION_VARIANT_TYPE_VECTOR2,
     VECTOR3 = GDEXTENSION_VARIANT_TYPE_VECTOR3,
     OBJECT = GDEXTENSION_VARIANT_TYPE_OBJECT,
+    FIRST_COLLECTION = GDEXTENSION_VARIANT_TYPE_DICTIONARY,
 };
-
-static void read_field(const gd_binding *binding, const void *field, void *result) {
-    int type = binding->result_type;
-    if (type == FLOAT && binding->field_size == 4)
-        *(double *)result = (double)*(const float *)field;
-    else if (type == INT && binding->field_size == 4)
-        *(int64_t *)result = *(const int32_t *)field;
-    else
-        memcpy(result, field, (size_t)binding->field_size);
-}
-
-static bool is_finite(int type, const void *value) {
-    const float *v = value;
-    if (type == FLOAT)
-        return isfinite((float)*(const double *)value);
-    if (type == VECTOR2 || type == VECTOR3)
-        return isfinite(v[0]) && isfinite(v[1]) && (type == VECTOR2 || isfinite(v[2]));
-    return true;
-}
-
-static void write_field(const gd_binding *binding, void *field, const void *value) {
-    int type = binding->argument_types[0];
-    if (!is_finite(type, value))
-        gd_error("%s: the value is NaN or infinite, and is ignored. Check how it is computed.",
-                 binding->label);
-    else if (type == FLOAT && binding->field_size == 4)
-        *(float *)field = (float)*(const double *)value;
-    else if (type == INT && binding->field_size == 4)
-        *(int32_t *)field = (int32_t)*(const int64_t *)value;
-    else
-        memcpy(field, value, (size_t)binding->field_size);
-}
-
-static bool has_c(const gd_binding *binding) {
-    return binding->function || binding->access != GD_NO_FIELD;
-}
-
-static void run_c(const gd_binding *binding, gd_instance *self, const void *const *arguments, void *result) {
-    if (binding->function)
-        binding->function(self, arguments, result);
-    else if (binding->access == GD_READ_FIELD)
-        read_field(binding, (char *)self->state + binding->field_offset, result);
-    else
-        write_field(binding, (char *)self->state + binding->field_offset, arguments[0]);
-}
 
 /* If Python has failed, `value` is nil, and a typed caller must still get its type. */
 static void default_if_nil(int type, gd_variant *value) {
@@ -88,6 +44,67 @@ static void store_result(int type, gd_variant *value, void *result) {
     }
 }
 
+static gd_variant *lend(gd_collection *collection) {
+    collection->lent = true;
+    return &collection->value;
+}
+
+static void assign(gd_collection *collection, int type, const void *value) {
+    gd_variant earlier = collection->value;
+    *collection = (gd_collection){.assigned = true};
+    gd_wrap(&collection->value, type, value);
+    gd.variant_destroy(&earlier);
+}
+
+static void read_field(const gd_binding *binding, void *field, void *result) {
+    int type = binding->result_type;
+    if (type >= FIRST_COLLECTION)
+        store_result(type, lend(field), result);
+    else if (type == FLOAT && binding->field_size == 4)
+        *(double *)result = (double)*(const float *)field;
+    else if (type == INT && binding->field_size == 4)
+        *(int64_t *)result = *(const int32_t *)field;
+    else
+        memcpy(result, field, (size_t)binding->field_size);
+}
+
+static bool is_finite(int type, const void *value) {
+    const float *v = value;
+    if (type == FLOAT)
+        return isfinite((float)*(const double *)value);
+    if (type == VECTOR2 || type == VECTOR3)
+        return isfinite(v[0]) && isfinite(v[1]) && (type == VECTOR2 || isfinite(v[2]));
+    return true;
+}
+
+static void write_field(const gd_binding *binding, void *field, const void *value) {
+    int type = binding->argument_types[0];
+    if (!is_finite(type, value))
+        gd_error("%s: the value is NaN or infinite, and is ignored. Check how it is computed.",
+                 binding->label);
+    else if (type >= FIRST_COLLECTION)
+        assign(field, type, value);
+    else if (type == FLOAT && binding->field_size == 4)
+        *(float *)field = (float)*(const double *)value;
+    else if (type == INT && binding->field_size == 4)
+        *(int32_t *)field = (int32_t)*(const int64_t *)value;
+    else
+        memcpy(field, value, (size_t)binding->field_size);
+}
+
+static bool has_c(const gd_binding *binding) {
+    return binding->function || binding->access != GD_NO_FIELD;
+}
+
+static void run_c(const gd_binding *binding, gd_instance *self, const void *const *arguments, void *result) {
+    if (binding->function)
+        binding->function(self, arguments, result);
+    else if (binding->access == GD_READ_FIELD)
+        read_field(binding, (char *)self->state + binding->field_offset, result);
+    else
+        write_field(binding, (char *)self->state + binding->field_offset, arguments[0]);
+}
+
 void gd_call_with_pointers(void *userdata, void *instance, const void *const *arguments, void *result) {
     const gd_binding *binding = userdata;
     if (has_c(binding))
@@ -110,7 +127,10 @@ void gd_call_with_pointers(void *userdata, void *instance, const void *const *ar
 
 static void run_with_variants(const gd_binding *binding, gd_instance *self, const gd_variant *const *values,
                               gd_variant *result) {
-    if (has_c(binding)) {
+    /* Only through its Variant is a packed array shared, and not copied. */
+    if (binding->access == GD_READ_FIELD && (int)binding->result_type >= FIRST_COLLECTION) {
+        gd.variant_new_copy(result, lend((void *)((char *)self->state + binding->field_offset)));
+    } else if (has_c(binding)) {
         const void *pointers[GD_MAX_ARGUMENTS];
         for (int32_t i = 0; i < binding->argument_count; i++)
             pointers[i] = (int)binding->argument_types[i] == ANY ? values[i] : gd_contents(values[i]);

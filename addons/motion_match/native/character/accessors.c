@@ -16,7 +16,6 @@ static bool step(gd_instance *self) {
 }
 
 void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     matcher_node *node = self->state;
     mm_vec3 velocity = VEC3_ZERO;
     if (step(self)) {
@@ -31,7 +30,6 @@ void matcher_get_velocity(gd_instance *self, const void *const *arguments, void 
 }
 
 void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     matcher_node *node = self->state;
     if (step(self))
         node->body.yaw_asked |= node->body.stepped;
@@ -52,10 +50,9 @@ static const mm_matcher *matcher_of(gd_instance *self) {
 }
 
 void matcher_get_clip(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     const matcher_node *node = self->state;
     const mm_matcher *matcher = matcher_of(self);
-    gd_name clip = node->character ? node->names->clips[matcher->at.clip].name : (gd_name){0};
+    gd_name clip = node->character ? node->binding.names->clips[matcher->at.clip].name : (gd_name){0};
     /* A new context has chosen nothing until the next frame. */
     if (matcher->must_search && matcher->switches == node->last_switches)
         clip = node->last_clip;
@@ -63,22 +60,22 @@ void matcher_get_clip(gd_instance *self, const void *const *arguments, void *res
 }
 
 void matcher_get_time(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     *(double *)result = matcher_of(self)->at.time;
 }
 
 void matcher_get_cost(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     *(double *)result = matcher_of(self)->cost;
 }
 
 void matcher_get_switch_count(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     *(int64_t *)result = matcher_of(self)->switches;
 }
 
+void matcher_reset(gd_instance *self, const void *const *arguments, void *result) {
+    ((matcher_node *)self->state)->needs_reset = true;
+}
+
 void matcher_set_time_scale(gd_instance *self, const void *const *arguments, void *result) {
-    (void)result;
     double scale = *(const double *)arguments[0];
     if (scale >= 0 && scale <= 100)
         ((matcher_node *)self->state)->time_scale = (float)scale;

@@ -12,8 +12,8 @@ static const float PIVOT_ANGLE = 0.7f;
 static const float UNEXPECTED_SPEED = 1;
 
 static mm_place place_of(const matcher_node *node, const gd_transform *skeleton) {
-    mm_vec3 origin = gd_transform_point(skeleton, node->link->origin);
-    mm_vec3 forward = gd_transform_vector(skeleton, node->link->forward);
+    mm_vec3 origin = gd_transform_point(skeleton, node->binding.link->origin);
+    mm_vec3 forward = gd_transform_vector(skeleton, node->binding.link->forward);
     return (mm_place){origin.x, origin.y, origin.z, vec3_yaw(forward)};
 }
 
@@ -32,7 +32,7 @@ static bool has_moved(mm_place from, mm_place to) {
 }
 
 static float scale_of(const matcher_node *node, const gd_transform *skeleton) {
-    float scale = vec3_length(gd_transform_vector(skeleton, node->link->forward));
+    float scale = vec3_length(gd_transform_vector(skeleton, node->binding.link->forward));
     return scale > 1e-4f && fabsf(scale - 1) > 1e-3f ? scale : 1;
 }
 
@@ -93,7 +93,7 @@ void body_step(matcher_node *node, void *skeleton, bool physics, float dt) {
  */
 static void observe_footing(matcher_node *node, float vertical_speed) {
     mm_input *input = &node->character->input;
-    void *body = gd_object(node->body_node);
+    void *body = gd_object(node->binding.body);
     bool on_floor = body && gd_get_bool(&CharacterBody3D_is_on_floor, body);
     float fall_speed = body && !on_floor ? -gd_get_vec3(&CharacterBody3D_get_velocity, body).y : 0;
     input->airborne = node->airborne || (!on_floor && (fall_speed != 0 || node->body.fall_speed != 0));

@@ -70,7 +70,7 @@ static mm_ground cast(void *ray, void *own, mm_vec3 at, float reach, float scale
 
 void ground_probe(matcher_node *node, float dt) {
     mm_character *character = node->character;
-    void *ray = gd_object(node->ray);
+    void *ray = gd_object(node->binding.ray);
     if (!ray || !character->settings.ground_placement || !character->database->rig.legs_bend)
         return;
     float scale = node->body.scale, leg = character->database->rig.leg_length * scale;
@@ -94,6 +94,6 @@ void ground_probe(matcher_node *node, float dt) {
             continue;
         *last = (matcher_ray){at, STALE_SECONDS};
         ground[i / MM_PROBES][i % MM_PROBES] =
-            cast(ray, gd_object(node->own_colliders), at, REACH * leg, scale);
+            cast(ray, gd_object(node->binding.own_colliders), at, REACH * leg, scale);
     }
 }

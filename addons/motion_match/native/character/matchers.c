@@ -20,6 +20,8 @@ void matcher_notify(gd_instance *self, int32_t what) {
     tick_list_notify(&matchers, self, what);
     if (what == ENTER_TREE)
         tick_list_add(&matchers, self);
+    if (what == ENTER_TREE || what == EXIT_TREE)
+        matcher_request_binding(node);
     node->body.unwatched |= !node->tick.can_process;
 }
 
@@ -46,7 +48,7 @@ void matchers_tick(float dt, bool interpolated) {
     gd_instance *node;
     for (int32_t i = 0; i < matchers.count; i++)
         if ((node = in_play(i, 0)))
-            matcher_bind_if_due(node);
+            binding_update(node);
     if (!matchers.count)
         return;
     scene_view view = {0};

@@ -8,27 +8,31 @@ GD_METHOD(Node, get_node_or_null);
 bool path_is_due(const gd_instance *self) {
     const matcher_node *node = self->state;
     void *found = NULL;
-    if (node->path.awaited && node->tick.can_process)
-        gd_call(&Node_get_node_or_null, self->object, GD_ARGS(node->path.awaited), &found);
-    return node->path.due || found;
+    if (node->route.awaited && node->tick.can_process)
+        gd_call(&Node_get_node_or_null, self->object, GD_ARGS(node->route.awaited), &found);
+    return node->route.due || found;
 }
 
-void matcher_place_path(matcher_node *node) {
-    matcher_path *path = &node->path;
-    void *source = node->character ? scene_node(path->id) : NULL;
+void path_place(matcher_node *node) {
+    void *source = node->character ? scene_node(node->route.path) : NULL;
     if (!source)
         return;
     gd_transform transform = scene_transform(source);
-    if (path->placed && path->scale == node->body.scale &&
-        memcmp(path->transform, &transform, sizeof transform) == 0)
+    if (node->path_scale == node->body.scale &&
+        memcmp(node->path_transform, &transform, sizeof transform) == 0)
         return;
-    memcpy(path->transform, &transform, sizeof transform);
-    path->scale = node->body.scale;
-    path->placed = true;
+    memcpy(node->path_transform, &transform, sizeof transform);
+    node->path_scale = node->body.scale;
     const mm_route *route = &node->character->input.route;
     for (int32_t i = 0; i < route->count; i++) {
-        mm_vec3 point = vec3_scale(gd_transform_point(&transform, path->points[i]), 1 / path->scale);
+        mm_vec3 point =
+            vec3_scale(gd_transform_point(&transform, node->route.points[i]), 1 / node->path_scale);
         if (vec3_is_finite(point))
             ((mm_vec3 *)route->points)[i] = point;
     }
+}
+
+void matcher_follow_path(matcher_node *node) {
+    node->path_scale = 0;
+    path_place(node);
 }

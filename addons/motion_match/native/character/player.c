@@ -25,7 +25,7 @@ static float player_speed(void *player) {
 }
 
 float matcher_time_scale(const matcher_node *node) {
-    void *player = node->active ? gd_object(node->player) : NULL;
+    void *player = node->active ? gd_object(node->binding.player) : NULL;
     return node->time_scale * (player ? player_speed(player) : 1);
 }
 
@@ -114,7 +114,7 @@ static void follow(void *player, player_step to) {
 
 void player_follow(matcher_node *node, void *player, float seconds) {
     const mm_matcher *matcher = &node->character->state.matcher;
-    const matcher_clip *names = &node->names->clips[matcher->at.clip];
+    const matcher_clip *names = &node->binding.names->clips[matcher->at.clip];
     bool switched = node->played_switches != matcher->switches;
     player_step to = {.animation = names->animation,
                       .clip = node->character->database->clips[matcher->at.clip],
@@ -131,15 +131,16 @@ void player_follow(matcher_node *node, void *player, float seconds) {
 }
 
 void player_follow_layer(matcher_node *node, int32_t index) {
-    matcher_layer *layer = &node->layers[index];
-    const mm_track *track = &node->character->state.actions.tracks[layer->track];
-    bool played = layer->playing, continues = played && layer->moves_begun == track->moves_begun;
-    layer->playing = track->playing && node->names->clips[track->at.clip].layer_animation.interned;
-    layer->moves_begun = track->moves_begun;
-    void *player = played || layer->playing ? gd_object(layer->player) : NULL;
-    if (player && layer->playing) {
+    const mm_track *track = &node->character->state.actions.tracks[index];
+    bool played = node->layer_plays[index];
+    bool plays = track->playing && node->binding.names->clips[track->at.clip].layer_animation.interned;
+    bool continues = played && node->layer_moves_begun[index] == track->moves_begun;
+    node->layer_plays[index] = plays;
+    node->layer_moves_begun[index] = track->moves_begun;
+    void *player = played || plays ? gd_object(node->binding.layer_players[index]) : NULL;
+    if (player && plays) {
         mm_clip clip = node->character->database->clips[track->at.clip];
-        follow(player, (player_step){.animation = node->names->clips[track->at.clip].layer_animation,
+        follow(player, (player_step){.animation = node->binding.names->clips[track->at.clip].layer_animation,
                                      .clip = clip,
                                      .time = track->at.time,
                                      .seconds = node->selected_seconds,

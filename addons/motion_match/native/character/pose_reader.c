@@ -27,7 +27,7 @@ static void *skeleton_of(const pose_reader *reader) {
 static int32_t carrier_of(const matcher_node *node, void *skeleton, int64_t bone) {
     for (int64_t parent; bone >= 0; bone = parent) {
         for (int32_t i = 0; i < node->character->database->rig.bone_count; i++)
-            if (node->link->bones[i].bone == bone)
+            if (node->binding.link->bones[i].bone == bone)
                 return i;
         gd_call(&Skeleton3D_get_bone_parent, skeleton, GD_ARGS(&bone), &parent);
     }
@@ -38,7 +38,7 @@ static int32_t carrier_of(const matcher_node *node, void *skeleton, int64_t bone
 static void catch_up(pose_reader *reader) {
     const matcher_node *node = gd_object(reader->matcher_id) ? reader->matcher : NULL;
     void *skeleton = skeleton_of(reader);
-    if (!skeleton || !node || !node->character || node->skeleton != reader->skeleton)
+    if (!skeleton || !node || !node->character || node->binding.skeleton != reader->skeleton)
         return;
     const mm_character_state *state = &node->character->state;
     const mm_rig *rig = &node->character->database->rig;
@@ -107,10 +107,8 @@ void pose_reader_start(gd_instance *self) {
 }
 
 static int32_t look_up(const pose_reader *reader, const gd_name *name) {
-    for (int32_t i = 0; i < reader->name_count; i++)
-        if (reader->names[i].name.interned == name->interned)
-            return skeleton_of(reader) ? reader->names[i].bone : -1;
-    return -1;
+    const gd_entry *entry = gd_look_up(reader->bones, *name);
+    return entry && skeleton_of(reader) ? (int32_t)entry->value : -1;
 }
 
 /* Python gets a chance to find the skeleton or the bone, and says what is wrong if it cannot. */

@@ -4,16 +4,17 @@
 
 enum { CLIP_CHANGED = MM_EVENT_ACTION_CUT + 1 };
 
-void matcher_collect(matcher_node *node, float dt) {
+void signals_collect(matcher_node *node, float dt) {
     if (node->character)
-        mm_event_queue_collect(&node->events, node->character, (uintptr_t)node->names, dt);
+        mm_event_queue_collect(&node->events, node->character, (uintptr_t)node->binding.names, dt);
 }
 
 void signals_note_clip(matcher_node *node) {
     const mm_matcher *matcher = &node->character->state.matcher;
-    gd_name clip = node->names->clips[matcher->at.clip].name;
+    gd_name clip = node->binding.names->clips[matcher->at.clip].name;
     if (node->last_clip.interned != clip.interned)
-        mm_event_queue_add(&node->events, (mm_event){CLIP_CHANGED, 0, matcher->at}, (uintptr_t)node->names);
+        mm_event_queue_add(&node->events, (mm_event){CLIP_CHANGED, 0, matcher->at},
+                           (uintptr_t)node->binding.names);
     node->last_clip = clip;
     node->last_switches = matcher->switches;
 }
@@ -35,7 +36,7 @@ static void emit(void *object, mm_event event, const matcher_names *names) {
 
 void matcher_deliver(gd_instance *self) {
     matcher_node *node = self->state;
-    matcher_collect(node, 0);
+    signals_collect(node, 0);
     if (!mm_event_queue_begin(&node->events))
         return;
     uint64_t id = gd.object_get_instance_id(self->object);

@@ -18,29 +18,9 @@ static crowd_node *playing(gd_instance *self) {
     return node->crowd ? node : NULL;
 }
 
-/* The hashes of these methods' signatures, which every kind of packed array shares. */
-static const GDExtensionInt SIZE_HASH = 3173160232, RESIZE_HASH = 848867239;
-
-static GDExtensionPtrBuiltInMethod find_method(GDExtensionVariantType type, const char *method,
-                                               GDExtensionInt hash) {
-    gd_name name = gd_name_new(method);
-    GDExtensionPtrBuiltInMethod found = gd.variant_get_ptr_builtin_method(type, &name, hash);
-    gd_name_free(&name);
-    return found;
-}
-
-static int64_t count_vectors(const void *array) {
-    static GDExtensionPtrBuiltInMethod size;
-    if (!size)
-        size = find_method(VECTORS, "size", SIZE_HASH);
-    int64_t count = 0;
-    size((void *)array, NULL, &count, 0);
-    return count;
-}
-
 /* Copies one vector for each character, or says what is wrong and leaves `to` as it was. */
 static bool take(const crowd_node *node, const char *method, const void *array, float limit, mm_vec3 *to) {
-    int64_t size = count_vectors(array);
+    int64_t size = gd_size(VECTORS, array);
     if (size != node->crowd->count) {
         gd_error("MotionCrowd3D.%s: the array has %" PRId64
                  " vectors, and is ignored. Pass one for each of the %d characters.",
@@ -59,38 +39,28 @@ static bool take(const crowd_node *node, const char *method, const void *array, 
 }
 
 void crowd_set_velocities(gd_instance *self, const void *const *arguments, void *result) {
-    (void)result;
     const crowd_node *node = playing(self);
     if (node)
         take(node, "set_velocities", arguments[0], FASTEST, node->velocities);
 }
 
 void crowd_set_facings(gd_instance *self, const void *const *arguments, void *result) {
-    (void)result;
     const crowd_node *node = playing(self);
     if (node)
         take(node, "set_facings", arguments[0], FARTHEST, node->facings);
 }
 
 void crowd_set_positions(gd_instance *self, const void *const *arguments, void *result) {
-    (void)result;
     crowd_node *node = playing(self);
     if (node)
         node->has_positions |= take(node, "set_positions", arguments[0], FARTHEST, node->positions);
 }
 
-/* Makes `result` an array with an entry for each character. */
-static void size_result(const crowd_node *node, GDExtensionVariantType type, void *result) {
-    int64_t count = node->crowd->count, error;
-    find_method(type, "resize", RESIZE_HASH)(result, GD_ARGS(&count), &error, 1);
-}
-
 void crowd_get_positions(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     const crowd_node *node = playing(self);
     if (!node)
         return;
-    size_result(node, VECTORS, result);
+    gd_resize(VECTORS, result, node->crowd->count);
     mm_vec3 *positions = gd.packed_vector3_array_operator_index(result, 0);
     for (int32_t i = 0; i < node->crowd->count; i++)
         positions[i] = node->has_positions ? node->positions[i]
@@ -98,11 +68,10 @@ void crowd_get_positions(gd_instance *self, const void *const *arguments, void *
 }
 
 void crowd_get_yaws(gd_instance *self, const void *const *arguments, void *result) {
-    (void)arguments;
     const crowd_node *node = playing(self);
     if (!node)
         return;
-    size_result(node, FLOATS, result);
+    gd_resize(FLOATS, result, node->crowd->count);
     float *yaws = gd.packed_float32_array_operator_index(result, 0);
     for (int32_t i = 0; i < node->crowd->count; i++)
         yaws[i] = node->crowd->members[i].place.yaw;

@@ -36,6 +36,11 @@ void crowd_open_image(crowd_node *node) {
     node->texels = (float *)gd.image_ptrw(gd_object(node->image));
 }
 
+void crowd_prepare_place(crowd_node *node, int32_t index, mm_vec3 position) {
+    crowd_open_image(node);
+    node->positions[index] = position;
+}
+
 static float step_below(float x) {
     return BOUNDS_STEP * floorf(x / BOUNDS_STEP);
 }
@@ -70,6 +75,7 @@ void crowd_start(crowd_node *node) {
     node->crowd->write = write_character;
     node->crowd->write_context = node;
     node->bounds[1] = VEC3_ZERO;
+    node->has_positions = false;
     crowd_open_image(node);
     for (int32_t i = 0; i < node->crowd->count; i++)
         mm_crowd_sync(node->crowd, i);

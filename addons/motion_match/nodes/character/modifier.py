@@ -13,9 +13,8 @@ class MotionMatchModifier(SkeletonModifier3D):
     @virtual
     @native(lib.modifier_process)
     def _process_modification_with_delta(self, delta: float) -> None:
-        raise NotImplementedError
+        """Godot may run it twice in a frame."""
 
     @native(lib.modifier_record_pose)
     def record_pose(self) -> None:
         """For `skeleton_updated`, the only time that a ragdoll's pose can be read."""
-        raise NotImplementedError

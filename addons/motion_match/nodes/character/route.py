@@ -24,9 +24,12 @@ class Route:
         self._points: list[Vector] = []  # In the world.
         self._restored = False
 
-    def bind(self, animator: Animator | None) -> None:
+    def bind(self, animator: Animator | None, earlier: Animator | None = None) -> None:
+        """It goes on to the point that `earlier` was walking to. A Path3D is joined afresh instead."""
         self._animator = animator
         self.watch()
+        if animator and earlier and (not self._source or self._c.route.agent):
+            animator._handle.state.route_point = earlier._handle.state.route_point
 
     def watch(self) -> None:
         """Looks for the node to follow, and waits for one that is named but is not there yet."""
@@ -36,8 +39,7 @@ class Route:
         if self._source is not None:
             self._points = []
         matcher, self._connections, self._source = self._matcher, [], None
-        path = self._c.path
-        self._c.agent, path.id, path.awaited, path.due, self._restored = 0, 0, ffi.NULL, False, False
+        self._c.route, self._restored = [0, 0, ffi.NULL, ffi.NULL, False], False
         if not self._animator:
             return
         self._source = source = matcher.navigation_agent or matcher.route
@@ -47,7 +49,7 @@ class Route:
             for signal in "curve_changed", "tree_entered", "tree_exiting":
                 self._connect(source, signal, self._mark_due)
         else:
-            self._c.agent = source.get_instance_id()
+            self._c.route.agent = source.get_instance_id()
             self._connect(source, "path_changed", self._read)
         self._read()
 
@@ -59,25 +61,25 @@ class Route:
         for name in filter(None, names):
             if self._matcher.is_inside_tree() and not self._matcher.has_node(name):
                 self._awaited = held_text(name, variants.TEXTS[NodePath])
-                self._c.path.awaited = lib.gd_contents(self._awaited.variant)
+                self._c.route.awaited = lib.gd_contents(self._awaited.variant)
                 return
 
     def _mark_due(self) -> None:
         """The game may yet move the path, or add more points."""
-        self._c.path.due, self._restored = True, False
+        self._c.route.due, self._restored = True, False
 
     def update(self) -> None:
-        """Does what `path.due` was set for."""
+        """Does what `route.due` was set for."""
         if self._restored:
-            self._c.path.due = self._restored = False
+            self._c.route.due = self._restored = False
             self._find_restored_points()
         else:
             self.watch()
 
     def follow(self, points: list[Vector]) -> None:
-        self._points, self._c.path.id = points, 0
+        self._points, self._c.route.path = points, 0
         if self._restored:
-            self._c.path.due = self._restored = False
+            self._c.route.due = self._restored = False
         if self._animator:
             self._animator.follow_path([geometry.scaled(point, 1 / self._c.body.scale) for point in points])
 
@@ -85,7 +87,7 @@ class Route:
         source = self._source
         if not source:
             self.follow(self._points)
-        elif self._c.agent:
+        elif self._c.route.agent:
             self.follow(list(source.get_current_navigation_path()) if source.is_inside_tree() else [])
         else:
             seen = self._c.body.seen
@@ -94,13 +96,13 @@ class Route:
             self._anchor(source, local)
 
     def _anchor(self, path: Object, local: list[Vector]) -> None:
-        self._local = self._c.path.points = ffi.new("mm_vec3[]", local)
-        self._c.path.id, self._c.path.placed = path.get_instance_id() if local else 0, False
-        lib.matcher_place_path(self._c)
+        self._local = self._c.route.points = ffi.new("mm_vec3[]", local)
+        self._c.route.path = path.get_instance_id() if local else 0
+        lib.matcher_follow_path(self._c)
 
     def prepare_to_save(self) -> None:
         """The character saves the points that it was given, which C may have moved since."""
-        if self._animator and self._c.path.id:
+        if self._animator and self._c.route.path:
             route = self._animator._handle.input.route
             points = [(point.x, point.y, point.z) for point in route.points[0 : route.count]]
             self._animator._route = points, self._animator._route[1]
@@ -108,9 +110,9 @@ class Route:
     def adopt_restored(self, animator: Animator) -> None:
         """The game may put the path back after this, so the points are looked for on it later."""
         self._points = [geometry.scaled(point, self._c.body.scale) for point in animator._route[0]]
-        self._c.path.id = 0
-        if self._source and not self._c.agent:
-            self._c.path.due = self._restored = True
+        self._c.route.path = 0
+        if self._source and not self._c.route.agent:
+            self._c.route.due = self._restored = True
 
     def _find_restored_points(self) -> None:
         """Points of another shape came from `follow_path`, and stay where they are."""

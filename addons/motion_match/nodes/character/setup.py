@@ -22,6 +22,13 @@ class Setup:
     link: Link
     player: Object | None
 
+    def rivalries(self, node: Object) -> list[str]:
+        trees = scene.rival_trees(node, self.skeleton) if node.active else []
+        return [
+            f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here."
+            for tree in trees
+        ]
+
 
 def find_setup(
     node: Object, databases: Mapping[str, Any], skeleton: Object | None, player: Object | None

@@ -52,7 +52,7 @@ class Batch:
         c = node.native
         for name, memory in self._arrays.items():
             setattr(c, name, memory)
-        c.slot_count, c.mesh_count, c.has_positions = len(model.slots), len(self._instances), False
+        c.slot_count, c.mesh_count = len(model.slots), len(self._instances)
         c.image, c.texture = self._image.get_instance_id(), self._texture.get_instance_id()
         c.radius = model.link.c.radius
         c.crowd = crowd._handle.pointer

@@ -10,16 +10,17 @@ from addons.motion_match.bridge import (
     exposed,
     native,
     notified,
-    push_error,
 )
 from addons.motion_match.bridge.classes import Engine, PackedScene
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import settings
+from addons.motion_match.nodes.character.problems import Problems
 from addons.motion_match.nodes.character.services import serve_characters
 from addons.motion_match.nodes.crowd.batch import Batch, first_place, texture_rows
 from addons.motion_match.nodes.crowd.model import CrowdModel
 from addons.motion_match.nodes.motion_database import MotionDatabase
+from addons.motion_match.nodes.skeleton.bone_matching import find_bone
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.crowd import MAX_COUNT, BareCrowd, Member
@@ -57,19 +58,17 @@ class MotionCrowd3D(Node3D):
     def __init__(self) -> None:
         self._crowd_model: CrowdModel | None = None
         self._batch: Batch | None = None
-        self._watched: MotionDatabase | None = None
+        self._problems = Problems(self)
         self._problem = ""
         self.native.needs_binding = True
 
     @native(lib.crowd_set_velocities)
     def set_velocities(self, velocities: list[Vector3]) -> None:
         """The velocity that each character wants, until it is set again."""
-        raise NotImplementedError
 
     @native(lib.crowd_set_facings)
     def set_facings(self, facings: list[Vector3]) -> None:
         """The way that each wants to face. A zero faces the way of travel."""
-        raise NotImplementedError
 
     @native(lib.crowd_set_positions)
     def set_positions(self, positions: list[Vector3]) -> None:
@@ -77,24 +76,20 @@ class MotionCrowd3D(Node3D):
 
         Each walks on from there, unless it was already moved by its velocity.
         """
-        raise NotImplementedError
 
     @native(lib.crowd_get_positions)
     def get_positions(self) -> list[Vector3]:
         """Where each character is."""
-        raise NotImplementedError
 
     @native(lib.crowd_get_yaws)
     def get_yaws(self) -> list[float]:
         """The way that each faces, in radians."""
-        raise NotImplementedError
 
     def place(self, index: int, position: Vector3, yaw: float = 0.0) -> None:
         """Stands one character somewhere, with no momentum."""
         member = self._member(index)
-        lib.crowd_open_image(self.native)
+        lib.crowd_prepare_place(self.native, index, arguments.vector("position", position))
         member.reset(position, yaw)
-        self.native.positions[index] = position  # In place of one that was set earlier in this frame.
 
     def play_action(self, index: int, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
         """Asks one character for an action, as on a MotionMatcherNode."""
@@ -118,15 +113,17 @@ class MotionCrowd3D(Node3D):
 
     def get_bone_position(self, index: int, bone: str) -> Vector3:
         """Where one character's bone is drawn. `bone` is a role or a name."""
-        return Vector3(*self._member(index).bone_position(bone))
+        member = self._member(index)
+        found = find_bone(bone, self._crowd_model.link.names if self._crowd_model else {})
+        return Vector3(*member.bone_position(member.database.skeleton.bones[found].name))
 
     def get_problems(self) -> list[str]:
         """What is wrong with the set-up: the editor's configuration warnings."""
         self._bind()
-        return [self._problem] if self._problem else []
+        return self._get_configuration_warnings()
 
     def _get_configuration_warnings(self) -> list[str]:
-        return [self._problem] if self._problem else []
+        return [self._problem] if self._problem else self._problems.staleness()
 
     def _ready(self) -> None:
         self.set_process_internal(not Engine.is_editor_hint())
@@ -142,12 +139,7 @@ class MotionCrowd3D(Node3D):
 
     @database.changed
     def _watch_database(self) -> None:
-        if self._watched:
-            self._watched.disconnect("changed", self._reread_model)
-        if watched := self.database:
-            watched.connect("changed", self._reread_model)
-        self._watched = watched
-        self._reread_model()
+        self._problems.watch([self.database], self._reread_model)
 
     @model.changed
     def _reread_model(self) -> None:
@@ -181,7 +173,7 @@ class MotionCrowd3D(Node3D):
 
     @notified(lib.CROWD_BIND)
     def _bind(self) -> None:
-        c, earlier, reported = self.native, self._batch, self._problem
+        c, earlier = self.native, self._batch
         if not c.needs_binding:
             return
         c.needs_binding, c.crowd, self._batch, self._problem = False, ffi.NULL, None, ""
@@ -191,9 +183,8 @@ class MotionCrowd3D(Node3D):
             self._start(None if Engine.is_editor_hint() else earlier)
         except MotionMatchError as error:
             self._problem = str(error)
-            logged = reported, self.database and self.database.get_problem()
-            if self._problem not in logged and not Engine.is_editor_hint():
-                push_error(f"{self.get_name()}: {error}")
+            if not Engine.is_editor_hint():
+                self._problems.log(self._problem)
         self.update_configuration_warnings()
 
     def _start(self, earlier: Batch | None) -> None:

@@ -3,13 +3,13 @@
 import array
 import math
 import re
-from dataclasses import dataclass
 
 from addons.motion_match.bridge import NodePath, Object
 from addons.motion_match.bridge.classes import Animation, AnimationLibrary
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.playback import originals
-from addons.motion_match.nodes.playback.originals import POSITION, ROTATION
+from addons.motion_match.nodes.playback.names import ClipNames
+from addons.motion_match.nodes.playback.originals import LIBRARY, POSITION, ROTATION
 from addons.motion_match.nodes.skeleton.link import Link
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
@@ -19,16 +19,6 @@ _METHOD, _AUDIO = 5, 7  # Animation.TrackType
 _KEY_SIZES = {ROTATION: 6, POSITION: 5}  # A time and a transition, then the value.
 # What import's resampling and compression may change: seconds, quaternion parts, and metres.
 _SAME_SECONDS, _SAME_ROTATION, _SAME_POSITION = 2e-3, 0.05, 0.01
-
-
-@dataclass(frozen=True)
-class PlayerClip:
-    """What the player plays for one clip."""
-
-    name: str
-    supplied: bool
-    loops: bool
-    fires_keys: bool
 
 
 class ClipSet:
@@ -46,10 +36,11 @@ class ClipSet:
         self._position_unit = skeleton.get_motion_scale()
         self._originals = originals.Originals(database, player)
         self.library = AnimationLibrary()
-        self.choices = [self._choose(index, clip) for index, clip in enumerate(database.clips)]
+        self.clips = [self._choose(index, clip) for index, clip in enumerate(database.clips)]
+        """Those that are in `library` are named as if it were added as LIBRARY."""
         self.layer_library = AnimationLibrary()
-        self.layered: dict[int, set[int]] = {}
-        """By the core's track, the clips that `layer_library` has, each under its index."""
+        self.layered_tracks: set[int] = set()
+        """The core's tracks that play a clip of `layer_library`."""
         self._supply_layers()
 
     def _supply_layers(self) -> None:
@@ -63,9 +54,10 @@ class ClipSet:
                 self._copy_other_tracks(self._player.get_animation(name), clip, animation, bones=False)
                 if animation.get_track_count():
                     self.layer_library.add_animation(str(move.clip), animation)
-                    self.layered.setdefault(track, set()).add(move.clip)
+                    self.clips[move.clip] = self.clips[move.clip]._replace(layer_animation=str(move.clip))
+                    self.layered_tracks.add(track)
 
-    def _choose(self, index: int, clip: Clip) -> PlayerClip:
+    def _choose(self, index: int, clip: Clip) -> ClipNames:
         name, keys = self._originals.find(clip), self._keys(index)
         original = self._player.get_animation(name) if name else None
         if name and original and clip.origin.as_authored and self._still_matches(original, clip, keys):
@@ -74,7 +66,7 @@ class ClipSet:
             if mode == (_LOOP_LINEAR if clip.loop else _LOOP_NONE) or (
                 mode == _LOOP_NONE and not self._crossfades
             ):
-                return PlayerClip(name, False, mode == _LOOP_LINEAR, self._fires_keys(original))
+                return ClipNames(clip.name, name, mode == _LOOP_LINEAR, self._fires_keys(original))
             return self._supply(clip, original.duplicate())
         animation = Animation()
         for (kind, bone), values in keys.items():
@@ -93,12 +85,12 @@ class ClipSet:
     def _name_of(self, bone: int) -> str:
         return self._link.rest.names[self._link.bones[bone]]
 
-    def _supply(self, clip: Clip, animation: Object) -> PlayerClip:
+    def _supply(self, clip: Clip, animation: Object) -> ClipNames:
         name = re.sub(r"[/:,\[]", "_", clip.name) or "_"
         while self.library.has_animation(name):
             name += "_"
         self.library.add_animation(name, _fitted(animation, clip))
-        return PlayerClip(name, True, clip.loop, self._fires_keys(animation))
+        return ClipNames(clip.name, f"{LIBRARY}/{name}", clip.loop, self._fires_keys(animation))
 
     def _keys(self, clip: int) -> dict[tuple[int, int], "array.array[float]"]:
         """By track type and bone. A track that never changes gets one key.

@@ -1,11 +1,16 @@
-"""Borrows a character's AnimationPlayer, and gives it back as it was."""
+"""PLAYBACK_ANIMATION_PLAYER, which borrows a character's AnimationPlayer and gives it back as it was."""
 
+from collections.abc import Callable
 from typing import Any
 
 from addons.motion_match.bridge import Object
+from addons.motion_match.bridge.classes import AnimationPlayer
 from addons.motion_match.bridge.engine import name_pointer
-from addons.motion_match.nodes.playback.clips import ClipSet, PlayerClip
-from addons.motion_match.nodes.playback.originals import LIBRARY
+from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.playback.clips import ClipSet
+from addons.motion_match.nodes.playback.names import ClipNames
+from addons.motion_match.nodes.playback.originals import LIBRARY, root_of
+from motion_match.runtime.database import Database
 
 _WHILE_DRIVEN = {"root_motion_track": "", "active": True}
 # The player's own values of those are kept in its metadata, so that a copy of it has them too.
@@ -13,13 +18,15 @@ _OWN_VALUES = "_motion_match_own_values"
 _PHYSICS, _IDLE = 0, 1  # AnimationMixer.AnimationCallbackModeProcess
 
 
-class BorrowedPlayer:
-    """A player with our libraries added. `names` holds, for each context, what it calls each clip."""
+class PlayerPlayback:
+    """Adds our libraries to the player, for each context. `adopt` puts a hidden node in the tree."""
 
-    def __init__(self, player: Object, clip_sets: dict[str, ClipSet]) -> None:
-        self.player, self._clip_sets = player, clip_sets
-        self.names: dict[str, list[str]] = {}
+    def __init__(
+        self, player: Object, clip_sets: dict[str, ClipSet], adopt: Callable[[Object], Object]
+    ) -> None:
+        self.player, self.player_id, self._clip_sets = player, player.get_instance_id(), clip_sets
         self._libraries: list[str] = []
+        self._for_c: dict[str, tuple[tuple[ClipNames, ...], Any]] = {}
         self._taken = False
         # A duplicated character arrives with what we did to the one that it was copied from.
         self._restore_values()
@@ -28,14 +35,34 @@ class BorrowedPlayer:
                 player.remove_animation_library(name)
         for context, clips in clip_sets.items():
             index = list(clip_sets.values()).index(clips)
-            library = f"{LIBRARY}_{index}" if index else LIBRARY
-            self.names[context] = [f"{library}/{c.name}" if c.supplied else c.name for c in clips.choices]
-            if library not in self._libraries and any(choice.supplied for choice in clips.choices):
-                player.add_animation_library(library, clips.library)
-                self._libraries.append(library)
+            names = self._add_library(f"{LIBRARY}_{index}" if index else LIBRARY, clips)
+            self._for_c[context] = names, self._add_layer_players(clips, adopt)
 
-    def choices(self, context: str) -> list[PlayerClip]:
-        return self._clip_sets[context].choices
+    def _add_library(self, library: str, clips: ClipSet) -> tuple[ClipNames, ...]:
+        names = list(clips.clips)
+        supplied = [index for index, clip in enumerate(names) if clip.animation.startswith(LIBRARY)]
+        if supplied and library not in self._libraries:
+            self.player.add_animation_library(library, clips.library)
+            self._libraries.append(library)
+        for index in supplied if library != LIBRARY else ():
+            names[index] = names[index]._replace(
+                animation=names[index].animation.replace(LIBRARY, library, 1)
+            )
+        return tuple(names)
+
+    def _add_layer_players(self, clips: ClipSet, adopt: Callable[[Object], Object]) -> Any:
+        """They play what the clips on layers have besides bones: method keys, sounds and properties."""
+        ids = ffi.new("uint64_t[]", lib.MM_TRACKS) if clips.layered_tracks else ffi.NULL
+        for track in clips.layered_tracks:
+            player = adopt(AnimationPlayer())
+            player.set_root_node(player.get_path_to(root_of(self.player)))
+            player.add_animation_library("", clips.layer_library)
+            ids[track] = player.get_instance_id()
+        return ids
+
+    def for_c(self, context: str, database: Database) -> tuple[tuple[ClipNames, ...], Any]:
+        """What each clip is called, and a binding's `layer_players`."""
+        return self._for_c[context]
 
     def take(self) -> None:
         player = self.player
@@ -67,7 +94,7 @@ class BorrowedPlayer:
             self._run_own_clock(self.player.is_playing() and self.player.is_active())
         self._taken = False
 
-    def remove_libraries(self) -> None:
+    def release(self) -> None:
         if self.player and self.player.get_assigned_animation().startswith(LIBRARY):
             self.player.stop(True)
         for name in self._libraries:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from addons.motion_match.nodes.skeleton.rest_pose import RestPose
 from motion_match.base import geometry as g
-from motion_match.base.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime.skeleton import Quaternion, Vector
 
 # With their names in Godot's humanoid profile.
@@ -50,6 +50,15 @@ def match_by_name(ours: tuple[str, ...], theirs: tuple[str, ...]) -> dict[int, i
                 if bone not in found and key in free:
                     found[bone] = free.pop(key)
     return found
+
+
+def find_bone(wanted: str, bones: Mapping[str, int]) -> int:
+    """For a role or a name that a game gives, which may be spelt as before import or after."""
+    if wanted in bones:
+        return bones[wanted]
+    if alike := match_by_name((wanted,), tuple(bones)):
+        return list(bones.values())[alike[0]]
+    raise MotionMatchError(f'The skeleton has no bone or role "{wanted}". {suggestion(wanted, bones)}')
 
 
 def match_bones(ours: RestPose, roles: Mapping[str, int], theirs: RestPose) -> tuple[dict[int, int], Fit]:

@@ -21,6 +21,9 @@ class Link:
         self.rest, self._ours = theirs, rest_pose.of_database(database.skeleton)
         roles = database.skeleton.roles
         self.bones, self._fit = match_bones(self._ours, roles, theirs)
+        self.names = {theirs.names[other]: bone for bone, other in self.bones.items()}
+        """The database's bones, by Godot's names for them, its own, and their roles."""
+        self.names |= {name: bone for bone, name in enumerate(self._ours.names)} | dict(roles)
         self._short = 0.01 * self._ours.reach(roles["hips"], roles["left_foot"])
         self._axes = self._ours.rotations
         if any(math.dist(self._ours.positions[b], self._position(b)) > self._short for b in self.bones):
