@@ -24,6 +24,7 @@ _USUAL_RATES = (12, 15, 24, 30, 48, 60, 72, 90, 96, 120, 144, 180, 240, 360, 480
 _CODE_PAGES = ["cp932", "gb18030", "cp949", "cp950", "cp1251"]
 _HEADER_BYTES = 1 << 20
 _PIECE = 1 << 20
+_JOINT_NAME = re.compile(rb"(?i)(?:ROOT|JOINT)[ \t]+([^\r\n]{1,200})")
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//).*", re.MULTILINE)
 _WORD = re.compile(r"(?:\s|(?:#|//).*)*+([{}]|[^\s{}]+|\Z)")
 _NAME = re.compile(r"[^\n{]*")
@@ -37,7 +38,6 @@ class _Joint:
     offset: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
     channels: list[tuple[str, int]] = field(default_factory=list)
     """Each channel's name and its column in the motion."""
-    end_site: list[float] | None = None
 
     def columns(self, kind: str) -> list[tuple[int, int]]:
         """The axis and column of each channel of one kind, in the file's order."""
@@ -46,7 +46,8 @@ class _Joint:
 
 def read_bvh(path: Path) -> Asset:
     data = read_bytes(path, limits.BVH_BYTES)
-    reader = _Reader(path, _decode(data).rstrip("\x00\x1a"))
+    names = b" ".join(_JOINT_NAME.findall(data, 0, _HEADER_BYTES))
+    reader = _Reader(path, decode_text(data, _CODE_PAGES, names).rstrip("\x00\x1a"))
     joints = reader.hierarchy()
     motion, rate = reader.motion()
     count = len(joints)
@@ -59,7 +60,6 @@ def read_bvh(path: Path) -> Asset:
             np.ones((count, 3)),
         ),
         joints=np.ones(count, np.bool_),
-        end_sites={i: np.array(joint.end_site) for i, joint in enumerate(joints) if joint.end_site},
     )
     clips = []
     if len(motion):
@@ -75,20 +75,6 @@ def read_bvh(path: Path) -> Asset:
         sha256=hashlib.sha256(data).hexdigest(),
         notes=tuple(reader.notes),
     )
-
-
-def _decode(data: bytes) -> str:
-    """Names in Japanese, Chinese, Korean or Cyrillic code pages come as runs of high bytes; accents come
-    alone.
-    """
-    names = b"\n".join(re.findall(rb"(?im)(?:ROOT|JOINT)[ \t]+([^\r\n]{0,200})", data[:_HEADER_BYTES]))
-    is_unicode = names.decode(errors="ignore").encode() == names
-    if not is_unicode and re.search(rb"[\x80-\xff]{3}", names):
-        import charset_normalizer  # Slow to import, and seldom needed.
-
-        if found := charset_normalizer.from_bytes(names, cp_isolation=_CODE_PAGES).best():
-            data = data.decode(found.encoding, "replace").encode()
-    return decode_text(data)
 
 
 def _tracks(joints: list[_Joint], motion: Floats, times: Floats) -> tuple[Track, ...]:
@@ -179,7 +165,7 @@ class _Reader:
             elif word in ("END", "ENDSITE", "END_SITE"):
                 self._name()
                 self._expect("OFFSET")
-                joints[open_joints[-1]].end_site = self._vector()
+                self._vector()
                 self._expect("}")
             elif word == "}":
                 open_joints.pop()

@@ -1,6 +1,6 @@
 """What every animation file is read to, in the file's own units and axes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -34,8 +34,6 @@ class Skeleton:
     rest: Poses
     joints: NDArray[np.bool_]
     """True for what Godot imports as a bone of the Skeleton3D; with no skin, for the nodes that move."""
-    end_sites: dict[int, Floats] = field(default_factory=dict)
-    """Where a bone with no child ends, in its own space, by bone. Only BVH says."""
 
     def rest_matrices(self) -> Floats:
         """[bones, 4, 4]: from each bone's space to the file's, for column vectors."""

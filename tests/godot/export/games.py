@@ -82,7 +82,7 @@ class Witness(Node):
         })
 """
 
-GRAPH = {"atlas": "sheet.xml", "root": {"cels": ["run_10"], "driver": "frame"}}
+GRAPH = {"atlas": "sheet.xml", "root": {"cels": ["été_10"], "driver": "frame"}}
 
 
 def add_game(project):
@@ -90,7 +90,10 @@ def add_game(project):
     scene = '[application]\nrun/main_scene="res://main.tscn"\n'
     settings.write_text(settings.read_text().replace("[application]\n", scene))
     walker.database(*walker.gaits()).save(project.folder / "hero.mmdb")
-    sprite_sheets.starling(project.write("art/hero.cels.json", json.dumps(GRAPH)).parent)
+    graph = project.write("art/hero.cels.json", "")
+    graph.write_text(json.dumps(GRAPH, ensure_ascii=False), "cp1252")
+    atlas = sprite_sheets.starling(graph.parent)
+    atlas.write_text(atlas.read_text().replace("run_", "été_"), "cp1252")
     project.write("main.tscn", MAIN_SCENE)
     project.write("main.gd", MAIN_SCRIPT)
     project.write("python/witness.py", WITNESS)
@@ -165,7 +168,7 @@ def assert_plays(run):
     assert not run.faults, run.log
     assert run["clips"] == ["idle", "walk", "run"]
     assert not run["editor"]
-    assert run["cel"] == ["run_10", True]
+    assert run["cel"] == ["été_10", True]
     assert [run["python"][key] for key in ("greeting", "sum", "md5")] == ["héllo", "0.3", "d41d8cd9"]
 
 

@@ -80,14 +80,19 @@ def test_every_spelling_gives_the_same_motion(tmp_path, spelling):
     asset = load(tmp_path, SPELLINGS[spelling])
     (clip,) = asset.clips
     assert (clip.name, clip.frame_rate, clip.duration) == ("walk", 30, pytest.approx(2 / 30))
-    assert asset.skeleton.end_sites[1].tolist() == [0, -45.5, 0]
     np.testing.assert_allclose(played(asset, np.arange(3) / 30)["Genou é"], KNEES, atol=1e-4)
     assert bool(asset.notes) == ("declared" in spelling)
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [("cp932", ("センター", "左ひざボーン")), ("cp1251", ("Таз", "Левое колено")), ("utf-8", ("腰", "左膝"))],
+    [
+        ("cp932", ("センター", "左ひざボーン")),
+        ("cp1251", ("Таз", "Левое колено")),
+        ("utf-8", ("腰", "左膝")),
+        ("cp949", ("골반", "왼쪽 무릎")),
+        ("gb18030", ("骨盆", "左大腿")),
+    ],
 )
 def test_names_in_other_scripts(tmp_path, encoding, names):
     text = LEG.replace("Hips", names[0]).replace("Genou é", names[1])

@@ -58,12 +58,11 @@ func _export_end() -> void:
 
 
 func _export_file(path: String, type: String, _features: PackedStringArray) -> void:
+	if path in _replacements:
+		_add(path)
 	if path.begins_with(ADDON + "editor/") or path in _added_files:
 		skip()
-	elif path in _replacements:
-		add_file(path, FileAccess.get_file_as_bytes(_replacements[path]), false)
-		skip()
-	elif type == "CelGraphResource":
+	if type == "CelGraphResource":
 		# Godot packs only resources, and an atlas in XML is none.
 		for used in ResourceLoader.get_dependencies(path):
 			if FileAccess.file_exists(used) and not ResourceLoader.exists(used):
@@ -103,7 +102,7 @@ func _scripts_under(folder: String) -> Array[String]:
 func _add(path: String) -> void:
 	if path not in _added_files:
 		_added_files[path] = true
-		add_file(path, FileAccess.get_file_as_bytes(path), false)
+		add_file(path, FileAccess.get_file_as_bytes(_replacements.get(path, path)), false)
 
 
 ## File by file, because Godot takes a folder for a framework.

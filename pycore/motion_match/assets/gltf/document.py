@@ -37,11 +37,11 @@ class Document:
         self._buffers: dict[int, memoryview] = {}
         text = self._unpack() if self._data.startswith(GLB_MAGIC) else self._data
         limits.check(path, len(text), limits.GLTF_JSON_BYTES, "bytes of JSON")
+        if not (decoded := decode_text(text)).lstrip().startswith(("{", "/")):
+            raise MotionMatchError(f"{path}: this is not a glTF file. Export it again.")
         try:
-            self.json: Json = json.loads(text)
+            self.json: Json = json.loads(decoded)
         except (ValueError, RecursionError):
-            if not (decoded := decode_text(text)).lstrip().startswith(("{", "/")):
-                raise MotionMatchError(f"{path}: this is not a glTF file. Export it again.") from None
             self.json = parse_json(decoded, str(path))
         with self.reading("asset"):
             if not str(version := self.json["asset"]["version"]).startswith("2"):

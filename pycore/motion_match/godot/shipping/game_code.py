@@ -31,6 +31,7 @@ def standard_modules(stdlib: Tree) -> Tree:
 def game_modules(project: Path) -> Tree:
     """Our package less its tools, the add-on less the editor's part, and the project's own nodes."""
     package = read_tree(PACKAGE, ("_bundled", *_TOOLS, *(f"{name}.py" for name in _TOOLS)))
+    package["base/text.py"] = PACKAGE / "godot/shipping/game_text.py"
     addon = read_tree(project / "addons/motion_match", ("editor", "platforms", "boot.py"))
     inside = under("addons/motion_match", addon) | project_modules(project)
     modules = _compiled(under("motion_match", package), "") | _compiled(inside, "res://")

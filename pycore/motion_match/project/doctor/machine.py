@@ -14,7 +14,7 @@ _LIBRARIES = {
     "numpy": ("numpy", "baking"),
     "scipy.signal": ("scipy", "baking"),
     "pydantic": ("pydantic", "baking"),
-    "charset_normalizer": ("charset-normalizer", "baking"),
+    "chardet": ("chardet", "reading text"),
     "platformdirs": ("platformdirs", "the cache"),
     "rich": ("rich", "downloading"),
     "PIL.Image": ("pillow", "drafting a cel graph"),

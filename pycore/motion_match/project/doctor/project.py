@@ -36,19 +36,12 @@ def check_project(project: Path) -> Iterator[Finding]:
         yield attempt("editor plugin", partial(_plugin, project))
         yield from _start(project)
     yield from _tracked_settings(project)
-    yield from check_databases(project)
-    for path in _files(project):
-        if path.name.lower().endswith(".cels.json"):
+    for path in project_files(project):
+        if path.suffix.lower() == ".mmdb":
+            yield check_database(project, path)
+        elif path.name.lower().endswith(".cels.json"):
             yield attempt("cel graph", partial(_graph, path))
     yield from _exports(project)
-
-
-def check_databases(project: Path) -> Iterator[Finding]:
-    return (check_database(project, path) for path in database_files(project))
-
-
-def database_files(project: Path) -> Iterator[Path]:
-    return (path for path in _files(project) if path.suffix.lower() == ".mmdb")
 
 
 def _set_up(project: Path) -> str:
@@ -124,7 +117,7 @@ def _tracked_settings(project: Path) -> Iterator[Finding]:
         )
 
 
-def _files(project: Path) -> Iterator[Path]:
+def project_files(project: Path) -> Iterator[Path]:
     """Those that Godot sees."""
     for folder, inner, files in os.walk(project):
         ignored = ".gdignore" in files
