@@ -153,7 +153,7 @@ def set_up(extras: list[str]) -> None:
 
 
 def get_godot() -> None:
-    command = [str(PYTHON), "-m", "motion_match", "godot", "--fetch"]
+    command = [str(PYTHON), "-P", str(ROOT / "tools/debian_godot.py")]
     found = subprocess.run(command, env=environment() | {"PYTHONUTF8": "1"}, stdout=subprocess.PIPE)
     if found.returncode:
         sys.exit(found.returncode)
@@ -190,9 +190,10 @@ def main(arguments: list[str]) -> int:
     set_up([] if task in ("demo", "setup") else ["dev", "benchmarks"])
     if task == "lint":
         return lint()
+    if {"-h", "--help"}.isdisjoint(options):
+        get_godot()
     if task == "demo":
         return run(PYTHON, "-m", "motion_match", "demo", *options, folder=Path.cwd())
-    get_godot()
     if task == "test":
         workers = "--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile", "--no-loadscope-reorder"
         return run(PYTHON, "-m", "pytest", *workers, *options)

@@ -12,7 +12,6 @@ import pytest
 
 import motion_match as mm
 from motion_match.base.bundled import cache_folder
-from motion_match.godot import debian
 from motion_match.godot.interpreter import VERSION
 from motion_match.godot.platforms import PLATFORMS, this_platform
 from motion_match.godot.shipping import game
@@ -22,6 +21,7 @@ from motion_match.godot.shipping.runtimes import assembled_folder, find_runtime,
 from motion_match.godot.shipping.trees import part, write_folder
 from tests import mannequin
 from tests.godot.export import games
+from tools import debian_godot
 
 CONDA_NAMES = {"windows-x86_64": "win-64", "linux-arm64": "linux-aarch64", "macos-arm64": "osx-arm64"}
 
@@ -65,7 +65,7 @@ def arm_system():
     """Debian's release template for Arm, with the libraries that it needs."""
     root = cache_folder() / "checks/arm64"
     if not (root / "usr/bin/godot-template-release").is_file():
-        debian.extract(root, ["godot-template-release", "libexpat1"], "arm64")
+        debian_godot.extract(root, ["godot-template-release", "libexpat1"], "arm64")
         (root / "lib").symlink_to("usr/lib")
     return root
 

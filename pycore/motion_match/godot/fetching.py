@@ -4,16 +4,19 @@ import contextlib
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.files import write_atomically
-from motion_match.godot import debian, official
+from motion_match.godot import official
 from motion_match.godot.finding import GodotNotFoundError, fault_of, fetched_marker, find_godot
 
+Sources = Mapping[str, Callable[[Path], Path]]
+"""By name, what unpacks a Godot into a folder and gives its executable."""
 
-def get_godot(tell: Callable[[str], object]) -> Path:
+
+def get_godot(tell: Callable[[str], object], preferred: Sources | None = None) -> Path:
     """The Godot that `find_godot` finds, or else a fetched one. `tell` hears what is being done."""
     with contextlib.suppress(GodotNotFoundError):
         return find_godot()
@@ -21,16 +24,16 @@ def get_godot(tell: Callable[[str], object]) -> Path:
     with _alone_in(marker.parent):
         with contextlib.suppress(GodotNotFoundError):
             return find_godot()  # fetched by another process while this one waited
-        executable = _fetch(marker.parent, tell)
+        executable = _fetch(
+            marker.parent, {**(preferred or {}), "the official release": official.unpack}, tell
+        )
         write_atomically(marker, [executable.relative_to(marker.parent).as_posix().encode()])
     return executable
 
 
-def _fetch(home: Path, tell: Callable[[str], object]) -> Path:
-    sources = {"Debian's package": (debian.unpack, home / "debian")} if debian.is_usable() else {}
-    sources["the official release"] = official.unpack, home / "official"
-    failures = []
-    for name, (unpack, folder) in sources.items():
+def _fetch(home: Path, sources: Sources, tell: Callable[[str], object]) -> Path:
+    failures, folder = [], home / "unpacked"
+    for name, unpack in sources.items():
         tell(f"Fetching Godot from {name} into {folder}. This is done once.")
         shutil.rmtree(folder, ignore_errors=True)
         try:

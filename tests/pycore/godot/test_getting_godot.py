@@ -10,9 +10,10 @@ from click.testing import CliRunner
 
 from motion_match import MotionMatchError
 from motion_match.cli.main import main
-from motion_match.godot import debian, find_godot, official
+from motion_match.godot import find_godot, official
 from motion_match.godot.fetching import get_godot
 from tests.web_server import serving
+from tools import debian_godot
 
 NAME = official.build_name()
 ARCHIVE, SUMS = f"/{official.RELEASE}/{NAME}.zip", f"/{official.RELEASE}/SHA512-SUMS.txt"
@@ -112,8 +113,7 @@ def test_a_bad_download_leaves_nothing_and_can_be_tried_again(tmp_path, mirror, 
     assert get_godot(print) == find_godot()
 
 
-def test_the_official_release_stands_in_when_debians_package_fails(monkeypatch, mirror):
-    monkeypatch.setattr(debian, "is_usable", lambda: True)
+def test_the_official_release_stands_in_when_debians_package_fails(mirror):
     told = []
-    assert "official" in get_godot(told.append).parts
-    assert "Debian" in told[0]
+    assert get_godot(told.append, {"Debian": debian_godot.unpack}).name in (NAME, "Godot")
+    assert "Debian" in told[0] and "official" in told[1]

@@ -12,8 +12,8 @@ from motion_match.godot import install
 from motion_match.godot.c_sources import c_sources
 from motion_match.godot.platforms import Platform
 from motion_match.godot.shipping import libraries
-from motion_match.godot.shipping.elf import stripped
 from motion_match.godot.shipping.runtimes import BUNDLED_RUNTIMES, Runtime
+from motion_match.godot.shipping.stripping import stripped
 from motion_match.godot.shipping.trees import Tree, contents, part, read_tree, under, write_zip
 
 _BUILT = ("*.so", "*.pyd", "*.dll", "*.dylib", "*.bin", "*.lib")

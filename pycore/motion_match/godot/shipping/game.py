@@ -11,9 +11,9 @@ from motion_match.base.files import write_atomically
 from motion_match.godot.interpreter import PORTABLE_SETTINGS
 from motion_match.godot.platforms import PLATFORMS, Platform
 from motion_match.godot.shipping import game_code
-from motion_match.godot.shipping.elf import stripped
 from motion_match.godot.shipping.mach_o import foreign_libraries
 from motion_match.godot.shipping.runtimes import Runtime, assembled_folder, find_runtime, search_path
+from motion_match.godot.shipping.stripping import stripped
 from motion_match.godot.shipping.trees import Tree, contents, part, under, write_folder, write_zip
 
 WORK_FOLDER = ".godot/motion_match/export"

@@ -5,9 +5,9 @@ import pytest
 
 from motion_match.godot.install import install
 from motion_match.godot.shipping import game
-from motion_match.godot.shipping.elf import stripped
 from motion_match.godot.shipping.game_code import absent_imports
 from motion_match.godot.shipping.mach_o import foreign_libraries
+from motion_match.godot.shipping.stripping import stripped
 
 
 def with_node(folder, source):
@@ -61,3 +61,10 @@ def test_a_stripped_program_is_smaller_and_still_runs(program, tmp_path):
     path.write_bytes(stripped(before))
     assert path.stat().st_size < len(before) / 2
     assert subprocess.run([path], capture_output=True).stdout == b"42"
+
+
+def test_a_library_that_cannot_be_stripped_is_kept_whole(monkeypatch):
+    unknown = b"\x7fELF for a processor that is yet to be made .debug_info"
+    assert stripped(unknown) == unknown
+    monkeypatch.setenv("PATH", "")
+    assert stripped(unknown) == unknown

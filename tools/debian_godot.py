@@ -2,6 +2,8 @@
 
 It needs no root and leaves the system's packages alone. apt checks the archive's signatures.
 Both export templates and a software OpenGL come along, so that tests can export and draw.
+
+Run as a program, this prints the path of a Godot, and fetches one if the machine has none.
 """
 
 import getpass
@@ -9,10 +11,13 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError
+from motion_match.godot.fetching import get_godot
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 _PACKAGES = (
@@ -106,3 +111,15 @@ def _run(*command: str | Path) -> None:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise MotionMatchError(f"{Path(command[0]).name} failed: {done.stderr.strip()[-600:]}")
+
+
+def main() -> None:
+    preferred = {"Debian's package": unpack} if is_usable() else {}
+    print(get_godot(partial(print, file=sys.stderr), preferred))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except MotionMatchError as error:
+        sys.exit(f"Error: {error}")
