@@ -39,11 +39,8 @@ def export_profile(prepared: Prepared, glb: str, root: str) -> dict[str, Any]:
 
 def _channel(channel: Channel) -> dict[str, Any]:
     entry = {"name": channel.name, "kind": channel.kind, "time": channel.time, "weight": channel.weight}
-    if channel.kind == "user":
-        return entry | {"size": channel.size}
-    if channel.kind in ("contact", "phase"):
-        return entry
-    return entry | {"axes": channel.axes} | ({"bone": channel.bone} if channel.bone else {})
+    sized: dict[str, dict[str, Any]] = {"own": {"size": channel.size}, "axes": {"axes": channel.axes}}
+    return _without(entry | sized.get(channel._traits.size, {}) | {"bone": channel.bone})
 
 
 def _without(fields: dict[str, Any], *names: str) -> dict[str, Any]:

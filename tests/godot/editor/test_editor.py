@@ -190,7 +190,7 @@ def test_the_timeline_writes_the_entry(run, profile):
 def test_the_schema_editor_writes_channels_and_weights(profile):
     assert profile["schema"] == {
         "extends": "locomotion",
-        "channels": [{"kind": "position", "bone": "head", "times": [0, 0.1]}],
+        "channels": [{"kind": "position", "bone": "hips", "times": [0, 0.1]}],
         "weights": {"trajectory_position": 5},
     }
 

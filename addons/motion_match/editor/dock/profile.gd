@@ -22,16 +22,12 @@ func _init(documents: Documents, path: String, database_path: String) -> void:
 
 ## The file that holds "animations" or "schema".
 func holder(field: String) -> Document:
-	return referred(Json.at(document.data, [field], ""), document, document)
-
-
-## The file that a path in `referrer` names. A built-in schema's name is no path.
-func referred(reference: String, referrer: Document, otherwise: Document = null) -> Document:
-	if reference.get_extension().is_empty():
-		return otherwise
+	var reference: String = Json.at(document.data, [field], "")
+	if reference.get_extension().is_empty():  # A built-in schema's name is no path.
+		return document
 	reference = reference.replace("\\", "/")
 	if reference.is_relative_path():
-		reference = referrer.path.get_base_dir().path_join(reference).simplify_path()
+		reference = document.path.get_base_dir().path_join(reference).simplify_path()
 	return _documents.open(reference)
 
 

@@ -2,26 +2,11 @@
 extends HSplitContainer
 ## The schema's channels and their weights.
 
-const Python := preload("../jobs/python.gd")
 const Look := preload("../widgets/look.gd")
 const Json := preload("../widgets/json.gd")
 const Form := preload("../widgets/form.gd")
-const Document := preload("../widgets/document.gd")
 const Profile := preload("profile.gd")
-const BUILT_IN := "motion_match/baker/documents/built_in"
-const DEEPEST := 16
-## What a new channel of each kind starts with.
-const KINDS := {
-	"position": {"bone": "head"},
-	"velocity": {"bone": "hips"},
-	"heading": {"bone": "hips"},
-	"character_velocity": {},
-	"trajectory_position": {"times": [1.0]},
-	"trajectory_facing": {"times": [1.0]},
-	"contact": {},
-	"phase": {},
-	"user": {"name": "custom"},
-}
+const ICONS := {"pose": "Bone", "trajectory": "Curve3D"}
 
 var tree := Tree.new()
 var form := Form.new()
@@ -31,6 +16,8 @@ var _remove := Look.button("", "Remove", "Remove the Channel", _remove_channel)
 var _unlink := Look.button(
 	"Make Editable", "Unlinked", "Copy the inherited channels into this schema.", _copy_inherited
 )
+var _rules: RefCounted = ClassDB.instantiate("MotionMatchSchemas")
+var _kinds: Dictionary = _rules.kinds()
 var _profile: Profile
 var _schema: Dictionary
 ## The inherited ones first. Each has `entry`, `name`, `weight`, and `index` unless inherited.
@@ -42,7 +29,7 @@ func _init() -> void:
 	name = "Schema"
 	add_menu.text = "Add Channel"
 	add_menu.icon = Look.icon("Add")
-	for kind: String in KINDS:
+	for kind: String in _kinds:
 		add_menu.get_popup().add_item(kind.capitalize())
 	add_menu.get_popup().index_pressed.connect(_add_channel)
 	base.item_selected.connect(_set_base)
@@ -69,10 +56,10 @@ func _init() -> void:
 func show_profile(profile: Profile) -> void:
 	_profile = profile
 	_schema = profile.part("schema")
-	_channels = _compiled(_schema, profile.holder("schema"), 0)
+	_channels = _compiled()
 	_selected = clampi(_selected, 0, maxi(_channels.size() - 1, 0))
 	var extended: String = Json.at(_schema, ["extends"], "nothing")
-	var choices := ["nothing"] + _built_in().keys()
+	var choices := ["nothing"] + Array(_rules.built_in())
 	base.clear()
 	for choice: String in choices + ([] if extended in choices else [extended]):
 		base.add_item(choice)
@@ -83,40 +70,27 @@ func show_profile(profile: Profile) -> void:
 	_show_channel()
 
 
-func _built_in() -> Dictionary:
-	var folder := Python.import_path().path_join(BUILT_IN)
-	var paths := {}
-	for file in DirAccess.get_files_at(folder):
-		paths[file.get_basename()] = folder.path_join(file)
-	return paths
-
-
-func _compiled(schema: Dictionary, holder: Document, depth: int) -> Array[Dictionary]:
+func _compiled() -> Array[Dictionary]:
+	var own: Array = Json.at(_schema, ["channels"], []).map(Json.spelt_out.bind("kind"))
+	var tidy := {"channels": own, "weights": Json.at(_schema, ["weights"], {})}
+	var folder := ProjectSettings.globalize_path(_profile.holder("schema").path.get_base_dir())
+	var entries: Array = _rules.channels(tidy.merged(_schema), folder)
 	var channels: Array[Dictionary] = []
-	var extended: String = Json.at(schema, ["extends"], "")
-	var parent := _profile.referred(_built_in().get(extended, extended), holder)
-	if parent and depth < DEEPEST:
-		channels = _compiled(parent.data, parent, depth + 1)
-	var own: Array = Json.at(schema, ["channels"], [])
-	for index in own.size():
-		var entry := Json.spelt_out(own[index], "kind")
-		channels.append(
-			{"entry": entry, "name": _name_of(entry), "weight": Json.at(entry, ["weight"], 1.0)}
-		)
-		if depth == 0:
-			channels[-1].index = index
-	for channel in channels:
-		channel.weight = Json.at(schema, ["weights", channel.name], float(channel.weight))
+	for entry: Dictionary in entries:
+		var index := channels.size() + own.size() - entries.size()
+		var weight: float = Json.at(entry, ["weight"], 1.0)
+		channels.append({"entry": entry, "name": _rules.name_of(entry), "weight": weight})
+		if index >= 0:
+			channels[-1].merge({"entry": own[index], "index": index}, true)
 	return channels
 
 
-func _name_of(entry: Dictionary) -> String:
-	var bone: String = Json.at(entry, ["bone"], "")
-	return Json.at(entry, ["name"], (bone + "_" if bone else "") + _kind_of(entry))
+func _names(channels: Array[Dictionary]) -> Array:
+	return channels.map(func(channel: Dictionary) -> String: return channel.name)
 
 
-func _kind_of(entry: Dictionary) -> String:
-	return Json.at(entry, ["kind"], "").strip_edges().to_lower()
+func _traits(entry: Dictionary) -> Dictionary:
+	return _kinds.get(Json.at(entry, ["kind"], "").strip_edges().to_lower(), {})
 
 
 func _fill() -> void:
@@ -128,11 +102,7 @@ func _fill() -> void:
 		heaviest = maxf(heaviest, channel.weight)
 	for channel in _channels:
 		var item := root.create_child()
-		var kind := _kind_of(channel.entry)
-		var icon := (
-			"Bone" if channel.entry.has("bone") else "Curve3D" if "traj" in kind else "KeyValue"
-		)
-		item.set_icon(0, Look.icon(icon))
+		item.set_icon(0, Look.icon(ICONS.get(_traits(channel.entry).get("source"), "KeyValue")))
 		item.set_text(0, channel.name)
 		item.set_text(1, Json.text_of(channel.entry.get("times", channel.entry.get("time", 0))))
 		if not channel.has("index"):
@@ -181,22 +151,21 @@ func _show_channel() -> void:
 
 
 func _own_fields(channel: Dictionary) -> Array:
-	var kind := _kind_of(channel.entry)
+	var traits := _traits(channel.entry)
 	var fields := [
 		["name", "Name", "text", "What weights and reports call it.", {"default": channel.name}]
 	]
-	if KINDS.get(kind, {}).has("bone"):
+	if traits.get("source") == "pose":
 		var bones := {"choices": _profile.report.get("bones", []), "needed": true}
 		fields.append(["bone", "Bone", "choice", "A role or a bone.", bones])
 	fields.append(
 		["times", "Times", "numbers", "Seconds from now; negative is the past.", {"default": 0}]
 	)
-	if kind == "user":
+	if traits.get("size") == "own":
 		var floats := {"default": 1, "range": [1, 256, 1]}
 		fields.append(["size", "Size", "number", "How many numbers it holds.", floats])
-	elif kind not in ["contact", "phase"]:
-		var axes := {"choices": ["x", "y", "z", "xy", "xz", "yz", "xyz"]}
-		axes.default = "xz" if "trajectory" in kind else "xyz"
+	elif traits.get("size") == "axes":
+		var axes := {"choices": ["x", "y", "z", "xy", "xz", "yz", "xyz"], "default": traits.axes}
 		fields.append(["axes", "Axes", "choice", "The components that are kept.", axes])
 	return fields
 
@@ -211,17 +180,17 @@ func _write_field(key: String, value: Variant) -> void:
 		Json.put(entry, [key], value)
 		if key == "times":
 			entry.erase("time")
-		if weighted and _name_of(entry) != channel.name:
+		if weighted and _rules.name_of(entry) != channel.name:
 			entry.weight = channel.weight
 		_schema.channels[channel.index] = entry
 	_commit("Set Channel's " + key.capitalize())
 
 
 func _add_channel(index: int) -> void:
-	var entry: Dictionary = {"kind": KINDS.keys()[index]}.merged(KINDS.values()[index])
-	var stem := _name_of(entry)
+	var entry: Dictionary = _kinds.values()[index].entry.duplicate(true)
+	var stem: String = _rules.name_of(entry)
 	var number := 1
-	while _channels.any(func(other: Dictionary) -> bool: return other.name == _name_of(entry)):
+	while _rules.name_of(entry) in _names(_channels):
 		number += 1
 		entry.name = "%s_%d" % [stem, number]
 	_schema.channels = Json.at(_schema, ["channels"], []) + [entry]
@@ -251,9 +220,7 @@ func _copy_inherited() -> void:
 
 ## A weight for a channel that has gone would be an error.
 func _commit(action: String) -> void:
-	var names := _compiled(_schema, _profile.holder("schema"), 0).map(
-		func(channel: Dictionary) -> String: return channel.name
-	)
+	var names := _names(_compiled())
 	for key: String in Json.at(_schema, ["weights"], {}).keys():
 		if key not in names:
 			_schema.weights.erase(key)

@@ -64,6 +64,14 @@ def locate(written: str, folder: Path) -> Path:
     return Path(os.path.normpath(folder / written))
 
 
+def existing(path: Path, place: str) -> Path:
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it takes any text
+        siblings = [other.name for other in path.parent.glob("*.json")]
+        hint = suggestion(path.name, sorted(siblings)) if siblings else "Check the path."
+        raise MotionMatchError(f"{place}: there is no file {path}. {hint}")
+    return path
+
+
 def relative_path(path: Path, folder: Path) -> str:
     try:
         return Path(os.path.relpath(path, folder)).as_posix()

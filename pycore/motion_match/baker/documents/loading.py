@@ -2,22 +2,19 @@
 
 import hashlib
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from motion_match.baker.documents.animation_set import AnimationSet
 from motion_match.baker.documents.base import D, validate
-from motion_match.baker.documents.finder import locate
+from motion_match.baker.documents.finder import existing, locate
+from motion_match.baker.documents.inheritance import BUILT_IN, all_channels, find_schema
 from motion_match.baker.documents.profile import Profile
-from motion_match.baker.documents.schema_file import SchemaFile
-from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.baker.documents.schema_file import SchemaFile, compile_schema
+from motion_match.base.errors import MotionMatchError
 from motion_match.base.json_reading import portable_path, read_json
-from motion_match.base.names import as_typed
-from motion_match.runtime.schema import Channel, Schema
+from motion_match.runtime.schema import Schema
 
-_BUILT_IN = Path(__file__).with_name("built_in")
-_DEEPEST_EXTENSION = 16
 _REMARKS = ("comment", "$schema")
 
 
@@ -79,7 +76,7 @@ def read_recipe(path: Path) -> Recipe:
 def make_recipe(profile: Profile, folder: Path, name: str, place: str, hashes: dict[Path, str]) -> Recipe:
     animations, animations_folder, animations_place = profile.animations, folder, f"{place}animations."
     if isinstance(animations, str):
-        path = _existing(locate(animations, folder), f"{place}animations")
+        path = existing(locate(animations, folder), f"{place}animations")
         animations = read_document(AnimationSet, path, hashes)
         animations_folder, animations_place = path.parent, f"{path}: "
     elif animations is None:
@@ -91,41 +88,20 @@ def make_recipe(profile: Profile, folder: Path, name: str, place: str, hashes: d
     if not (animations.clips or animations.files or (profile.model and animations.leaves_clips_open)):
         raise MotionMatchError(f'{animations_place}clips: there are no clips. List some, or name "files".')
     name = profile.name or name
-    if isinstance(profile.features, str):
-        schema = _read_schema(profile.features, folder, f"{place}schema", hashes, 0)
-    else:
-        schema = _compile(profile.features, name, folder, f"{place}schema.", hashes, 0)
+    schema = _schema(profile.features, name, folder, place, hashes)
     return Recipe(
         name, profile, animations, schema, folder, animations_folder, place, animations_place, hashes
     )
 
 
-def _existing(path: Path, place: str) -> Path:
-    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it takes any text
-        siblings = [other.name for other in path.parent.glob("*.json")]
-        hint = suggestion(path.name, sorted(siblings)) if siblings else "Check the path."
-        raise MotionMatchError(f"{place}: there is no file {path}. {hint}")
-    return path
+def _schema(given: str | SchemaFile, name: str, folder: Path, place: str, hashes: dict[Path, str]) -> Schema:
+    def read(path: Path) -> SchemaFile:
+        return read_document(SchemaFile, path, {} if path in BUILT_IN.values() else hashes)
 
-
-def _read_schema(reference: str, folder: Path, place: str, hashes: dict[Path, str], depth: int) -> Schema:
-    built_in = {path.stem: path for path in sorted(_BUILT_IN.glob("*.json"))}
-    reference = as_typed(reference) if as_typed(reference) in built_in else reference
-    if depth > _DEEPEST_EXTENSION:
-        raise MotionMatchError(f'{place}: "{reference}" extends itself. Break the circle.')
-    if reference not in built_in and not Path(reference).suffix:
-        raise MotionMatchError(
-            f'{place}: no schema is called "{reference}". {suggestion(reference, built_in)}'
-        )
-    path = built_in.get(reference) or _existing(locate(reference, folder), place)
-    document = read_document(SchemaFile, path, {} if reference in built_in else hashes)
-    return _compile(document, path.name.split(".")[0], path.parent, f"{path}: ", hashes, depth)
-
-
-def _compile(
-    document: SchemaFile, name: str, folder: Path, place: str, hashes: dict[Path, str], depth: int
-) -> Schema:
-    inherited: tuple[Channel, ...] = ()
-    if document.extends:
-        inherited = _read_schema(document.extends, folder, f"{place}extends", hashes, depth + 1).channels
-    return document.compile(name, inherited, place)
+    if isinstance(given, str):
+        path = find_schema(given, folder, f"{place}schema")
+        given, name, folder, place = read(path), path.name.split(".")[0], path.parent, f"{path}: "
+    else:
+        place += "schema."
+    entries = all_channels(given.model_dump(), folder, place, lambda path: read(path).model_dump())
+    return compile_schema(given.name or name, entries, place)

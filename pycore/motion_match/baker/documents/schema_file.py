@@ -1,13 +1,13 @@
 """A schema as users write it, and its compilation to channels."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from motion_match._native.channels import CHANNEL_KINDS
 from motion_match.baker.documents.base import Document, FilePath, Name, Part, folded
-from motion_match.base.errors import MotionMatchError, suggestion
+from motion_match.baker.documents.inheritance import Json, channel_name
+from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.schema import MAX_DIMENSIONS, Channel, Schema
 
 Offset = Annotated[float, Field(ge=-10, le=10)]
@@ -58,7 +58,7 @@ class ChannelEntry(Part):
         return self
 
     def compile(self) -> list[Channel]:
-        name = self.name or (f"{self.bone}_{self.kind}" if self.bone else self.kind)
+        name = channel_name(self.model_dump())
         axes = self.axes or CHANNEL_KINDS[self.kind].axes
         return [
             Channel(name, self.kind, self.weight, self.bone or "", time, axes, self.size or 1)
@@ -78,30 +78,26 @@ class SchemaFile(Document):
     weights: dict[str, Weight] = Field(default={})
     """New weights by channel name, inherited channels included."""
 
-    def compile(self, name: str, inherited: tuple[Channel, ...], place: str) -> Schema:
-        """`place` starts each error: the file, and the field that holds this schema."""
-        channels = [*inherited, *(channel for entry in self.channels for channel in entry.compile())]
-        if not channels:
-            raise MotionMatchError(
-                f'{place}channels: the schema has no channels. Add some, or "extends": "locomotion".'
-            )
-        _refuse_clashes(channels, place)
-        names = [channel.name for channel in channels]
-        for wrong in [key for key in self.weights if key not in names]:
-            raise MotionMatchError(f"{place}weights.{wrong}: no such channel. {suggestion(wrong, names)}")
-        weighted = tuple(replace(c, weight=self.weights.get(c.name, c.weight)) for c in channels)
-        if not any(channel.weight for channel in weighted):
-            raise MotionMatchError(f"{place}channels: every weight is 0, so nothing is matched. Raise one.")
-        schema = Schema(self.name or name, weighted)
-        if schema.dimensions > MAX_DIMENSIONS:
-            raise MotionMatchError(
-                f"{place}channels: they hold {schema.dimensions} floats, and the limit is {MAX_DIMENSIONS}. "
-                "Remove some channels, times or axes."
-            )
-        return schema
+
+def compile_schema(name: str, entries: list[Json], place: str) -> Schema:
+    """`place` starts each error: the file, and the field that holds this schema."""
+    schema = Schema(name, tuple(channel for entry in entries for channel in ChannelEntry(**entry).compile()))
+    if not entries:
+        raise MotionMatchError(
+            f'{place}channels: the schema has no channels. Add some, or "extends": "locomotion".'
+        )
+    _refuse_clashes(schema.channels, place)
+    if not any(channel.weight for channel in schema.channels):
+        raise MotionMatchError(f"{place}channels: every weight is 0, so nothing is matched. Raise one.")
+    if schema.dimensions > MAX_DIMENSIONS:
+        raise MotionMatchError(
+            f"{place}channels: they hold {schema.dimensions} floats, and the limit is {MAX_DIMENSIONS}. "
+            "Remove some channels, times or axes."
+        )
+    return schema
 
 
-def _refuse_clashes(channels: list[Channel], place: str) -> None:
+def _refuse_clashes(channels: tuple[Channel, ...], place: str) -> None:
     seen = set()
     for channel in channels:
         if (channel.name, channel.time) in seen:
