@@ -50,7 +50,7 @@ class Prepared:
 
     def assemble(self, progress: Progress = silent) -> Database:
         progress("Indexing", 0, 1)
-        return assemble(
+        database = assemble(
             self.rig,
             self.schema,
             self.takes,
@@ -61,6 +61,8 @@ class Prepared:
             actions=self.actions,
             layers=self.layers,
         )
+        progress("Indexing", 1, 1)
+        return database
 
 
 def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> Prepared:

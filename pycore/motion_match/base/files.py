@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError, suggestion
@@ -97,3 +98,9 @@ def stamp(path: StrPath) -> str:
     except (OSError, ValueError):
         return ""
     return f"{status.st_mtime_ns}:{status.st_size}"
+
+
+def folders_near(path: Path) -> list[Path]:
+    """Where to look for a file that goes with this one, the likeliest first."""
+    near = [path.parent, Path(), path.absolute().parent.parent]
+    return near + [below for folder in near[:2] for below in sorted(islice(folder.glob("[!.]*/"), 500))]

@@ -8,6 +8,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from motion_match.base.errors import MotionMatchError
@@ -27,6 +28,10 @@ _WORDS = {"true": True, "false": False, "null": None}
 _ESCAPE = re.compile(r'\\([\\"/]|u[0-9a-fA-F]{4}|[bfnrt]|)')
 _FILE_ENDING = re.compile(r'\.(?:[A-Za-z][A-Za-z0-9]{1,5}|\*)"\Z')
 _PATH_CONTROLS = str.maketrans({"\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t", "\\": "/"})
+
+
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() in (".json", ".jsonc")
 
 
 def read_json(path: StrPath, *, size_limit: int = SIZE_LIMIT, depth_limit: int = DEPTH_LIMIT) -> Any:

@@ -1,9 +1,7 @@
 """Makes any profile or animation file into one of the demo's characters."""
 
-import math
 import re
 from pathlib import Path
-from statistics import median
 
 from motion_match.assets.gltf.model_copy import ModelCopy
 from motion_match.assets.loading import load_document
@@ -11,38 +9,21 @@ from motion_match.baker.pipeline import prepare
 from motion_match.base import outputs
 from motion_match.base.files import write_atomically
 from motion_match.base.json_writing import write_json
+from motion_match.project.checks.paces import paces
 from motion_match.runtime.database import Database
 
 FOLDER = "guests"
-_SAMPLED_POSES = 2000
-_STEP = 0.2
-_MANNEQUINS_HEAD = 1.55
-"""Metres above the floor."""
-
-
-def _speeds(database: Database, tag: str) -> list[float]:
-    """Of a sample of the plain poses that carry a tag."""
-    speeds = []
-    for clip in database.clips:
-        for row in clip.rows[:: 1 + len(database) // _SAMPLED_POSES]:
-            tags, time = database.row_tags(row), (row - clip.first_row) / database.sample_rate
-            if tag in tags and not set(tags) & set(database.contexts):
-                (x, _, z), _ = database.travel(clip.name, time, _STEP)
-                speeds += [math.hypot(x, z) / _STEP] if z > abs(x) else []
-    return speeds
+_MANNEQUINS_HEIGHT = 1.75
 
 
 def traits(database: Database) -> dict[str, float]:
     """What lab/cast.gd needs to know: speeds that its clips cover, and its size."""
-    walks, runs, skeleton = _speeds(database, "walk"), _speeds(database, "run"), database.skeleton
-    pose = database.sample(database.clips[0].name, 0)
-    height = max(pose.bone_position(bone.name)[1] for bone in skeleton.bones)
-    walk = median(walks or runs or [1.4])
+    found = paces(database)
     return {
-        "walk_speed": round(walk, 2),
-        "run_speed": round(median(runs or [1.5 * walk]), 2),
-        "scale": skeleton.model_scale,
-        "bulk": round(max(height / _MANNEQUINS_HEAD, 1), 2),
+        "walk_speed": found["walk"],
+        "run_speed": found["run"],
+        "scale": database.skeleton.model_scale,
+        "bulk": round(max(found["height"] / _MANNEQUINS_HEIGHT, 1), 2),
     }
 
 

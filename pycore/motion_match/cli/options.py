@@ -58,10 +58,6 @@ def assets_folder(given: Path | None, download: bool) -> Path | None:
     return given or (kaykit.models_folder() if kaykit.models_folder().is_dir() else None)
 
 
-def is_json(path: Path) -> bool:
-    return path.suffix.lower() in (".json", ".jsonc")
-
-
 def is_database(path: Path) -> bool:
     return path.suffix.lower() == ".mmdb" or has_magic(path)
 

@@ -9,12 +9,11 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 from motion_match.base.bundled import cache_folder
 from motion_match.base.errors import MotionMatchError
-from motion_match.base.files import write_atomically
+from motion_match.base.files import folders_near, write_atomically
 from motion_match.runtime.database import Database
 
 
@@ -40,9 +39,7 @@ def find_sources(path: Path, database: Database) -> tuple[list[Path], Path | Non
     def found_in(folder: Path) -> int:
         return sum(os.path.isfile(folder / name) for name in database.sources)  # noqa: PTH113 - any text
 
-    near = [path.parent, Path(), path.absolute().parent.parent]
-    near += [below for folder in near[:2] for below in sorted(islice(folder.glob("[!.]*/"), 500))]
-    best = max(near, key=found_in)
+    best = max(folders_near(path), key=found_in)
     return [best] if found_in(best) else [], None
 
 

@@ -1,10 +1,13 @@
 """Writes down what a bake guessed, as a profile to edit."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from motion_match.assets.model import Asset, Clip
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.documents.finder import relative_path
 from motion_match.baker.inputs.clip_names import take_name
@@ -68,13 +71,20 @@ def _settings(body: Body) -> dict[str, Any]:
     }
 
 
+def naming_entry(
+    asset: Asset, clip: Clip, prepared: Prepared, written: Callable[[Path], str]
+) -> dict[str, str]:
+    """The least that an animation set must say to name the clip. `written` spells a file's path."""
+    single = len(asset.clips) == 1
+    entry = {"file": written(asset.path)} if single or asset is not prepared.model else {}
+    return entry if single else entry | {"clip": clip.name}
+
+
 def _clip(record: TakeRecord, prepared: Prepared, folder: Path) -> dict[str, Any]:
     source, take = record.source, record.take
-    entry: dict[str, Any] = {}
-    if source.asset is not prepared.model or len(source.asset.clips) == 1:
-        entry["file"] = relative_path(source.asset.path, folder)
-    if len(source.asset.clips) > 1:
-        entry["clip"] = source.clip.name
+    entry: dict[str, Any] = naming_entry(
+        source.asset, source.clip, prepared, partial(relative_path, folder=folder)
+    )
     if take.name != take_name(source.asset, source.clip):
         entry["name"] = take.name
     if take.origin.start:

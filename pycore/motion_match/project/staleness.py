@@ -11,14 +11,13 @@ from motion_match.baker.documents.loading import Recipe, document_hash, read_rec
 from motion_match.baker.inputs.source_clips import named_files, read_inputs
 from motion_match.baker.inputs.sources import (
     Source,
-    is_document,
     paths_of,
     recipe_of,
     shared_folder,
 )
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.files import StrPath
-from motion_match.base.json_reading import read_json
+from motion_match.base.json_reading import is_json, read_json
 from motion_match.base.progress import silent
 
 Staleness = Literal["changed", "missing", "new"]
@@ -45,7 +44,7 @@ def stale_sources(
 def _recipe_among(sources: Iterable[str], folder: Path) -> Recipe | None:
     """Of the one that is a profile. Sources are named from the profile's folder, so it lies in `folder`."""
     for name in sources:
-        if "/" not in name and is_document(Path(name)):
+        if "/" not in name and is_json(Path(name)):
             with contextlib.suppress(MotionMatchError):
                 return read_recipe(folder / name)
     return None
@@ -83,6 +82,6 @@ def new_sources(sources: Mapping[str, str], recipe: Recipe, finder: Finder) -> l
 def _hash(path: Path) -> str | None:
     """None for a file that can no longer be read."""
     try:
-        return document_hash(read_json(path)) if is_document(path) else source_hash(path)
+        return document_hash(read_json(path)) if is_json(path) else source_hash(path)
     except MotionMatchError:
         return None

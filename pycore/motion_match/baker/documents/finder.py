@@ -5,6 +5,7 @@ from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.names import as_typed
+from motion_match.base.ownership import project_of
 
 _PROJECT = "res://"
 
@@ -59,7 +60,7 @@ def locate(written: str, folder: Path) -> Path:
     """Where a path leads from a document in `folder`. Outside a Godot project, res:// is that folder."""
     if written.startswith(_PROJECT):
         here = Path(os.path.abspath(folder))  # noqa: PTH100 - links keep their names
-        project = next((up for up in (here, *here.parents) if (up / "project.godot").is_file()), here)
+        project = project_of(here / "project.godot") or here
         written = relative_path(project / written.removeprefix(_PROJECT).lstrip("/"), here)
     return Path(os.path.normpath(folder / written))
 

@@ -11,12 +11,9 @@ from motion_match.baker.documents.loading import Recipe, make_recipe, read_recip
 from motion_match.baker.documents.profile import Profile
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.files import StrPath, read_bytes
+from motion_match.base.json_reading import is_json
 
 Source = StrPath | Iterable[StrPath]
-
-
-def is_document(path: Path) -> bool:
-    return path.suffix.lower() in (".json", ".jsonc")
 
 
 def paths_of(source: Source) -> list[Path]:
@@ -32,14 +29,14 @@ def paths_of(source: Source) -> list[Path]:
 
 def recipe_of(source: Source) -> Recipe:
     paths = paths_of(source)
-    return read_recipe(paths[0]) if len(paths) == 1 and is_document(paths[0]) else recipe_of_files(paths)
+    return read_recipe(paths[0]) if len(paths) == 1 and is_json(paths[0]) else recipe_of_files(paths)
 
 
 def recipe_of_files(paths: list[Path]) -> Recipe:
     # A shell's * also picks up the paths and the licence that lie beside the clips.
     paths = [path for path in paths if not _is_companion(path)] or paths
     for path in paths:
-        if is_document(path):
+        if is_json(path):
             raise MotionMatchError(f"{path}: name one profile, or animation files, but not both.")
         if not os.path.exists(path):  # noqa: PTH110 - unlike Path.exists, it takes any text
             read_bytes(path, 0)  # Raises the error that suggests a name.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from motion_match.base.ownership import project_of
 from motion_match.cli.terminal import counted, say, say_json
 from motion_match.project.doctor.machine import check_machine
 
@@ -20,10 +21,7 @@ def command(godot_project: Path | None, as_json: bool) -> None:
     With no GODOT_PROJECT, it checks the one that the current folder is in, if any. Errors exit with 1.
     """
     findings = list(check_machine())
-    here = Path.cwd()
-    project = godot_project or next(
-        (p for p in (here, *here.parents) if (p / "project.godot").is_file()), None
-    )
+    project = godot_project or project_of("project.godot")
     if project and not any(each.status == "error" and each.subject == "libraries" for each in findings):
         from motion_match.godot.install import project_folder
         from motion_match.project.doctor.project import check_project

@@ -6,6 +6,7 @@ import click
 
 from motion_match.base import outputs
 from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import is_json
 from motion_match.base.json_writing import write_json
 from motion_match.cli import options
 from motion_match.cli.terminal import counted, progress_report, say, say_json
@@ -32,7 +33,7 @@ def command(
         return
     options.refuse_for_3d(grid=grid)
     output = options.output_path(output, sources, ".json")
-    if output.suffix.lower() not in (".json", ".jsonc"):
+    if not is_json(output):
         raise MotionMatchError(f"{output}: `init` writes a profile. End the name in .json.")
     outputs.DRAFT.check(output, force=force)
     with progress_report() as progress:

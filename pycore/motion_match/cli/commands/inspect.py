@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import is_json
 from motion_match.base.plots import check_plot_path
 from motion_match.cli import options
 from motion_match.cli.terminal import progress_report, say, say_json
@@ -62,7 +63,7 @@ def command(
         cels.inspect(sources[0], graph=graph, drivers=drivers, steps=steps, plot=plot, as_json=as_json)
         return
     options.refuse_for_3d(graph=graph, set=drivers, steps=steps)
-    if plot or any(options.is_database(path) or options.is_json(path) for path in sources):
+    if plot or any(options.is_database(path) or is_json(path) for path in sources):
         _inspect_baked(sources, options.assets_folder(assets, download), plot, bones, as_json)
     else:
         _inspect_files(sources, bones, as_json)

@@ -6,6 +6,7 @@ import click
 
 from motion_match.base import outputs
 from motion_match.base.errors import MotionMatchError
+from motion_match.base.json_reading import is_json
 from motion_match.base.json_writing import write_json
 from motion_match.cli import options
 from motion_match.cli.terminal import counted, progress_report, say, say_json
@@ -47,7 +48,7 @@ def command(
     output = options.output_path(output, sources, ".prepared.glb")
     if output.suffix.lower() != ".glb":
         raise MotionMatchError(f"{output}: `prepare` writes a GLB. End the name in .glb.")
-    if profile and not options.is_json(profile):
+    if profile and not is_json(profile):
         raise MotionMatchError(f"{profile}: --profile names a profile to write. End the name in .json.")
     if profile and in_place:
         raise MotionMatchError(

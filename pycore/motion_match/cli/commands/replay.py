@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 import click
 
 from motion_match.base.errors import MotionMatchError
+from motion_match.base.files import folders_near
 from motion_match.cli import options, terminal
 from motion_match.cli.reports import replay as reports
 from motion_match.runtime.database import Database, load
@@ -30,18 +31,13 @@ def _places(file: str, recording: Path) -> Iterator[Path]:
     """By its path from here or from above the recording; then by its name nearby."""
     inside = file.replace("\\", "/").removeprefix("res://")
     yield from (folder / inside for folder in (Path.cwd(), *recording.absolute().parents))
-    yield from (folder / PurePosixPath(inside).name for folder in _folders_near(recording))
-
-
-def _folders_near(recording: Path) -> list[Path]:
-    near = [recording.parent, Path(), recording.absolute().parent.parent]
-    return near + [below for folder in near[:2] for below in sorted(islice(folder.glob("[!.]*/"), 500))]
+    yield from (folder / PurePosixPath(inside).name for folder in folders_near(recording))
 
 
 def _find_database(file: str, checksum: int, recording: Path) -> Database:
     """The very bake, under any name, before a later one of the same name."""
     named = list(dict.fromkeys(filter(options.has_magic, _places(file, recording))))
-    renamed = (path for folder in _folders_near(recording) for path in sorted(folder.glob("*.mmdb")))
+    renamed = (path for folder in folders_near(recording) for path in sorted(folder.glob("*.mmdb")))
     for path in chain(named, filter(options.has_magic, renamed)):
         with suppress(MotionMatchError):
             if (database := load(path)).checksum == checksum:

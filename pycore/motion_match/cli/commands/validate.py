@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from motion_match.base.json_reading import is_json
 from motion_match.cli import options
 
 
@@ -32,8 +33,7 @@ def command(
 
     # Each of several databases, profiles or graphs stands alone. Animation files make one character.
     alone = any(
-        all(map(kind, sources))
-        for kind in (options.is_database, options.is_json, lambda p: cels.handles([p]))
+        all(map(kind, sources)) for kind in (options.is_database, is_json, lambda p: cels.handles([p]))
     )
     severities = []
     for paths in [(source,) for source in sources] if alone else [sources]:

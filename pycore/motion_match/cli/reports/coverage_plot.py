@@ -24,7 +24,7 @@ def plot_coverage(path: Path, database: Database, coverage: Coverage) -> None:
     figure = Figure(figsize=(15, 5.8), dpi=100, layout="constrained")
     grid = figure.add_gridspec(1, 3, width_ratios=(1.15, 1, 0.72))
     directions, turns = figure.add_subplot(grid[0], projection="polar"), figure.add_subplot(grid[1])
-    top = 1.1 * max(float(np.percentile(coverage.speeds, 99.9)), 1.2 * coverage.running_from)
+    top = coverage.top_speed
     colors = {"cmap": "viridis_r", "norm": LogNorm(0.03, max(3.0, coverage.seconds.sum() / 20))}
     _plot_directions(directions, coverage, top, colors)
     mesh = _plot_turns(turns, coverage, top, colors)
@@ -39,20 +39,10 @@ def plot_coverage(path: Path, database: Database, coverage: Coverage) -> None:
     save_plot(figure, path)
 
 
-def _seconds(coverage: Coverage, across: Any, edges: Any, top: float) -> tuple[Any, Any]:
-    """The edges of the speed bins, and seconds as [speed, across], masked where there are none."""
-    speeds = np.linspace(0, top, _SPEED_BINS + 1)
-    points = np.minimum(coverage.speeds, top), np.clip(across, edges[0], edges[-1])
-    seconds = np.histogram2d(*points, (speeds, edges), weights=coverage.seconds * coverage.in_play)[0]
-    return speeds, np.ma.masked_equal(seconds, 0)
-
-
 def _plot_directions(axes: Any, coverage: Coverage, top: float, colors: dict[str, Any]) -> None:
     half = np.pi / 24
     edges = np.linspace(-half, 2 * np.pi - half, 25)
-    speeds, seconds = _seconds(
-        coverage, (yaw_of(coverage.velocities) + half) % (2 * np.pi) - half, edges, top
-    )
+    seconds = np.ma.masked_equal(coverage.by_direction(_SPEED_BINS, len(edges) - 1), 0)
     # Standing has no direction.
     seconds[0] = seconds[0].sum()
     axes.set_theta_zero_location("N")
@@ -63,7 +53,7 @@ def _plot_directions(axes: Any, coverage: Coverage, top: float, colors: dict[str
     for pace, (low, high) in bands.items():
         for name in set(coverage.holes().get(pace, ())) & set(DIRECTIONS):
             axes.bar(DIRECTIONS.index(name) * np.pi / 4, high - low, np.pi / 4, low, color=_HOLE, zorder=0)
-    axes.pcolormesh(edges, speeds, seconds, **colors)
+    axes.pcolormesh(edges, np.linspace(0, top, _SPEED_BINS + 1), seconds, **colors)
     axes.plot(np.linspace(0, 2 * np.pi, 100), np.full(100, coverage.running_from), "--", color=_GUIDE, lw=1)
     axes.set_thetagrids(range(0, 360, 45), [name.replace(" ", "\n") for name in DIRECTIONS])
     axes.set(ylim=(0, top), title="Speed (m/s) and direction, seen from above")
@@ -73,10 +63,9 @@ def _plot_directions(axes: Any, coverage: Coverage, top: float, colors: dict[str
 
 
 def _plot_turns(axes: Axes, coverage: Coverage, top: float, colors: dict[str, Any]) -> Any:
-    rates, turning = np.degrees(coverage.turn_rates), float(np.degrees(TURNING))
-    most = max(120.0, 1.1 * float(np.percentile(np.abs(rates), 99.5)))
-    edges = np.linspace(-most, most, 26)
-    speeds, seconds = _seconds(coverage, rates, edges, top)
+    most, turning = coverage.top_turn, float(np.degrees(TURNING))
+    edges = np.linspace(most, -most, 26)
+    seconds = np.ma.masked_equal(coverage.by_turn(_SPEED_BINS, len(edges) - 1), 0)
     rows, columns = (0, coverage.walking_from, coverage.running_from, top), (most, turning, -turning, -most)
     for row, pace in enumerate(PACES):
         for column, name in enumerate(TURNS):
@@ -86,7 +75,7 @@ def _plot_turns(axes: Axes, coverage: Coverage, top: float, colors: dict[str, An
     axes.axhline(coverage.running_from, linestyle="--", color=_GUIDE, linewidth=1)
     axes.set(xlim=(most, -most), ylim=(0, top), title="Speed and turn rate", ylabel="m/s")
     axes.set_xlabel("left   \u2190   degrees a second   \u2192   right")
-    return axes.pcolormesh(edges, speeds, seconds, **colors)
+    return axes.pcolormesh(edges, np.linspace(0, top, _SPEED_BINS + 1), seconds, **colors)
 
 
 def _mark_loops(axes: Axes, database: Database, coverage: Coverage) -> None:

@@ -39,6 +39,29 @@ class Coverage:
     def speeds(self) -> Floats:
         return length(self.velocities * GROUND)
 
+    @property
+    def top_speed(self) -> float:
+        """With `top_turn`, in degrees a second, how far a picture of it reaches."""
+        return 1.1 * max(float(np.percentile(self.speeds, 99.9)), 1.2 * self.running_from)
+
+    @property
+    def top_turn(self) -> float:
+        return max(120.0, 1.1 * float(np.percentile(np.degrees(np.abs(self.turn_rates)), 99.5)))
+
+    def by_direction(self, speeds: int, directions: int) -> Floats:
+        """Seconds in play, as [speeds, directions]. The first direction is centred on forward."""
+        yaws = (yaw_of(self.velocities) + np.pi / directions) % (2 * np.pi)
+        return self._histogram(yaws, (speeds, directions), 0, 2 * np.pi)
+
+    def by_turn(self, speeds: int, turns: int) -> Floats:
+        """Seconds in play, as [speeds, turn rates], from left to right."""
+        return self._histogram(-np.degrees(self.turn_rates), (speeds, turns), -self.top_turn, self.top_turn)
+
+    def _histogram(self, across: Floats, bins: tuple[int, int], low: float, high: float) -> Floats:
+        points = np.minimum(self.speeds, self.top_speed), np.clip(across, low, high)
+        ranges = (0, self.top_speed), (low, high)
+        return np.histogram2d(*points, bins, ranges, weights=self.seconds * self.in_play)[0]
+
     def table(self) -> dict[str, dict[str, float]]:
         """Seconds in play, by pace, then by direction and by turn. Standing has no direction."""
         paces = np.digitize(self.speeds, [self.walking_from, self.running_from])

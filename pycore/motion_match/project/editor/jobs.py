@@ -14,15 +14,16 @@ from motion_match.baker.documents.base import validate
 from motion_match.baker.documents.finder import Finder, locate, relative_path
 from motion_match.baker.documents.loading import read_recipe
 from motion_match.baker.inputs.source_clips import named_files
-from motion_match.baker.inputs.sources import is_document
 from motion_match.baker.preparation import Prepared, prepare_recipe
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.files import write_atomically
+from motion_match.base.json_reading import is_json
 from motion_match.base.json_writing import write_json
 from motion_match.base.progress import Progress
 from motion_match.project.bake_records import find_sources, record_bake
+from motion_match.project.checks.paces import paces
 from motion_match.project.drafting import draft_profile
-from motion_match.project.editor.report import FORMAT, clip_facts, full_report, paces
+from motion_match.project.editor.report import FORMAT, clip_facts, full_report
 from motion_match.project.editor.snapshot import write_snapshot
 from motion_match.project.editor.stamps import stamp
 from motion_match.project.staleness import MOTION_FILES, stale_sources
@@ -60,7 +61,7 @@ def bake(
     with contextlib.suppress(MotionMatchError):
         old = load(target)
     sources, assets = _sources(target, old, profile)
-    found = str(sources[0]) if len(sources) == 1 and is_document(sources[0]) else ""
+    found = str(sources[0]) if len(sources) == 1 and is_json(sources[0]) else ""
     result: dict[str, Any] = {"profile": found, "baked": False, "stale": "", "problem": "", "files": {}}
     if not sources:
         return result
@@ -126,7 +127,7 @@ def _watched(sources: list[Path], assets: Path | None, database: Database | None
     paths, folders = set(sources), []
     for name in database.sources if database else ():
         paths |= {finder.folder / name, finder.look_for(name, finder.folder) or finder.folder / name}
-    if is_document(sources[0]):
+    if is_json(sources[0]):
         with contextlib.suppress(MotionMatchError):
             recipe = read_recipe(sources[0])
             folders = [locate(file, recipe.animations_folder) for file in recipe.animations.files]
@@ -144,7 +145,7 @@ def _watched(sources: list[Path], assets: Path | None, database: Database | None
 def _staleness(old: Database | None, sources: list[Path], assets: Path | None) -> str:
     if not old:
         return "it is missing or damaged"
-    if is_document(sources[0]) and sources[0].name not in old.sources:
+    if is_json(sources[0]) and sources[0].name not in old.sources:
         return f"it was not baked from {sources[0].name}"
     try:
         stale = stale_sources(old.sources, sources, assets=assets)

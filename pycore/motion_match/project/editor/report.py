@@ -5,19 +5,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from motion_match.assets import load_all
-from motion_match.assets.model import Asset, Clip
+from motion_match.assets.model import Asset
 from motion_match.baker import spans
 from motion_match.baker.inputs.clip_names import take_name
-from motion_match.baker.motion import GROUND, Flags, length, yaw_of
+from motion_match.baker.motion import GROUND, Flags, length
 from motion_match.baker.preparation import Prepared
 from motion_match.baker.takes.take_making import TakeRecord
 from motion_match.base.progress import Progress
 from motion_match.project.checks.coverage import measure_coverage
-from motion_match.project.checks.playback import Playback, body_size, playbacks
+from motion_match.project.checks.playback import Playback
 from motion_match.project.checks.validation import check_database
+from motion_match.project.drafting import naming_entry
 from motion_match.project.editor.snapshot import RECORD
 from motion_match.runtime.database import Database
 
@@ -33,7 +32,7 @@ def full_report(
     sources = {
         id(clip): {
             "name": take_name(asset, clip),
-            "entry": _entry(asset, clip, prepared, written),
+            "entry": naming_entry(asset, clip, prepared, written),
             "duration": clip.duration,
             "reason": reasons.get((asset.path.name, clip.name), ""),
         }
@@ -85,22 +84,6 @@ def clip_facts(database: Database, record: TakeRecord) -> dict[str, Any]:
     }
 
 
-def paces(database: Database) -> dict[str, float]:
-    """The speeds that a controller should ask for, and the size of the body that it moves."""
-    coverage = measure_coverage(database)
-    forward = coverage.in_play & (np.abs(yaw_of(coverage.velocities)) < 0.4)
-    speeds = coverage.speeds[forward & (coverage.speeds > coverage.walking_from)]
-    walks, runs = speeds[speeds < coverage.running_from], speeds[speeds >= coverage.running_from]
-    walk = np.median(walks) if len(walks) else speeds.min() if len(speeds) else 1.4
-    # Of a jog and a sprint, the jog. Takes of motion capture spend some of their time in getting up to speed.
-    loops = [coverage.speeds[c.rows].mean() for c in database.clips if c.loop and forward[c.rows].all()]
-    steady = [speed for speed in loops if speed >= coverage.running_from]
-    run = min(steady) if steady else np.percentile(runs, 75) if len(runs) else 1.3 * walk
-    first = next(playbacks(database)).motion.positions[0]
-    height = max(1.12 * first[:, 1].max(), 1.7 * body_size(database.skeleton))
-    return {"walk": round(float(walk), 2), "run": round(float(run), 2), "height": round(float(height), 2)}
-
-
 def _assets(prepared: Prepared) -> list[Asset]:
     """With the libraries of a scene's snapshot that no clip was taken from."""
     assets = {a.path: a for a in (prepared.model, *(record.source.asset for record in prepared.records))}
@@ -109,34 +92,15 @@ def _assets(prepared: Prepared) -> list[Asset]:
     return [*assets.values(), *load_all(path for path in others if path not in assets)]
 
 
-def _entry(asset: Asset, clip: Clip, prepared: Prepared, written: Callable[[Path], str]) -> dict[str, str]:
-    single = len(asset.clips) == 1
-    entry = {"file": written(asset.path)} if single or asset is not prepared.model else {}
-    return entry if single else entry | {"clip": clip.name}
-
-
 def _coverage(database: Database) -> dict[str, Any]:
     coverage = measure_coverage(database)
-    top = 1.1 * max(float(np.percentile(coverage.speeds, 99.9)), 1.2 * coverage.running_from)
-    rates = np.degrees(coverage.turn_rates)
-    most = max(120.0, 1.1 * float(np.percentile(np.abs(rates), 99.5)))
-    half = np.pi / _DIRECTION_BINS
-
-    def seconds(across: Any, bins: int, low: float, high: float) -> Any:
-        points = np.minimum(coverage.speeds, top), np.clip(across, low, high)
-        weights = coverage.seconds * coverage.in_play
-        counted = np.histogram2d(*points, (_SPEED_BINS, bins), ((0, top), (low, high)), weights=weights)
-        return counted[0].round(3).tolist()
-
     return {
         "table": coverage.table(),
         "holes": coverage.holes(),
         "walking_from": coverage.walking_from,
         "running_from": coverage.running_from,
-        "top_speed": top,
-        "top_turn": most,
-        "directions": seconds(
-            (yaw_of(coverage.velocities) + half) % (2 * np.pi), _DIRECTION_BINS, 0, 2 * np.pi
-        ),
-        "turns": seconds(-rates, _TURN_BINS, -most, most),
+        "top_speed": coverage.top_speed,
+        "top_turn": coverage.top_turn,
+        "directions": coverage.by_direction(_SPEED_BINS, _DIRECTION_BINS).round(3).tolist(),
+        "turns": coverage.by_turn(_SPEED_BINS, _TURN_BINS).round(3).tolist(),
     }

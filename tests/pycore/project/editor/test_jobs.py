@@ -9,8 +9,8 @@ import pytest
 import motion_match as mm
 from motion_match.assets import load
 from motion_match.assets.glb_writer import write_glb
+from motion_match.project.checks.paces import paces
 from motion_match.project.editor import jobs
-from motion_match.project.editor.report import paces
 from tests import mannequin, walker
 from tools.mannequin import take
 
