@@ -20,7 +20,6 @@ _ADDON_ORDER = ("api", "bridge", "scene")
 ADDON_BELOW = {
     **{layer: _ADDON_ORDER[:index] for index, layer in enumerate(_ADDON_ORDER)},
     "loader": ("api",),
-    "debugging": (*_ADDON_ORDER, "character"),
     "ticker": (*_ADDON_ORDER, "character", "cels"),
 }
 """The same for the add-on. Any other folder is a kind of node, which may use the first three."""

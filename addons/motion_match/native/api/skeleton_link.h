@@ -22,6 +22,18 @@ typedef struct skeleton_link {
     float radius; /* around the origin, that holds all of the character; in the database's lengths */
 } skeleton_link;
 
+/* Writes the bones of `pose` that differ from `before`, or all of them if that is NULL. */
+void link_write(const skeleton_link *link, const mm_rig *rig, void *skeleton, const mm_transform *pose,
+                const mm_transform *before);
+
+/* Reads into `pose` the linked bones that are `wanted`, or with NULL all. The others keep their values. */
+void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, const bool *wanted,
+               mm_transform *pose);
+
+/* Gives the skeleton with this id a whole pose, as for the debugger's ghost and the dock's preview. */
+void link_show(const skeleton_link *link, const mm_database *database, uint64_t skeleton,
+               const mm_transform *pose);
+
 /* Whether a bone's position is ever other than Godot's rest. */
 bool link_bone_moves(const skeleton_link *link, const mm_database *database, int32_t bone);
 

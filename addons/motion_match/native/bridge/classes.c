@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "bridge/engine.h"
-#include "bridge/methods.h"
 
 enum { NAME_SIZE = 1024 };
 

@@ -69,6 +69,9 @@ static inline const gd_entry *gd_look_up(gd_table table, gd_name name) {
 /* Of a packed array. */
 void gd_resize(GDExtensionVariantType type, void *array, int64_t size);
 
+/* Carries out a gd_binding for a gd_instance, with arguments and result as in a ptrcall. */
+void gd_call_with_pointers(void *binding, void *instance, const void *const *arguments, void *result);
+
 void gd_emit(void *object, const gd_name *signal, const gd_variant *arguments, int32_t count);
 
 void *gd_singleton(const char *name);

@@ -1,7 +1,5 @@
 /* Godot calls a method with Variants or with typed pointers. C methods take pointers, and Python ones take
  * Variants; this file turns each into the other. */
-#include "bridge/methods.h"
-
 #include <math.h>
 #include <string.h>
 

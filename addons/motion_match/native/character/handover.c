@@ -2,7 +2,6 @@
  */
 #include <string.h>
 
-#include "character/link.h"
 #include "character/node.h"
 
 void matcher_interrupt(matcher_node *node) {

@@ -1,4 +1,4 @@
-#include "character/link.h"
+#include "api/skeleton_link.h"
 
 #include <string.h>
 
@@ -67,6 +67,12 @@ void link_write(const skeleton_link *link, const mm_rig *rig, void *skeleton, co
         if (moved)
             gd_call(&Skeleton3D_set_bone_pose_position, skeleton, GD_ARGS(&index, &local.translation), NULL);
     }
+}
+
+void link_show(const skeleton_link *link, const mm_database *database, uint64_t skeleton,
+               const mm_transform *pose) {
+    if (gd_object(skeleton))
+        link_write(link, &database->rig, gd_object(skeleton), pose, NULL);
 }
 
 void link_read(const skeleton_link *link, const mm_rig *rig, void *skeleton, const bool *wanted,

@@ -1,7 +1,6 @@
 /* Carries a matcher's pose to its skeleton and back. */
 #include <string.h>
 
-#include "character/link.h"
 #include "character/node.h"
 
 /* Whether the skeleton holds the player's pose. During a blend of the core's it holds ours. */

@@ -1,1 +1,1 @@
-"""What connects a MotionMatcherNode to its scene. None of it runs in a steady frame."""
+"""What connects a MotionMatcherNode to its scene, and what crowds and readers share with it."""

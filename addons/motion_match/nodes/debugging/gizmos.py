@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from addons.motion_match.bridge import Node, Object, Vector3
 from addons.motion_match.bridge.classes import ResourceLoader
-from addons.motion_match.native._addon import lib
 from addons.motion_match.nodes.character.setup import Setup
 from motion_match.base.errors import MotionMatchError
 
@@ -63,7 +62,7 @@ class Gizmos:
         origin, forward = (Vector3(each.x, each.y, each.z) for each in (link.origin, link.forward))
         position = Vector3(*(scale * x for x in scene.position))
         copy = self._ghost.copy_of(self.setup.skeleton, origin, forward, position, scene.yaw)
-        lib.ghost_pose(link, replay._replayer.handle.pointer, copy.get_instance_id())
+        self.setup.link.show(copy, replay._replayer.handle.shown_pose())
 
     def hide_ghost(self) -> None:
         if self._ghost:

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from addons.motion_match.native._addon import ffi
+from addons.motion_match.bridge import Object
+from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.skeleton import rest_pose
 from addons.motion_match.nodes.skeleton.bone_matching import Fit, match_bones
 from addons.motion_match.nodes.skeleton.rest_pose import RestPose
@@ -18,6 +19,7 @@ class Link:
     """One database's skeleton bound to one model's. Every copy of that model shares it."""
 
     def __init__(self, database: Database, theirs: RestPose) -> None:
+        self._view = database._view
         self.rest, self._ours = theirs, rest_pose.of_database(database.skeleton)
         roles = database.skeleton.roles
         self.bones, self._fit = match_bones(self._ours, roles, theirs)
@@ -40,6 +42,11 @@ class Link:
         # Twice the furthest joint leaves room for a large head, a raised weapon or a jump.
         radius = 2 * max(map(g.length, self._ours.positions))
         self.c = ffi.new("skeleton_link *", [self._memory, origin, forward, radius])
+
+    def show(self, skeleton: Object, pose: bytes) -> None:
+        """Gives a Skeleton3D that it fits a pose of the database's."""
+        transforms = ffi.from_buffer("mm_transform[]", pose)
+        lib.link_show(self.c, self._view.pointer, skeleton.get_instance_id(), transforms)
 
     def scale_of(self, bone: int) -> float:
         """How many units of a bone's position in Godot make a metre."""
