@@ -13,7 +13,12 @@ pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda release: re
 
 
 def assert_is_the_hero(database):
-    assert {clip.name for clip in database.clips} == {"Idle", "Walk", "Attack1", "Flinch"}
+    assert {clip.name for clip in database.clips if not clip.origin.made_from} == {
+        "Idle",
+        "Walk",
+        "Attack1",
+        "Flinch",
+    }
     assert (database.actions, database.layers, database.schema.dimensions) == (
         ("attack", "flinch"),
         ("jolt",),

@@ -78,6 +78,7 @@ void mm_character_take_up(mm_character *character, const mm_character *other) {
     state->trail = other->state.trail;
     state->gaze = other->state.gaze;
     state->route_point = other->state.route_point;
+    state->air = other->state.air;
     state->air_seconds = other->state.air_seconds;
     state->matcher.must_search = true;
 }

@@ -29,6 +29,7 @@ bool mm_character_check(const mm_character *character) {
     const mm_database *database = character->database;
     const mm_character_state *state = &character->state;
     bool sound = is_playhead(database, state->matcher.at) && is_playhead(database, state->switched_to) &&
+                 is_playhead(database, state->matcher.left) &&
                  are_fades(database, state->transition.fades, state->transition.fade_count, false) &&
                  within(state->trail.newest, MM_TRAIL_STEPS) && state->route_point >= 0 &&
                  state->actions.busy >> (database->repertoire.layer_count + 1) == 0;

@@ -8,9 +8,13 @@
 
 /* A jump to this near the playing frame, in seconds, would only stutter. */
 static const float NEARBY = 0.25f;
+/* In a clip that does not loop, what has played this lately is not gone back to, or a fragment would repeat.
+ */
+static const float LATELY = 0.6f;
 
 void mm_matcher_reset(mm_matcher *matcher) {
     *matcher = (mm_matcher){.at = matcher->at,
+                            .left = {matcher->at.clip, 0},
                             .switches = matcher->switches,
                             .must_search = true,
                             .picked_idle = -1,
@@ -58,13 +62,15 @@ int32_t mm_matcher_due(const mm_matcher *matcher, const mm_database *database, c
     }
     if (is_settled(matcher, database, situation) && !situation->input_moved)
         return wants_other_idle(matcher, database, settings, seconds) ? MM_SEARCH_FORCED : MM_SEARCH_NOT_DUE;
-    bool due = matcher->since_switch >= settings->min_switch_interval &&
+    bool due = !situation->committed && matcher->since_switch >= settings->min_switch_interval &&
                (matcher->until_search <= 0 || situation->input_moved);
     return due ? MM_SEARCH_DUE : MM_SEARCH_NOT_DUE;
 }
 
 void mm_matcher_switch(mm_matcher *matcher, mm_playhead to) {
+    matcher->left = matcher->at;
     matcher->at = to;
+    matcher->footfalls = 0;
     matcher->since_switch = 0;
     matcher->switches++;
 }
@@ -123,6 +129,27 @@ static mm_row_range rows_within(const mm_clip *clip, int32_t begin, int32_t end)
                                         : end};
 }
 
+static bool rows_just_before(const mm_database *database, mm_playhead at, mm_row_range *out) {
+    *out = (mm_row_range){mm_playhead_row(database, (mm_playhead){at.clip, at.time - LATELY}),
+                          mm_playhead_row(database, at)};
+    return !database->clips[at.clip].loop && out->begin < out->end;
+}
+
+const float *matcher_weights(const mm_database *database, const mm_filter *filter,
+                             const mm_situation *situation, float *buffer) {
+    const float *weights = filter->weights ? filter->weights : database->weights;
+    if (situation->emphasis == 0)
+        return weights;
+    for (int32_t i = 0; i < database->channel_count; i++) {
+        const mm_channel *channel = &database->channels[i];
+        int32_t scale = mm_channel_kind_at(channel->kind)->scale;
+        float factor = scale == MM_SCALE_SPEED || scale == MM_SCALE_DISTANCE ? 1 + situation->emphasis : 1;
+        for (int32_t d = channel->offset; d < channel->offset + channel->size; d++)
+            buffer[d] = weights[d] * factor;
+    }
+    return buffer;
+}
+
 int32_t matcher_own_exclusions(const mm_matcher *matcher, const mm_database *database, mm_row_range *out) {
     int32_t count = 0;
     for (int32_t i = 0; i < MM_BARRED_CLIPS; i++)
@@ -137,6 +164,9 @@ int32_t matcher_own_exclusions(const mm_matcher *matcher, const mm_database *dat
         out[count] = rows_within(clip, row + lap * cycle - reach, row + lap * cycle + reach + 1);
         count += out[count].begin < out[count].end;
     }
+    count += rows_just_before(database, matcher->at, out + count);
+    if (matcher->since_switch < LATELY)
+        count += rows_just_before(database, matcher->left, out + count);
     return count;
 }
 
@@ -153,7 +183,9 @@ static mm_match find_best(const mm_matcher *matcher, const mm_database *database
     int32_t games = rules->filter->excluded_row_count;
     if (games > 0)
         memcpy(excluded, rules->filter->excluded_rows, (size_t)games * sizeof *excluded);
-    mm_search_options options = {.weights = weights, .group_costs = group_costs, .excluded = excluded};
+    mm_search_options options = {.weights = weights == database->weights ? NULL : weights,
+                                 .group_costs = group_costs,
+                                 .excluded = excluded};
     options.excluded_count = games + matcher_own_exclusions(matcher, database, excluded + games);
     mm_match best = mm_index_search(database->index, query, bound, &options);
     if (best.row >= 0 || !isinf(bound))
@@ -167,7 +199,7 @@ float matcher_playing_cost(const mm_matcher *matcher, const mm_database *databas
                            const float *query) {
     float features[MM_MAX_DIMENSIONS];
     mm_playhead_features(database, matcher->at, features);
-    return mm_row_cost(features, query, weights ? weights : database->weights, database->dimensions) +
+    return mm_row_cost(features, query, weights, database->dimensions) +
            tag_rules_bias(rules, settings, playing_group(matcher, database));
 }
 
@@ -190,9 +222,11 @@ bool mm_matcher_search(mm_matcher *matcher, const mm_database *database, const m
         bar_playing_clip(matcher, settings->finished_clip_bar);
     bool may_continue = !matcher->must_search && !finished &&
                         tag_rules_allow_play(&rules, database, mm_playhead_row(database, matcher->at));
-    matcher->cost = matcher_playing_cost(matcher, database, settings, &rules, filter->weights, query);
+    float buffer[MM_MAX_DIMENSIONS];
+    const float *weights = matcher_weights(database, filter, situation, buffer);
+    matcher->cost = matcher_playing_cost(matcher, database, settings, &rules, weights, query);
     float bound = may_continue ? matcher->cost - settings->improvement_margin : INFINITY;
-    mm_match best = find_best(matcher, database, settings, &rules, filter->weights, query, bound);
+    mm_match best = find_best(matcher, database, settings, &rules, weights, query, bound);
     matcher->must_search = false;
     if (best.row < 0)
         return false;
@@ -203,7 +237,11 @@ bool mm_matcher_search(mm_matcher *matcher, const mm_database *database, const m
 
 void mm_matcher_advance(mm_matcher *matcher, const mm_database *database, const mm_situation *situation,
                         float dt, float seconds) {
+    uint8_t lifted = (uint8_t)~database->contacts[mm_playhead_row(database, matcher->at)];
     matcher->at = mm_playhead_after(database, matcher->at, seconds);
+    if (matcher->footfalls <= MM_MAX_LEGS)
+        matcher->footfalls +=
+            __builtin_popcount(lifted & database->contacts[mm_playhead_row(database, matcher->at)]);
     matcher->until_search = maxf(matcher->until_search - dt, -1);
     matcher->since_switch += dt;
     matcher->rested_seconds = situation->resting ? matcher->rested_seconds + dt : 0;

@@ -28,11 +28,37 @@ static void update_warp(mm_character *character, const mm_selecting *selecting) 
     };
     if (character_is_flying(character) || body_move(character))
         mismatch = (mm_mismatch){0};
+    mismatch.slowest_gait = character->database->slowest_gait;
+    mismatch.rate = character_jump_rate(character);
     mm_warp_update(&state->warp, &character->settings, &character->database->rig, &mismatch, selecting->dt);
 }
 
 static void apply_warp(const mm_character *character, mm_transform *pose) {
     mm_warp_pose(&character->state.warp, &character->database->rig, pose);
+}
+
+/* Into as much of the body's acceleration as the clip does not have. */
+static void update_lean(mm_character *character, const mm_selecting *selecting) {
+    mm_character_state *state = &character->state;
+    const mm_database *database = character->database;
+    mm_vec3 pull = vec3_scale(state->movement.real_acceleration, character->settings.lean);
+    bool leans = vec3_length(pull) > 0.05f * database->rig.leg_length && !character_is_flying(character) &&
+                 !body_move(character) && state->movement.held_seconds == 0;
+    if (!leans && state->lean.pelvis.rotation.w == 0)
+        return;
+    if (leans) {
+        mm_frame now = mm_playhead_velocity(database, state->matcher.at);
+        mm_frame soon = mm_playhead_velocity(database, mm_playhead_after(database, state->matcher.at, SOON));
+        mm_vec3 own = vec3_add_scaled(vec3_scale(vec3_cross(VEC3_UP, now.position), now.yaw),
+                                      vec3_sub(soon.position, now.position), 1 / SOON);
+        pull = vec3_turn(pull, -state->place.yaw);
+        pull = vec3_scale(pull, 1 - clampf(vec3_dot(own, pull) / vec3_dot(pull, pull), 0, 1));
+    }
+    mm_lean_update(&state->lean, &database->rig, leans ? pull : VEC3_ZERO, selecting->dt);
+}
+
+static void apply_lean(const mm_character *character, mm_transform *pose) {
+    mm_lean_pose(&character->state.lean, &character->database->rig, pose);
 }
 
 static void update_gaze(mm_character *character, const mm_selecting *selecting) {
@@ -68,15 +94,19 @@ static void update_feet(mm_character *character, const mm_selecting *selecting) 
                                      : (mm_ground){0};
         }
     mm_playhead soon = mm_playhead_after(database, state->matcher.at, SOON);
-    mm_footing footing = {.pose = pose_of(character),
-                          .warp = &state->warp,
-                          .step = selecting->step,
-                          .animated_turn = state->root_velocity.yaw * state->last_seconds,
-                          .contacts =
-                              flying ? 0 : database->contacts[mm_playhead_row(database, state->matcher.at)],
-                          .contacts_soon = flying ? 0 : database->contacts[mm_playhead_row(database, soon)],
-                          .ground = ground,
-                          .dt = selecting->dt};
+    mm_footing footing = {
+        .pose = pose_of(character),
+        .warp = &state->warp,
+        .lean = state->lean.pelvis,
+        .flying = flying,
+        .acting = body_move(character) != NULL,
+        .speed = maxf(vec3_length(state->movement.real_velocity), vec3_length(selecting->goal.velocity)),
+        .step = selecting->step,
+        .animated_turn = state->root_velocity.yaw * state->last_seconds,
+        .contacts = flying ? 0 : database->contacts[mm_playhead_row(database, state->matcher.at)],
+        .contacts_soon = flying ? 0 : database->contacts[mm_playhead_row(database, soon)],
+        .ground = ground,
+        .dt = selecting->dt};
     mm_feet_update(&state->feet, &database->rig, &character->settings, &footing);
 }
 
@@ -110,6 +140,7 @@ static const struct {
 } STEPS[] = {
     {NULL, apply_layers, NULL},
     {update_warp, apply_warp, mark_torso},
+    {update_lean, apply_lean, mark_torso},
     {update_gaze, apply_gaze, mark_torso},
     {update_feet, apply_feet, mark_legs},
 };

@@ -42,6 +42,12 @@ mm_goal character_goal(const mm_character *character, int32_t *route_point);
 /* Whether it is in the air, and has not merely left the ground for an instant on a stair. */
 bool character_is_flying(const mm_character *character);
 
+/* Takes note of the body's flight, and of how steadily it goes, after dt more seconds. */
+void character_follow_body(mm_character *character, mm_goal goal, float dt);
+
+/* The play rate that a jump needs, or -1 if none is playing in the air. */
+float character_jump_rate(const mm_character *character);
+
 /* What the state rules make of the character's input and movement. */
 mm_situation character_situation(const mm_character *character, mm_goal goal);
 

@@ -48,7 +48,7 @@ static void animate(mm_character *character, float dt, float seconds) {
     const mm_settings *settings = &character->settings;
     mm_transition_advance(&state->transition, database, settings, dt, seconds);
     copy_pose(character, previous_of(character), pose_of(character));
-    mm_transition_sample(&state->transition, database, settings, state->matcher.at, pose_of(character));
+    mm_transition_sample(&state->transition, database, settings, state->matcher.at, dt, pose_of(character));
     mm_transition_apply(&state->transition, blends_of(character), bone_count(character), settings,
                         pose_of(character));
     state->root_velocity = frame_add_scaled(mm_playhead_velocity(database, state->matcher.at),
@@ -63,6 +63,7 @@ mm_selecting mm_character_select_begin(mm_character *character, mm_place shown, 
         return (mm_selecting){0};
     mm_selecting selecting = {.dt = dt, .step = arrive(character, shown, dt)};
     selecting.goal = character_goal(character, &state->route_point);
+    character_follow_body(character, selecting.goal, dt);
     selecting.acted = state->actions.busy && character_advance_actions(character, selecting.goal, dt);
     if (!selecting.acted) {
         selecting.situation = character_situation(character, selecting.goal);

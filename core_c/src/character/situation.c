@@ -5,7 +5,12 @@
 static const float STILL = 0.15f, SLOW = 0.7f; /* leg lengths a second */
 static const float FACING = 0.15f;             /* radians from the goal that are not worth a turn */
 static const float SETTLING_SECONDS = 0.4f;    /* to finish a step once the body has stopped */
-static const float FALLING_SECONDS = 0.15f, JUMPING_SPEED = 1;
+static const float FALLING_SECONDS = 0.15f, TOUCHING_DOWN = 0.06f;
+static const float SLOWEST_JUMP = 0.35f; /* a jump that would have to play slower gives way to a fall */
+static const float STEADY_SECONDS = 0.2f, LONGEST_STRIDE = 3;
+/* Shares of the unit speed. Under a stroll, the search minds a difference in speed by its share of the whole.
+ */
+static const float JUMPING = 0.35f, STROLL = 0.4f, CRAWL = 0.08f;
 
 mm_goal character_goal(const mm_character *character, int32_t *route_point) {
     mm_goal goal = {vec3_flat(character->input.goal.velocity), vec3_flat(character->input.goal.facing)};
@@ -16,8 +21,64 @@ mm_goal character_goal(const mm_character *character, int32_t *route_point) {
 }
 
 bool character_is_flying(const mm_character *character) {
-    return character->input.airborne && (character->state.air_seconds > FALLING_SECONDS ||
-                                         character->input.vertical_speed > JUMPING_SPEED);
+    return character->input.airborne &&
+           (character->state.air_seconds > FALLING_SECONDS || character->state.air.took_off ||
+            character->input.vertical_speed > JUMPING * character->database->rig.unit_speed);
+}
+
+static uint64_t playing_tags(const mm_character *character) {
+    const mm_database *database = character->database;
+    return database->groups[database->row_groups[mm_playhead_row(database, character->state.matcher.at)]]
+        .tags;
+}
+
+void character_follow_body(mm_character *character, mm_goal goal, float dt) {
+    mm_character_state *state = &character->state;
+    const mm_steering *steering = &state->movement.steering;
+    mm_vec3 lag = vec3_sub(goal.velocity, steering->velocity);
+    bool steady = 100 * vec3_dot(lag, lag) < vec3_dot(goal.velocity, goal.velocity) &&
+                  fabsf(steering->goal_yaw - steering->yaw) < FACING && state->movement.held_seconds == 0;
+    state->steady_seconds = steady && !character->input.airborne ? state->steady_seconds + dt : 0;
+    if (!character->input.airborne) {
+        state->air = (mm_air){0};
+        return;
+    }
+    state->air.took_off = character_is_flying(character);
+    state->air.has_jumped |= state->air.gravity > 0 && state->air.vertical_speed > 0 &&
+                             playing_tags(character) & character->database->known.jump;
+    mm_air_update(&state->air, &character->database->rig, character->input.vertical_speed,
+                  character->input.clearance, dt);
+}
+
+float character_jump_rate(const mm_character *character) {
+    const mm_database *database = character->database;
+    mm_playhead at = character->state.matcher.at;
+    if (!character_is_flying(character) || body_move(character) || database->clips[at.clip].loop ||
+        !(playing_tags(character) & database->known.jump) || character->state.air.gravity == 0)
+        return -1;
+    return mm_air_rate(&character->state.air, mm_playhead_flight(database, at));
+}
+
+/* A jump is entered once, as the body leaves the ground. It is left for a fall, never for another jump. */
+static void follow_air(const mm_character *character, bool stands, mm_situation *situation) {
+    const mm_known_tags *known = &character->database->known;
+    const mm_air *air = &character->state.air;
+    float rate = character_jump_rate(character);
+    situation->resting = false;
+    situation->committed = true;
+    situation->emphasis = 0;
+    situation->enter = known->fall ? known->fall : known->jump;
+    situation->stay = known->jump | known->fall;
+    if (air->vertical_speed > 0 && known->jump && !air->has_jumped) {
+        situation->enter = situation->stay = known->jump;
+        situation->committed = rate < 0;
+        situation->input_moved = true;
+    } else if (air->vertical_speed < 0 && air->time_to_land < TOUCHING_DOWN && stands &&
+               character->input.clearance > 0 && known->land) {
+        situation->enter = situation->stay = known->land;
+    } else if (air->vertical_speed < 0 && known->fall && rate >= 0 && rate < SLOWEST_JUMP) {
+        situation->stay = known->fall;
+    }
 }
 
 static bool has_input_moved(const mm_character *character, mm_goal goal) {
@@ -33,8 +94,9 @@ static bool has_input_moved(const mm_character *character, mm_goal goal) {
 
 mm_situation character_situation(const mm_character *character, mm_goal goal) {
     const mm_movement *movement = &character->state.movement;
-    const mm_known_tags *known = &character->database->known;
-    float leg = character->database->rig.leg_length, speed = vec3_length(movement->real_velocity) / leg;
+    const mm_database *database = character->database;
+    const mm_known_tags *known = &database->known;
+    float leg = database->rig.leg_length, speed = vec3_length(movement->real_velocity) / leg;
     /* Pressed against a wall, it wants to move but will not. */
     float wanted = movement->held_seconds > 0 ? speed : vec3_length(goal.velocity) / leg;
     bool turning = fabsf(wrap_angle(movement->steering.goal_yaw - movement->real_yaw)) > FACING &&
@@ -47,17 +109,23 @@ mm_situation character_situation(const mm_character *character, mm_goal goal) {
         situation.closed |= turning && speed < SLOW ? 0 : known->turn_in_place;
         /* With no clip for this direction, a walk that is warped still beats gliding along in an idle. */
         float steered = vec3_length(movement->steering.velocity) / leg;
-        situation.shunned = minf(steered, wanted) > SLOW ? known->idle : 0;
+        float slowest = database->slowest_gait > 0 ? minf(database->slowest_gait / (2 * leg), SLOW) : SLOW;
+        situation.shunned = minf(steered, wanted) > slowest ? known->idle : 0;
+        situation.shunned |= minf(steered, wanted) > 1.5f * SLOW ? known->turn_in_place : 0;
+        const mm_matcher *matcher = &character->state.matcher;
+        situation.steady = character->state.steady_seconds > STEADY_SECONDS && wanted > slowest;
+        situation.committed = situation.steady && !situation.input_moved &&
+                              matcher->since_switch < minf(character->state.steady_seconds, LONGEST_STRIDE) &&
+                              matcher->footfalls <= database->rig.leg_count;
+        float share = maxf(maxf(steered, wanted) * leg / database->rig.unit_speed, CRAWL);
+        situation.emphasis = wanted > slowest && share < STROLL ? STROLL * STROLL / (share * share) - 1 : 0;
         if (situation.resting && character->state.matcher.rested_seconds > SETTLING_SECONDS) {
             situation.enter = known->idle;
             situation.stay = known->idle | known->stop | known->turn_in_place | known->land;
         }
     }
     if (character_is_flying(character)) {
-        bool rising = character->input.vertical_speed > 0 && known->jump;
-        situation.enter = rising || !known->fall ? known->jump : known->fall;
-        situation.stay = known->jump | known->fall;
-        situation.resting = false;
+        follow_air(character, wanted < SLOW, &situation);
     } else if (!character->input.airborne && character->state.air_seconds > FALLING_SECONDS) {
         /* On the move, a landing plays only if it fits better than walking on. */
         situation.opened = known->land;

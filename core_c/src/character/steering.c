@@ -9,7 +9,7 @@ mm_steering mm_steering_at_rest(float yaw) {
 
 static float velocity_halflife(const mm_steering *steering, const mm_settings *settings, mm_vec3 wanted) {
     bool braking = vec3_length(wanted) < vec3_length(steering->velocity) - 1e-4f || vec3_length(wanted) == 0;
-    return braking ? settings->braking_halflife : settings->acceleration_halflife;
+    return settings->inertia * (braking ? settings->braking_halflife : settings->acceleration_halflife);
 }
 
 /* The spring's equation, x'' + 2k x' + k^2 x = 0, gives the integral of x from the changes in x and x'. */
@@ -29,19 +29,20 @@ static mm_vec3 advance_velocity(mm_steering *steering, const mm_settings *settin
 }
 
 static float advance_yaw(mm_steering *steering, const mm_settings *settings, float seconds) {
+    float halflife = settings->inertia * settings->turn_halflife;
     float start = steering->yaw, left = steering->goal_yaw - steering->aim;
     float rate = copysignf(settings->turn_rate, left), needed = left / rate, sweeping = minf(needed, seconds);
     if (sweeping > 0) {
         /* A spring that chases a steadily moving aim settles a fixed lag behind it. */
-        float lag = 2 * rate / spring_stiffness(settings->turn_halflife);
+        float lag = 2 * rate / spring_stiffness(halflife);
         float x = steering->yaw - steering->aim + lag, v = steering->yaw_velocity - rate;
-        spring_toward(spring_over(settings->turn_halflife, sweeping), &x, &v, 0);
+        spring_toward(spring_over(halflife, sweeping), &x, &v, 0);
         steering->aim = sweeping < needed ? steering->aim + rate * sweeping : steering->goal_yaw;
         steering->yaw = steering->aim - lag + x;
         steering->yaw_velocity = v + rate;
     }
-    spring_toward(spring_over(settings->turn_halflife, seconds - sweeping), &steering->yaw,
-                  &steering->yaw_velocity, steering->aim);
+    spring_toward(spring_over(halflife, seconds - sweeping), &steering->yaw, &steering->yaw_velocity,
+                  steering->aim);
 
     float turned = steering->yaw - start, whole_turns = wrap_angle(steering->yaw) - steering->yaw;
     steering->yaw += whole_turns;
@@ -67,7 +68,7 @@ mm_vec3 mm_route_velocity(const mm_route *route, const mm_steering *steering, co
     /* Steering the point where the body would coast to a stop, not the body, rounds corners without
      * overshoot. */
     mm_vec3 coast = integral(vec3_scale(steering->velocity, -1), vec3_scale(steering->acceleration, -1),
-                             settings->braking_halflife);
+                             settings->inertia * settings->braking_halflife);
     mm_place from = place_moved(position, coast);
     int32_t last = route->count - 1;
     mm_vec3 ahead;

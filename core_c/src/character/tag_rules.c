@@ -1,5 +1,8 @@
 #include "tag_rules.h"
 
+static const float PASSING_COST =
+    6; /* enough to bring a steady stick to a loop, across the switch and its bias */
+
 tag_rules tag_rules_strict(const mm_database *database, const mm_filter *filter,
                            const mm_situation *situation) {
     uint64_t opened =
@@ -23,7 +26,8 @@ bool filter_excludes_row(const mm_filter *filter, int32_t row) {
 
 bool tag_rules_allow_play(const tag_rules *rules, const mm_database *database, int32_t row) {
     /* A landing is entered only on touching down, and then plays out. */
-    uint64_t finishing = database->known.land & ~rules->filter->excluded & ~rules->filter->required;
+    uint64_t finishing =
+        database->known.land & ~rules->filter->excluded & ~rules->filter->required & ~rules->situation.stay;
     uint64_t tags = database->groups[database->row_groups[row]].tags & ~finishing;
     return passes(rules, tags, rules->situation.stay) && !filter_excludes_row(rules->filter, row);
 }
@@ -35,7 +39,8 @@ bool tag_rules_allow_entry(const tag_rules *rules, const mm_group *group) {
 }
 
 float tag_rules_bias(const tag_rules *rules, const mm_settings *settings, const mm_group *group) {
-    return group->bias - (group->tags & rules->filter->favoured ? settings->favoured_bonus : 0);
+    float passing = rules->situation.steady && !group->loops ? PASSING_COST : 0;
+    return group->bias + passing - (group->tags & rules->filter->favoured ? settings->favoured_bonus : 0);
 }
 
 static bool is_possible(const tag_rules *rules, const mm_database *database) {

@@ -28,12 +28,12 @@ static mm_vec3 heading(const mm_rig *rig, int32_t bone, const mm_moment *moment)
 
 static mm_vec3 character_velocity(const mm_rig *rig, int32_t bone, const mm_moment *moment) {
     (void)rig, (void)bone;
-    return moment->velocity;
+    return vec3_flat(moment->velocity);
 }
 
 static mm_vec3 trajectory_position(const mm_rig *rig, int32_t bone, const mm_moment *moment) {
     (void)rig, (void)bone;
-    return moment->frame.position;
+    return vec3_flat(moment->frame.position);
 }
 
 static mm_vec3 trajectory_facing(const mm_rig *rig, int32_t bone, const mm_moment *moment) {

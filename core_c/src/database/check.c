@@ -29,6 +29,7 @@ static bool descends(const mm_rig *rig, int32_t bone, int32_t ancestor) {
 static bool is_limb(const mm_rig *rig, int32_t index) {
     const mm_limb *limb = &rig->limbs[index];
     return descends(rig, limb->tip, limb->end) &&
+           fabsf(limb->tip_height) + fabsf(limb->end_height) < LONGEST &&
            (limb->upper == -1 ||
             (descends(rig, limb->end, limb->middle) && descends(rig, limb->middle, limb->upper) &&
              (index >= rig->leg_count || descends(rig, limb->upper, rig->pelvis))));
@@ -38,7 +39,8 @@ static bool is_rig(const mm_rig *rig) {
     if (!within(rig->bone_count - 1, MM_MAX_BONES) || !within(rig->pelvis, rig->bone_count) ||
         !within(rig->spine_count, MM_MAX_SPINE + 1) || rig->head >= rig->bone_count ||
         !within(rig->limb_count, MM_MAX_LIMBS + 1) || !within(rig->leg_count, MM_MAX_LEGS + 1) ||
-        rig->leg_count > rig->limb_count || !(rig->leg_length > 1e-5f && rig->leg_length < LONGEST))
+        rig->leg_count > rig->limb_count || !(rig->unit_speed > 1e-5f && rig->unit_speed < LONGEST) ||
+        !(rig->leg_length > 1e-5f && rig->leg_length < LONGEST))
         return false;
     for (int32_t bone = 0; bone < rig->bone_count; bone++)
         if (rig->parents[bone] < -1 || rig->parents[bone] >= bone)

@@ -61,6 +61,35 @@ void mm_playhead_pose(const mm_database *database, mm_playhead at, mm_transform 
     }
 }
 
+void mm_playhead_smooth_pose(const mm_database *database, mm_playhead at, float dt, mm_transform *pose) {
+    const mm_clip *clip = &database->clips[at.clip];
+    float step = clip->duration / (float)(clip->frame_count - 1), width = minf(2.5f * (0.9f - dt / step), 1);
+    float frame = at.time / step, key = floorf(frame + 0.5f), inside = width / 2 - fabsf(frame - key);
+    bool at_an_end = key < 1 || key > (float)(clip->frame_count - 2);
+    mm_playhead_pose(database, at, pose);
+    if (inside <= 0 || (at_an_end && !clip->loop))
+        return;
+    /* The mean over `width` differs from the straight line by the bend at the nearest key. */
+    const mm_pose_table *table = &database->poses;
+    size_t stride = 4 * (size_t)table->rotating_count + 3 * (size_t)table->moving_count;
+    int32_t cycle = clip->frame_count - 1, middle = at_an_end ? 0 : (int32_t)key;
+    const int16_t *rows = table->rows + (size_t)clip->first_row * stride;
+    const int16_t *a = rows + (size_t)((middle + cycle - 1) % cycle) * stride,
+                  *b = rows + (size_t)middle * stride;
+    float share = inside * inside / (2 * width);
+    for (int32_t i = 0; i < table->rotating_count; i++, a += 4, b += 4) {
+        float *rotation = &pose[table->rotating[i]].rotation.x;
+        f4 now = f4_load(rotation), before = f4_from_shorts(a), own = f4_from_shorts(b);
+        f4 bend = before * copysignf(1, f4_dot4(before, own)) - 2 * own + f4_from_shorts(b + stride);
+        f4_store(rotation, f4_unit4(now + bend * copysignf(share / 32767, f4_dot4(now, own))));
+    }
+    for (int32_t i = 0; i < table->moving_count; i++, a += 3, b += 3) {
+        f4 bend = f4_from_shorts(a) - 2 * f4_from_shorts(b) + f4_from_shorts(b + stride);
+        mm_vec3 *translation = &pose[table->moving[i].bone].translation;
+        *translation = vec3_add(*translation, f4_to_vec3(bend * f4_from_vec3(table->moving[i].unit) * share));
+    }
+}
+
 void mm_playhead_features(const mm_database *database, mm_playhead at, float *features) {
     between_rows here = locate(&database->clips[at.clip], at.time);
     const float *a = database->features + (size_t)here.row * (size_t)database->dimensions;
@@ -117,4 +146,22 @@ void mm_database_velocities(const mm_database *database, mm_frame *velocities) {
 
 mm_frame mm_playhead_velocity(const mm_database *database, mm_playhead at) {
     return frame_between_rows(database->velocities, locate(&database->clips[at.clip], at.time));
+}
+
+mm_flight mm_playhead_flight(const mm_database *database, mm_playhead at) {
+    static const float LONGEST = 3, DESCENT = 0.05f; /* seconds, and leg lengths */
+    const mm_clip *clip = &database->clips[at.clip];
+    float step = clip->duration / (float)(clip->frame_count - 1);
+    int32_t row = mm_playhead_row(database, at), first = row, top = row,
+            end = clip->first_row + clip->frame_count;
+    while (row + 1 < end && database->groups[database->row_groups[row + 1]].tags & database->known.jump &&
+           (float)(row - first) * step < LONGEST)
+        if (database->path[++row].position.y > database->path[top].position.y)
+            top = row;
+    bool descends =
+        database->path[top].position.y - database->path[row].position.y >
+            DESCENT * database->rig.leg_length ||
+        (row + 1 < end && database->groups[database->row_groups[row + 1]].tags & database->known.land);
+    float left = maxf((float)(row - clip->first_row) * step - at.time, 0);
+    return (mm_flight){descends ? minf((float)(top - first) * step, left) : left, left, descends};
 }

@@ -27,6 +27,10 @@ void mm_rig_measure(mm_rig *rig) {
     }
 }
 
+float mm_rig_gravity(const mm_rig *rig) {
+    return rig->unit_speed * rig->unit_speed / rig->leg_length;
+}
+
 mm_transform mm_pose_bone(const mm_rig *rig, const mm_transform *pose, int32_t bone) {
     return wide_narrow(wide_bone(rig->parents, pose, bone));
 }

@@ -4,11 +4,13 @@
 
 #include "mm/base/spring.h"
 
-static const float BRAKING = 45, STRONGEST_PULL = 25; /* metres a second, each second */
-static const float LONGEST_BRAKING = 0.12f;           /* seconds */
-static const float RELEASE_HALFLIFE = 0.08f, STEP_HEIGHT = 0.05f;
-static const float STEP_SECONDS =
-    0.3f; /* for a leg a metre long; a shorter one swings faster, as a pendulum does */
+/* The most that a toe speeds up or slows down, in gravities: standing, and more for each unit of speed. A
+ * switch or a sharp turn would otherwise whip it. */
+static const float STANDING_PULL = 2.5f, PULL_BY_SPEED = 3.6f;
+static const float RELEASE_PULL = 8;        /* gravities */
+static const float LONGEST_BRAKING = 0.12f; /* seconds */
+static const float RELEASE_HALFLIFE = 0.07f, STEP_HEIGHT = 0.05f;
+static const float STEP_TIME = 0.94f; /* times leg length over unit speed: legs swing as pendulums do */
 
 /* How far the animation may leave a held foot before that takes a step, in leg lengths. */
 static const float WHILE_STANDING = 0.14f, WHILE_SUPPORTED = 0.3f, AT_MOST = 0.75f;
@@ -19,7 +21,7 @@ static const float MOST_TWIST = 0.7f, STANDING_TWIST = 0.4f;
 static const float LINGER_SECONDS = 0.05f;
 
 static bool must_step(const mm_foot_lock *lock, const foot_lock_frame *frame) {
-    float distance = vec3_length(lock->offset) / frame->leg_length;
+    float distance = vec3_length(lock->offset) / frame->rig->leg_length;
     if (!frame->others_still || !frame->others_stay)
         return distance > AT_MOST;
     if (lock->locked_seconds < STANDING_SECONDS)
@@ -36,10 +38,16 @@ static void carry(mm_foot_lock *lock, mm_frame step) {
     lock->offset_velocity = quat_rotate(turn, lock->offset_velocity);
 }
 
+static float most_pull(const foot_lock_frame *frame) {
+    return mm_rig_gravity(frame->rig) *
+           (STANDING_PULL + PULL_BY_SPEED * frame->speed / frame->rig->unit_speed);
+}
+
 static void hold(mm_foot_lock *lock, const foot_lock_frame *frame) {
     float dt = frame->dt;
+    float braking = most_pull(frame);
     lock->velocity = vec3_limit(
-        lock->velocity, clampf(vec3_length(lock->velocity) - BRAKING * dt, 0, BRAKING * LONGEST_BRAKING));
+        lock->velocity, clampf(vec3_length(lock->velocity) - braking * dt, 0, braking * LONGEST_BRAKING));
     lock->toe = vec3_add_scaled(lock->toe, lock->velocity, dt);
     mm_vec3 offset = vec3_sub(lock->toe, frame->toe);
     lock->offset_velocity = vec3_scale(vec3_sub(offset, lock->offset), 1 / dt);
@@ -53,19 +61,25 @@ static void hold(mm_foot_lock *lock, const foot_lock_frame *frame) {
 
 static void let_go(mm_foot_lock *lock, const foot_lock_frame *frame) {
     /* A spring pulls hardest when it is longest, so a long one is made softer. */
-    float pull = maxf(vec3_length(lock->offset) / STRONGEST_PULL, 1e-9f);
+    float pull = maxf(vec3_length(lock->offset) / (RELEASE_PULL * mm_rig_gravity(frame->rig)), 1e-9f);
     spring_step spring = spring_over(maxf(RELEASE_HALFLIFE, spring_stiffness(1) * sqrtf(pull)), frame->dt);
-    spring_toward_vec3(spring, &lock->offset, &lock->offset_velocity, VEC3_ZERO);
+    spring_toward_vec3(spring, &lock->offset, &lock->offset_velocity, frame->dodge);
     spring_toward(spring, &lock->twist, &lock->twist_velocity, 0);
-    mm_vec3 toe = vec3_add(frame->toe, lock->offset);
-    lock->velocity = vec3_scale(vec3_sub(toe, lock->toe), 1 / frame->dt);
-    lock->toe = toe;
+    float dt = frame->dt;
+    mm_vec3 wanted = vec3_scale(vec3_sub(vec3_add(frame->toe, lock->offset), lock->toe), 1 / dt);
+    mm_vec3 change = vec3_sub(frame->waits ? VEC3_ZERO : wanted, lock->velocity);
+    lock->velocity =
+        vec3_add(lock->velocity, frame->is_free ? change : vec3_limit(change, most_pull(frame) * dt));
+    lock->toe = vec3_add_scaled(lock->toe, lock->velocity, dt);
+    lock->offset = vec3_sub(lock->toe, frame->toe);
+    lock->offset_velocity = vec3_add(lock->offset_velocity, vec3_sub(lock->velocity, wanted));
     lock->locked_seconds = 0;
 }
 
 void foot_lock_update(mm_foot_lock *lock, const foot_lock_frame *frame) {
     carry(lock, frame->step);
-    lock->step_left = maxf(lock->step_left - frame->dt / (STEP_SECONDS * sqrtf(frame->leg_length)), 0);
+    lock->step_left =
+        maxf(lock->step_left - frame->dt / (STEP_TIME * frame->rig->leg_length / frame->rig->unit_speed), 0);
     if (lock->locked && frame->contact && must_step(lock, frame))
         lock->step_left = 1;
     /* Weight passes from foot to foot: one stays down a moment longer while the other is coming to rest. */

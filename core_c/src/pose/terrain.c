@@ -10,11 +10,11 @@ static const float STAIR = 0.15f;    /* leg lengths */
 static const float STEEPEST = 0.64f; /* the least y of a normal that a foot will lie along: 50 degrees */
 
 mm_ground mm_ground_under_foot(const mm_ground probes[MM_PROBES], const mm_vec3 to_toe[MM_PROBES],
-                               float reach) {
+                               float level, float reach) {
     mm_ground best = {.normal = VEC3_UP};
     for (int32_t probe = 0; probe < MM_PROBES; probe++) {
         mm_ground it = probes[probe];
-        if (!it.found || !(fabsf(it.height) < reach))
+        if (!it.found || !(fabsf(it.height - level) < reach))
             continue;
         it.normal = it.normal.y > STEEPEST ? it.normal : VEC3_UP;
         it.height -= vec3_dot(vec3_flat(it.normal), to_toe[probe]) / it.normal.y;

@@ -8,10 +8,11 @@ static const float HALFLIVES_TO_VANISH = 7.5f; /* a spring then has 1 / 20,000 l
 static const float SHORTEST_DT = 1e-3f;        /* rounding would swamp a velocity measured over less */
 
 /* The pose that `to` would have shown `seconds` earlier, extrapolated if that is before the clip's start. */
-static void sample_before(const mm_database *database, mm_playhead to, float seconds,
+static void sample_before(const mm_database *database, mm_playhead to, float seconds, float dt,
                           const mm_transform *pose, mm_transform *before) {
     bool exists = database->clips[to.clip].loop || to.time >= seconds;
-    mm_playhead_pose(database, mm_playhead_after(database, to, exists ? -seconds : seconds), before);
+    mm_playhead_smooth_pose(database, mm_playhead_after(database, to, exists ? -seconds : seconds), dt,
+                            before);
     if (!exists)
         mm_pose_crossfade(before, pose, database->rig.bone_count, 2);
 }
@@ -19,8 +20,8 @@ static void sample_before(const mm_database *database, mm_playhead to, float sec
 static void start_inertialization(mm_bone_blend *blends, const mm_database *database, const mm_shown *shown,
                                   mm_playhead to) {
     mm_transform pose[MM_MAX_BONES], before[MM_MAX_BONES];
-    mm_playhead_pose(database, to, pose);
-    sample_before(database, to, shown->seconds, pose, before);
+    mm_playhead_smooth_pose(database, to, shown->dt, pose);
+    sample_before(database, to, shown->seconds, shown->dt, pose, before);
     float per_second = 1 / maxf(shown->dt, SHORTEST_DT);
     for (int32_t i = 0; i < database->rig.bone_count; i++) {
         mm_quat now = quat_beside(quat_multiply(shown->pose[i].rotation, quat_inverse(pose[i].rotation)),
@@ -98,12 +99,12 @@ void mm_transition_advance(mm_transition *transition, const mm_database *databas
 }
 
 void mm_transition_sample(const mm_transition *transition, const mm_database *database,
-                          const mm_settings *settings, mm_playhead at, mm_transform *pose) {
+                          const mm_settings *settings, mm_playhead at, float dt, mm_transform *pose) {
     int32_t count = transition->fade_count;
-    mm_playhead_pose(database, count > 0 ? transition->fades[0].at : at, pose);
+    mm_playhead_smooth_pose(database, count > 0 ? transition->fades[0].at : at, dt, pose);
     for (int32_t i = 0; i < count; i++) {
         mm_transform successor[MM_MAX_BONES];
-        mm_playhead_pose(database, i + 1 < count ? transition->fades[i + 1].at : at, successor);
+        mm_playhead_smooth_pose(database, i + 1 < count ? transition->fades[i + 1].at : at, dt, successor);
         mm_pose_crossfade(pose, successor, database->rig.bone_count,
                           mm_fade_weight(transition->fades[i].seconds, settings->blend_time));
     }

@@ -2,7 +2,7 @@
 
 #include "mm/base/simd.h"
 
-static const float EASY = 0.96f, FARTHEST = 0.99f; /* of the limb's length */
+static const float EASY = 0.96f, FARTHEST = 0.997f; /* of the limb's length */
 static const float STRAIGHT =
     0.1f; /* a joint that stands out by less does not show clearly which way it bends */
 

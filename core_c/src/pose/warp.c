@@ -2,7 +2,7 @@
 
 #include "mm/base/spring.h"
 
-static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.15f;
+static const float HALFLIFE = 0.08f, RATE_HALFLIFE = 0.15f, TOLD_HALFLIFE = 0.03f;
 /* In leg lengths a second. Under this the speed and direction of a root say little, and warps fade out. */
 static const float CREEPING = 0.3f;
 static const float STRIDE_ON_STAIRS = 0.72f;
@@ -39,6 +39,10 @@ static float rate_for(const mm_mismatch *mismatch, float creeping, float rate_ch
         return 1;
     /* People go faster by quicker and by longer steps in about equal measure. */
     float ratio = speed_ratio(mismatch->wanted_speed_later, mismatch->animated_speed_later, creeping);
+    /* Nor does it hurry for a speed that the body has yet to reach, since another clip will play by then. */
+    float now =
+        speed_ratio(vec3_length(mismatch->wanted), vec3_length(vec3_flat(mismatch->animated)), creeping);
+    ratio = clampf(ratio, minf(now, 1), maxf(now, 1));
     float stride = sqrtf(ratio) * lerpf(1, STRIDE_ON_STAIRS, mismatch->unevenness);
     return within_change(ratio / within_change(stride, stride_change), rate_change);
 }
@@ -47,6 +51,7 @@ void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *ri
                     const mm_mismatch *mismatch, float dt) {
     mm_vec3 animated = vec3_flat(mismatch->animated), wanted = mismatch->wanted;
     float creeping = CREEPING * rig->leg_length, speed = vec3_length(animated);
+    creeping = mismatch->slowest_gait > 0 ? minf(creeping, 0.4f * mismatch->slowest_gait) : creeping;
     float stride_change = settings->stride_warping && rig->legs_bend ? settings->max_stride_change : 0;
     float rate =
         rate_for(mismatch, creeping, settings->rate_warping ? settings->max_rate_change : 0, stride_change);
@@ -55,7 +60,10 @@ void mm_warp_update(mm_warp *warp, const mm_settings *settings, const mm_rig *ri
     float turning = settings->orientation_warping ? settings->max_orientation_change : 0;
 
     spring_step easing = spring_over(HALFLIFE, dt);
-    spring_toward(spring_over(RATE_HALFLIFE, dt), &warp->rate, &warp->rate_velocity, rate);
+    bool is_told = mismatch->rate >= 0;
+    spring_toward(spring_over(is_told ? TOLD_HALFLIFE : RATE_HALFLIFE, dt), &warp->rate, &warp->rate_velocity,
+                  is_told ? mismatch->rate : rate);
+    warp->rate = maxf(warp->rate, 1e-3f);
     spring_toward(easing, &warp->stride, &warp->stride_velocity, stride);
     spring_toward(easing, &warp->orientation, &warp->orientation_velocity,
                   orientation_for(animated, wanted, creeping, turning));

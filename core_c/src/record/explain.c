@@ -43,9 +43,10 @@ static int32_t why_it_waits(const mm_question *question) {
     if (mm_matcher_due(&matcher, question->database, &question->settings, &question->filter,
                        &question->situation, 0))
         return MM_DECISION_INTERVAL;
+    mm_situation situation = question->situation;
     matcher.since_switch = INFINITY;
-    return mm_matcher_due(&matcher, question->database, &question->settings, &question->filter,
-                          &question->situation, 0)
+    situation.committed = false;
+    return mm_matcher_due(&matcher, question->database, &question->settings, &question->filter, &situation, 0)
                ? MM_DECISION_LEAST_TIME
                : MM_DECISION_RESTING;
 }
@@ -132,8 +133,8 @@ static int32_t loser_verdict(const mm_explanation *explanation, float cost) {
                                               : MM_VERDICT_RESTING;
 }
 
-static const float *weights_of(const mm_question *question) {
-    return question->filter.weights ? question->filter.weights : question->database->weights;
+static const float *weights_of(const mm_question *question, float *buffer) {
+    return matcher_weights(question->database, &question->filter, &question->situation, buffer);
 }
 
 static float bias_of(const mm_question *question, const tag_rules *rules, int32_t row) {
@@ -148,10 +149,12 @@ static void judge_clip(mm_explanation *explanation, const gates *g, int32_t clip
     bool of_action = is_action_clip(database, clip);
     mm_candidate inside = {.row = -1, .verdict = MM_VERDICT_COSTLIER, .cost = INFINITY}, outside = inside;
     int32_t first = database->clips[clip].first_row;
+    float buffer[MM_MAX_DIMENSIONS];
+    const float *weights = weights_of(question, buffer);
     for (int32_t row = first; row < first + database->clips[clip].frame_count; row++) {
         float bias = bias_of(question, &g->rules, row);
         float cost = bias + mm_row_cost(database->features + (size_t)row * (size_t)database->dimensions,
-                                        question->query, weights_of(question), database->dimensions);
+                                        question->query, weights, database->dimensions);
         int32_t verdict = row == chosen_row ? MM_VERDICT_CHOSEN : row_verdict(g, database, row, of_action);
         verdict = verdict == IN_SEARCH ? loser_verdict(explanation, cost) : verdict;
         explanation->rows[verdict]++;
@@ -182,6 +185,7 @@ void mm_explain(const mm_character *character, mm_explanation *explanation, mm_c
     mm_matcher after =
         did_search ? searched(question, question->settings.improvement_margin) : question->matcher;
     bool switched = after.switches != question->matcher.switches;
+    float buffer[MM_MAX_DIMENSIONS];
     gates g;
     close_gates(&g, question, &after);
 
@@ -195,7 +199,7 @@ void mm_explain(const mm_character *character, mm_explanation *explanation, mm_c
                        .row = -1,
                        .verdict = switched ? MM_VERDICT_COSTLIER : MM_VERDICT_CHOSEN,
                        .cost = matcher_playing_cost(&question->matcher, database, &question->settings,
-                                                    &g.rules, question->filter.weights, question->query),
+                                                    &g.rules, weights_of(question, buffer), question->query),
                        .bias = bias_of(question, &g.rules, mm_playhead_row(database, question->matcher.at))};
     int32_t chosen_row = switched ? mm_playhead_row(database, after.at) : -1;
     for (int32_t clip = 0; clip < database->clip_count; clip++)
@@ -205,15 +209,15 @@ void mm_explain(const mm_character *character, mm_explanation *explanation, mm_c
 
 void mm_explain_channels(const mm_question *question, const mm_candidate *candidate, float *costs) {
     const mm_database *database = question->database;
-    float between[MM_MAX_DIMENSIONS];
+    float between[MM_MAX_DIMENSIONS], buffer[MM_MAX_DIMENSIONS];
+    const float *weights = weights_of(question, buffer);
     mm_playhead_features(database, candidate->at, between);
     const float *features = candidate->row < 0
                                 ? between
                                 : database->features + (size_t)candidate->row * (size_t)database->dimensions;
     for (int32_t i = 0; i < database->channel_count; i++) {
         int32_t at = database->channels[i].offset;
-        costs[i] = mm_row_cost(features + at, question->query + at, weights_of(question) + at,
-                               database->channels[i].size);
+        costs[i] = mm_row_cost(features + at, question->query + at, weights + at, database->channels[i].size);
     }
 }
 

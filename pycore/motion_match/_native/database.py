@@ -56,10 +56,12 @@ class DatabaseView:
             ],
         )
         view.groups = self._array(
-            "mm_group", [[self.mask(g["tags"]), g["bias"], g["no_entry"], g["no_rest"]] for g in groups]
+            "mm_group",
+            [[self.mask(g["tags"]), g["bias"], g["no_entry"], g["no_rest"], g["loops"]] for g in groups],
         )
         view.channels = self._array("mm_channel", _channels(channels))
         view.known = {"contexts": self.mask(manifest["contexts"])} | {t: self.mask([t]) for t in _KNOWN_TAGS}
+        view.slowest_gait = manifest["slowest_gait"]
         self._set_poses(manifest["poses"])
         view.path = self._section("path", "mm_frame", rows)
         view.velocities = self._section("velocities", "mm_frame", rows)
@@ -91,7 +93,11 @@ class DatabaseView:
         rig.pelvis, rig.leg_length = skeleton["pelvis"], skeleton["leg_length"]
         rig.spine, rig.spine_count = skeleton["spine"], len(skeleton["spine"])
         legs, arms = skeleton["legs"], skeleton["arms"]
-        rig.limbs = [limb["bones"] for limb in (*legs, *arms)]
+        heights = skeleton["planted_heights"] + [[0, 0]] * len(arms)
+        rig.limbs = [
+            [*limb["bones"], [0, 0, 0], *each] for limb, each in zip((*legs, *arms), heights, strict=True)
+        ]
+        rig.unit_speed = skeleton["unit_speed"]
         rig.leg_count, rig.limb_count = len(legs), len(legs) + len(arms)
 
     def _set_poses(self, poses: Mapping[str, Any]) -> None:

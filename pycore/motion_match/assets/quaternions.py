@@ -92,3 +92,15 @@ def from_matrix(matrix: Floats) -> Floats:
 def to_matrix(q: Floats) -> Floats:
     """[..., 3, 3], for column vectors."""
     return rotate(q[..., None, :], np.eye(3)).swapaxes(-1, -2)
+
+
+def to_vector(q: Floats) -> Floats:
+    """The axis times the angle, the shorter way round."""
+    q = np.where(q[..., 3:] < 0, -q, q)
+    half = np.arctan2(np.linalg.norm(q[..., :3], axis=-1, keepdims=True), q[..., 3:])
+    return np.asarray(2 * q[..., :3] / np.sinc(half / np.pi))
+
+
+def from_vector(vectors: Floats) -> Floats:
+    half = np.linalg.norm(vectors, axis=-1, keepdims=True) / 2
+    return np.concatenate([vectors * np.sinc(half / np.pi) / 2, np.cos(half)], axis=-1)

@@ -11,6 +11,7 @@ from motion_match.baker.documents.loading import Recipe
 from motion_match.baker.guesses import Guess, LeftOut, Notes
 from motion_match.baker.inputs.selection import choose_clips, named_apart
 from motion_match.baker.inputs.source_clips import SourceClip, read_inputs
+from motion_match.baker.made.making import complete
 from motion_match.baker.pack.assemble import assemble
 from motion_match.baker.pack.limits import check_amount, check_documents, check_tags
 from motion_match.baker.takes.action_making import make_actions, make_layers
@@ -42,6 +43,7 @@ class Prepared:
     layers: tuple[Layer, ...]
     bodies: Bodies
     records: tuple[TakeRecord, ...]
+    makes_loops: bool
 
     @property
     def loop_gaps(self) -> dict[str, float]:
@@ -50,10 +52,14 @@ class Prepared:
 
     def assemble(self, progress: Progress = silent) -> Database:
         progress("Indexing", 0, 1)
+        acted = {move.clip for action in self.actions for move in action.moves}
+        rig, takes = complete(
+            self.rig, self.takes, self.contexts, acted, self.sample_rate, makes_loops=self.makes_loops
+        )
         database = assemble(
-            self.rig,
+            rig,
             self.schema,
-            self.takes,
+            takes,
             name=self.name,
             sample_rate=self.sample_rate,
             contexts=self.contexts,
@@ -121,4 +127,5 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
         layers=make_layers(recipe),
         bodies=bodies,
         records=tuple(maker.records),
+        makes_loops=recipe.animations.made_loops,
     )

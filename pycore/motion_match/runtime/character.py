@@ -132,6 +132,7 @@ class Character(Animator):
         if yaw is None:
             yaw = handle.state.movement.yaw if position is None else self.yaw
         handle.input.vertical_speed = (y - start[1]) / dt
+        handle.input.clearance = y - self._height(x, z, y) if handle.input.airborne else 0
         handle.observe(((x - start[0]) / dt, 0, (z - start[2]) / dt), yaw, dt)
         self._probe_ground()
         handle.select((x, y, z, math.remainder(yaw, math.tau)), dt)

@@ -16,6 +16,8 @@ class Origin:
     """Seconds of that clip in one second of this one."""
     as_authored: bool = False
     """Whether that clip, played as it is on the model, shows exactly the same poses at the same times."""
+    made_from: str = ""
+    """For a loop that the bake made, the name of the clip that it was made from."""
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,15 @@ def _skeleton(entry: container.Manifest) -> Skeleton:
         for key in ("legs", "arms")
     )
     model = float(entry["model_yaw"]), float(entry["model_scale"])
-    return Skeleton(bones, MappingProxyType(entry["roles"]), *model, legs, arms)
+    return Skeleton(
+        bones,
+        MappingProxyType(entry["roles"]),
+        *model,
+        legs,
+        arms,
+        float(entry["leg_length"]),
+        float(entry["unit_speed"]),
+    )
 
 
 def _schema(entry: container.Manifest) -> Schema:

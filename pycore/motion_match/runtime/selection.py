@@ -86,7 +86,9 @@ class Selection:
     def _excluded_rows(self, database: Database) -> list[tuple[int, int]]:
         ranges: list[tuple[int, int]] = []
         excluded = set(self.excluded_clips)
-        for clip in (clip for clip in database.clips if clip.name in excluded):
+        for clip in (
+            clip for clip in database.clips if {clip.name, clip.origin.made_from or clip.name} & excluded
+        ):
             start = ranges.pop()[0] if ranges and ranges[-1][1] == clip.first_row else clip.first_row
             ranges.append((start, clip.rows.stop))
         if len(ranges) > MAX_EXCLUDED:

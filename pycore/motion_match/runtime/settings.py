@@ -50,10 +50,13 @@ _TABLE = [
         choices=("controller", "root_motion", "blend"),
     ),
     Setting(
-        "Movement", "acceleration_halflife", 0.27, "Time to gain half of a new velocity.", 0.001, unit="s"
+        "Movement", "inertia", 1.0, "Multiplies the three half-lives below. Try 1.7 for a weighty feel.", 0.01
     ),
-    Setting("Movement", "braking_halflife", 0.25, "Time to lose half of a velocity.", 0.001, unit="s"),
-    Setting("Movement", "turn_halflife", 0.17, "Time to make half of a small turn.", 0.001, unit="s"),
+    Setting(
+        "Movement", "acceleration_halflife", 0.165, "Time to gain half of a new velocity.", 0.001, unit="s"
+    ),
+    Setting("Movement", "braking_halflife", 0.155, "Time to lose half of a velocity.", 0.001, unit="s"),
+    Setting("Movement", "turn_halflife", 0.13, "Time to make half of a small turn.", 0.001, unit="s"),
     Setting("Movement", "turn_rate", 6.0, "The fastest that it turns.", 0.01, 1000, "rad/s"),
     Setting(
         "Movement",
@@ -128,6 +131,9 @@ _TABLE = [
         "Warping", "max_stride_change", 0.4, "The stride stays within 1 plus this, and its inverse.", 0, 2
     ),
     Setting("Warping", "max_orientation_change", 1.0, "How far the legs may turn.", 0, math.pi / 2, "rad"),
+    Setting(
+        "Warping", "lean", 1.0, "How far it leans into turns and changes of speed; 0 for not at all.", 0, 3
+    ),
     Setting("Feet", "foot_lock", True, "Hold a planted foot where it is."),
     Setting(
         "Feet", "ground_placement", True, "Set the feet on slopes and stairs, and lower the pelvis to reach."

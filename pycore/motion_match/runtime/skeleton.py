@@ -39,6 +39,10 @@ class Skeleton:
     legs: tuple[Limb, ...]
     """In the order of the contacts."""
     arms: tuple[Limb, ...]
+    leg_length: float
+    """Thigh plus shin, in metres."""
+    unit_speed: float
+    """The speed of a jog, which the bake measures other speeds against."""
 
     def _matches(self, other: "Skeleton") -> bool:
         """Whether a pose of one is a pose of the other."""

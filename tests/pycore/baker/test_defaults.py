@@ -15,7 +15,7 @@ from motion_match.baker.documents.skeleton_settings import SkeletonSettings
 from motion_match.baker.guesses import Notes
 from motion_match.baker.takes.take import TagRange
 from motion_match.base.errors import MotionMatchError
-from motion_match.project.doctor.project import check_databases
+from motion_match.project.doctor.project import check_database
 from motion_match.project.editor import jobs
 from motion_match.project.staleness import stale_sources
 from tests import mannequin
@@ -174,7 +174,7 @@ def test_the_editor_watches_for_files_that_would_change_the_bake(tmp_path, hero,
     )
     assert stamps != {path: jobs.stamp(path) for path in stamps}
     assert jobs.bake(database, "", report, lambda *_: None, when="never")["stale"] == f"{added} is new"
-    assert [found.status for found in check_databases(tmp_path)] == ["warning"]
+    assert check_database(tmp_path, tmp_path / "hero.mmdb").status == "warning"
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from motion_match.baker import pipeline
 from motion_match.base.errors import MotionMatchError
 from tests import mannequin as files
+from tests.databases import own_features
 from tests.pycore.baker.rigs import guesses, in_character, in_world, mocap, prepare_clips, record, tagged
 from tools import mannequin
 
@@ -121,7 +122,7 @@ def test_user_channels_take_constants_and_keys(tmp_path):
     prepared = prepare_clips(
         tmp_path, files.glb("Walk", "Run"), {"clip": "Walk", "channels": channels}, "Run", schema=schema
     )
-    features = np.asarray(prepared.assemble().features)
+    features = own_features(prepared.assemble())
     np.testing.assert_allclose(features[[0, 30, -1], 27:], [[0, 4, 3], [0.5, 3, 3], [0, 0, 0]], atol=1e-4)
 
 

@@ -13,6 +13,7 @@ from motion_match.base.json_writing import write_json
 from motion_match.cli import kaykit
 from motion_match.cli.main import main
 from tests import mannequin as files
+from tests.databases import own_features
 from tests.web_server import serving
 from tools import mannequin
 
@@ -51,7 +52,7 @@ def profile(*clips):
 def test_bake_takes_a_folder_and_says_what_it_guessed():
     said = run("bake", CLIPS, "-o", "out/hero.mmdb").stdout
     assert "Walk: in place" in said
-    assert f"{len(mm.load('out/hero.mmdb')):,} poses in 2 clips" in said
+    assert f"{len(own_features(mm.load('out/hero.mmdb'))):,} poses in 2 clips" in said
     baked = report("bake", HERO)
     assert (baked["output"], baked["clips"], baked["dimensions"]) == ("hero.mmdb", ["Idle", "Walk"], 27)
     assert Path("hero.mmdb").read_bytes() == Path("out/hero.mmdb").read_bytes()

@@ -60,6 +60,7 @@ def test_a_recording_is_a_stick(folder):
         for stick in ("stick.csv", "run.mmrec")
     )
     assert recorded.pop("clips") == scripted.pop("clips")
+    assert recorded.pop("gait") == scripted.pop("gait")
     assert recorded == pytest.approx(scripted, abs=1e-5)
 
 

@@ -13,6 +13,7 @@ from motion_match.baker import pipeline
 from motion_match.base.errors import MotionMatchError
 from motion_match.project.drafting import draft_profile
 from tests import mannequin
+from tests.databases import own_names
 from tests.pycore.baker.rigs import mocap, record, write_json
 
 
@@ -64,7 +65,7 @@ def test_the_draft_bakes_to_what_no_profile_does(tmp_path):
     draft = draft_profile(folder, tmp_path / "profiles")
     assert draft.document["model"] == "../mes fichiers é/mannequin.glb"
     guessed, declared = mm.bake(folder), mm.bake(write_json(tmp_path / "profiles/hero.json", draft.document))
-    assert [clip.name for clip in guessed.clips] == ["Idle", "WalkArcLeft", "RunStopLeftFoot", "Run", "turn"]
+    assert own_names(guessed) == ["Idle", "WalkArcLeft", "RunStopLeftFoot", "Run", "turn"]
     assert declared.features.tobytes() == guessed.features.tobytes()
     assert [declared.row_tags(row) for row in range(len(declared))] == [
         guessed.row_tags(row) for row in range(len(guessed))

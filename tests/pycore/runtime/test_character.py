@@ -57,7 +57,7 @@ def test_root_motion_travels_evenly_and_straight_through_switches_seams_and_ends
 
 
 def test_from_walk_to_run_the_root_speeds_up_with_the_pose():
-    hero = mm.Character(DB, movement="root_motion", **NO_WARPS)
+    hero = mm.Character(DB, movement="root_motion", lean=0, **NO_WARPS)
     drive(hero, 3, WALK)
     run = drive(hero, 2, (0, 0, 3))
     lean = (run.bones[1:, -1, 2] - run.positions[1:, 2]) / (0.4 * math.sin(0.3))
@@ -109,7 +109,8 @@ def test_it_follows_a_path_and_stops_at_its_end(movement):
     hero.follow_path([(0, 0, 3), (3, 0, 3)], speed=1.2)
     run = drive(hero, 8)
     assert np.minimum(abs(run.positions[:, 0]), abs(run.positions[:, 2] - 3)).max() < 0.4
-    assert (hero.position, hero.clip) == (pytest.approx((3, 0, 3), abs=0.1), "idle")
+    near = 0.15 if movement == "root_motion" else 0.1  # These clips have no stop to end on.
+    assert (hero.position, hero.clip) == (pytest.approx((3, 0, 3), abs=near), "idle")
 
 
 def test_it_jumps_falls_and_lands():

@@ -10,6 +10,7 @@ const Profile := preload("profile.gd")
 const ClipsPanel := preload("clips_panel.gd")
 const SchemaPanel := preload("schema_panel.gd")
 const CoveragePanel := preload("coverage_panel.gd")
+const GaitPanel := preload("gait_panel.gd")
 const ReportPanel := preload("report_panel.gd")
 const NOTHING_OPEN := """Select a character and press Set Up Motion Matching, above the 3D view.
 Or select a MotionMatcherNode, or open a profile."""
@@ -20,11 +21,12 @@ var tabs := TabBar.new()
 var clips := ClipsPanel.new()
 var schema := SchemaPanel.new()
 var coverage := CoveragePanel.new()
+var gait := GaitPanel.new()
 var report := ReportPanel.new()
 var notice := Notice.new()
 var _baker: Baker
 var _database := ""
-var _panels: Array[Control] = [clips, schema, coverage, report]
+var _panels: Array[Control] = [clips, schema, coverage, gait, report]
 var _title := Look.label()
 var _empty := Look.label(NOTHING_OPEN)
 var _progress := ProgressBar.new()

@@ -15,8 +15,9 @@ GD_METHOD(RayCast3D, set_target_position);
 _Static_assert(sizeof((matcher_node *)0)->rays == MM_MAX_LEGS * MM_PROBES * sizeof(matcher_ray),
                "a ray a probe");
 
-static const float REACH = 0.7f;       /* leg lengths above and below the character */
-static const float SAME_PLACE = 0.02f; /* leg lengths */
+static const float REACH = 0.7f;        /* leg lengths above and below the character */
+static const float SAME_PLACE = 0.02f;  /* leg lengths */
+static const float FARTHEST_BELOW = 30; /* leg lengths */
 static const float STALE_SECONDS = 0.25f;
 static const float STEEPEST = 0.5f; /* the least height of a normal; anything steeper is a wall or a body */
 static const int32_t MOST_OWN_COLLIDERS = 64;
@@ -68,9 +69,21 @@ static mm_ground cast(void *ray, void *own, mm_vec3 at, float reach, float scale
                        normal};
 }
 
+/* For the time to land. */
+static void measure_clearance(const matcher_node *node, void *ray) {
+    mm_character *character = node->character;
+    float scale = node->body.scale, reach = FARTHEST_BELOW * character->database->rig.leg_length * scale / 2;
+    mm_vec3 at = {(float)node->body.seen.x, (float)node->body.seen.y - reach, (float)node->body.seen.z};
+    mm_ground below = cast(ray, gd_object(node->binding.own_colliders), at, reach, scale);
+    character->input.clearance =
+        below.found ? (float)node->body.seen.y / scale - below.height : 2 * reach / scale;
+}
+
 void ground_probe(matcher_node *node, float dt) {
     mm_character *character = node->character;
     void *ray = gd_object(node->binding.ray);
+    if (ray && character->input.airborne)
+        measure_clearance(node, ray);
     if (!ray || !character->settings.ground_placement || !character->database->rig.legs_bend)
         return;
     float scale = node->body.scale, leg = character->database->rig.leg_length * scale;
@@ -88,8 +101,7 @@ void ground_probe(matcher_node *node, float dt) {
             fabsf(last->at.y - (float)character->state.place.y * scale) < SAME_PLACE * leg)
             continue;
         mm_place probe = mm_character_probe(character, i / MM_PROBES, i % MM_PROBES);
-        mm_vec3 at =
-            vec3_scale((mm_vec3){(float)probe.x, (float)character->state.place.y, (float)probe.z}, scale);
+        mm_vec3 at = vec3_scale(place_offset((mm_place){0}, probe), scale);
         if (fresh && vec3_length(vec3_sub(at, last->at)) < SAME_PLACE * leg)
             continue;
         *last = (matcher_ray){at, STALE_SECONDS};

@@ -10,7 +10,7 @@ enum { MM_TRANSITION_INERTIALIZATION, MM_TRANSITION_DEAD_BLENDING, MM_TRANSITION
 
 typedef struct mm_settings {
     int32_t movement;
-    float acceleration_halflife, braking_halflife, turn_halflife, turn_rate;
+    float inertia, acceleration_halflife, braking_halflife, turn_halflife, turn_rate;
     float max_distance, max_angle;
 
     float search_interval, min_switch_interval, improvement_margin, finished_clip_bar, favoured_bonus;
@@ -22,7 +22,7 @@ typedef struct mm_settings {
     float blend_halflife, blend_time;
 
     bool rate_warping, stride_warping, orientation_warping;
-    float max_rate_change, max_stride_change, max_orientation_change;
+    float max_rate_change, max_stride_change, max_orientation_change, lean;
 
     bool foot_lock, ground_placement;
 } mm_settings;

@@ -11,11 +11,13 @@
 
 #include "mm/character/action_motion.h"
 #include "mm/character/actions.h"
+#include "mm/character/air.h"
 #include "mm/character/matcher.h"
 #include "mm/character/movement.h"
 #include "mm/character/trail.h"
 #include "mm/pose/feet.h"
 #include "mm/pose/gaze.h"
+#include "mm/pose/lean.h"
 #include "mm/pose/transition.h"
 
 /* The host writes these whenever it likes, and owns what they point to. Numbers must be finite. */
@@ -26,6 +28,7 @@ typedef struct mm_input {
     const float *user; /* a whole feature vector, of which the user channels are read; or NULL */
     bool airborne;
     float vertical_speed;
+    float clearance;  /* in the air, the height above the ground; 0 if that is not known */
     mm_vec3 look;     /* a direction to turn the head to, or zero */
     mm_target target; /* for motion warping; it is cleared when the body's action ends or is cut */
     bool has_body;    /* if not, the body is taken to be where it was last shown */
@@ -46,13 +49,16 @@ typedef struct mm_character_state {
     mm_frame root_velocity;  /* of the blended animation, along its own axes, before warps */
     float last_dt, last_seconds;
     float air_seconds;
-    float lead; /* how many seconds the moves are ahead of the selects */
+    mm_air air;
+    float steady_seconds; /* for which it has gone as it is asked to */
+    float lead;           /* how many seconds the moves are ahead of the selects */
     float muted_steps[MM_MAX_LEGS];
     mm_goal searched_goal; /* the input at the last search */
     uint64_t searched_tags[3];
     bool placed;       /* false until the first select after a reset */
     bool foreign_pose; /* the last pose did not come from the playing clip */
     bool events_open;  /* the spans of the locomotion clip have been reported as begun */
+    mm_lean lean;
     mm_gaze gaze;
     mm_transition transition;
     mm_trail trail;

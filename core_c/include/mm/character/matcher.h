@@ -26,6 +26,9 @@ typedef struct mm_situation {
     uint64_t stay;    /* if set, what plays must carry one of these */
     bool resting;     /* it stands, and is asked to stand */
     bool input_moved; /* so the search should not wait for its interval */
+    bool steady;      /* it has long gone the same way, so a loop suits it better than a passing stretch */
+    bool committed;   /* it searches only if it must */
+    float emphasis;   /* what is added to 1, to multiply the weights of how far and how fast it travels */
 } mm_situation;
 
 typedef struct mm_barred_clip {
@@ -41,6 +44,8 @@ typedef struct mm_matcher {
     bool must_search;  /* set it to have the next frame search, and take the best whatever plays */
     float until_search, since_switch, rested_seconds;
     mm_barred_clip barred[MM_BARRED_CLIPS];
+    mm_playhead left;                  /* by the last switch */
+    int32_t footfalls;                 /* since then */
     int32_t picked_idle, earlier_idle; /* the last variant, and the clip that it replaced */
     uint32_t idle_changes;
 } mm_matcher;

@@ -27,6 +27,7 @@ typedef struct mm_group {
     float bias;
     bool no_entry;
     bool no_rest; /* an idle that ends soon, which a resting character should not enter */
+    bool loops;   /* its clips do */
 } mm_group;
 
 /* One row of a group in one clip. With one for each such pair, a filter can be tried without a search. */
@@ -65,6 +66,7 @@ typedef struct mm_database {
     const mm_entry *entries;
     const mm_channel *channels;
     mm_known_tags known;
+    float slowest_gait; /* the speed of the slowest loop that goes anywhere, or 0 */
     mm_repertoire repertoire;
 
     mm_pose_table poses;
@@ -97,12 +99,25 @@ mm_playhead mm_row_playhead(const mm_database *database, int32_t row);
 /* The pose at a moment, in place. */
 void mm_playhead_pose(const mm_database *database, mm_playhead at, mm_transform *pose);
 
+/* The same, for frames dt apart. Frames that are shorter than the time between keys would show the corner at
+ * each key, so those are rounded. */
+void mm_playhead_smooth_pose(const mm_database *database, mm_playhead at, float dt, mm_transform *pose);
+
 /* The features at a moment, between two rows. */
 void mm_playhead_features(const mm_database *database, mm_playhead at, float *features);
 
 /* Where the clip's path leads in `seconds`, which may be negative, as seen from where it is at `at`. The
  * cycles of a loop compose; any other clip stays at its ends. */
 mm_frame mm_playhead_travel(const mm_database *database, mm_playhead at, float seconds);
+
+/* How long the clip is in the air from a moment on, and how much of that it rises. A jump that never comes
+ * down rises to its end. */
+typedef struct mm_flight {
+    float rising, left;
+    bool descends;
+} mm_flight;
+
+mm_flight mm_playhead_flight(const mm_database *database, mm_playhead at);
 
 /* The path's velocity and turn rate, along the character's own axes. */
 mm_frame mm_playhead_velocity(const mm_database *database, mm_playhead at);

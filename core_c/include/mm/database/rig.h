@@ -13,7 +13,8 @@
  * or upper arm, elbow and hand. In a limb that IK cannot bend, `upper` and `middle` are -1. */
 typedef struct mm_limb {
     int32_t upper, middle, end, tip;
-    mm_vec3 pole; /* the way that the middle joint points, along the upper bone's axes */
+    mm_vec3 pole;                 /* the way that the middle joint points, along the upper bone's axes */
+    float tip_height, end_height; /* of a leg: how high its toe and its ankle are when it is planted */
 } mm_limb;
 
 /* In the character's frame: metres, facing +Z, no scales. */
@@ -25,6 +26,7 @@ typedef struct mm_rig {
     int32_t spine[MM_MAX_SPINE], spine_count;
     int32_t head; /* or -1 */
     float leg_length;
+    float unit_speed; /* a jog; for a creature of its own size, sqrt(9.81 x leg_length) */
     int32_t leg_count, limb_count;
     bool legs_bend;              /* it has legs, and IK can bend them all */
     mm_limb limbs[MM_MAX_LIMBS]; /* the legs come first */
@@ -32,6 +34,9 @@ typedef struct mm_rig {
 
 /* Fills in `legs_bend`, and each limb's `pole`, for a rig that has been checked. */
 void mm_rig_measure(mm_rig *rig);
+
+/* What it moves as if it were under: 9.81 for a creature of its own size. */
+float mm_rig_gravity(const mm_rig *rig);
 
 /* One bone in the character's frame. Bone -1 is the frame itself. */
 mm_transform mm_pose_bone(const mm_rig *rig, const mm_transform *pose, int32_t bone);

@@ -4,6 +4,7 @@
 #ifndef MM_FEET_H
 #define MM_FEET_H
 
+#include "mm/pose/shins.h"
 #include "mm/pose/terrain.h"
 #include "mm/pose/warp.h"
 
@@ -21,15 +22,19 @@ typedef struct mm_foot {
     mm_foot_lock lock;
     float heel, heel_velocity; /* radians that a trailing foot has rolled onto its toe, to reach */
     mm_vec3 heel_axis;
-    float slack,
-        slack_velocity;  /* how far a foot in the air is drawn toward the hip, to keep the knee bent */
-    mm_transform target; /* for the foot bone */
+    float looseness, looseness_velocity; /* 1 in the air, where it may be drawn toward the hip */
+    mm_vec3 lead;                        /* from the toe to where it looks for the ground */
+    float yields;                        /* its share of a push between two shins, from 0 to 1 */
+    mm_transform target;                 /* for the foot bone */
 } mm_foot;
 
 typedef struct mm_feet {
     float needed_drop, drop, drop_velocity; /* how much lower the pelvis must be for the feet to reach */
     float orientation;                      /* the warp's, a frame ago */
-    bool started;                           /* zeroed, it starts from wherever the animation has the feet */
+    float aloft;                            /* from 0 to 1: in the air, there is no floor to keep above */
+    int32_t age;
+    bool started;   /* zeroed, it starts from wherever the animation has the feet */
+    mm_shins shins; /* of the first two legs */
     mm_terrain terrain;
     mm_foot feet[MM_MAX_LEGS];
 } mm_feet;
@@ -38,6 +43,9 @@ typedef struct mm_feet {
 typedef struct mm_footing {
     const mm_transform *pose; /* blended, and not yet warped */
     const mm_warp *warp;
+    mm_transform lean; /* of the pelvis; zero for none */
+    float speed;
+    bool flying, acting;
     mm_frame step;                   /* how the character moved over the ground, as seen from where it was */
     float animated_turn;             /* how much of that turn the animation accounts for */
     uint8_t contacts, contacts_soon; /* a bit for each leg */

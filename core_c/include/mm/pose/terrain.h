@@ -28,9 +28,9 @@ typedef struct mm_terrain {
 } mm_terrain;
 
 /* The higher of the surfaces under heel and toe, as a plane through the toe, which is `to_toe` from each
- * probe. Ground further than `reach` up or down is a wall or a drop, and is not found. */
+ * probe. Ground further than `reach` up or down from `level` is a wall or a drop, and is not found. */
 mm_ground mm_ground_under_foot(const mm_ground probes[MM_PROBES], const mm_vec3 to_toe[MM_PROBES],
-                               float reach);
+                               float level, float reach);
 
 /* From 0 on level ground to 1 on stairs. */
 float mm_terrain_unevenness(const mm_terrain *terrain, float leg_length);

@@ -58,7 +58,7 @@ void mm_transition_advance(mm_transition *transition, const mm_database *databas
 
 /* The playing clip's pose, crossfaded with those that it is replacing. */
 void mm_transition_sample(const mm_transition *transition, const mm_database *database,
-                          const mm_settings *settings, mm_playhead at, mm_transform *pose);
+                          const mm_settings *settings, mm_playhead at, float dt, mm_transform *pose);
 
 /* Adds what remains of an inertialization or a dead blend to a sampled pose. */
 void mm_transition_apply(const mm_transition *transition, const mm_bone_blend *blends, int32_t bone_count,

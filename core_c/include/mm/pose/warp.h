@@ -18,7 +18,9 @@ mm_warp mm_warp_none(void);
 typedef struct mm_mismatch {
     mm_vec3 animated, wanted;
     float animated_speed_later, wanted_speed_later;
-    float unevenness; /* of the ground, from 0 to 1. Stairs take shorter and quicker steps. */
+    float unevenness;   /* of the ground, from 0 to 1. Stairs take shorter and quicker steps. */
+    float slowest_gait; /* as the database has it */
+    float rate;         /* to play at whatever the speeds are; negative for none */
 } mm_mismatch;
 
 /* Eases toward the warps that make the animated velocity the wanted one. Playing faster sharpens every

@@ -20,6 +20,8 @@ class AnimationSet(Document):
     """Files and folders whose locomotion clips are added, apart from those that `clips` names."""
     mirror: bool = False
     """Mirrors every clip that does not say otherwise."""
+    made_loops: bool = True
+    """Makes the loops that the clips lack: other speeds and directions, an idle and a fall."""
     contexts: Annotated[tuple[Name, ...], BeforeValidator(listed)] = ()
     """Tags that play only when the game asks for them, beside crouch, jump, fall, land and stumble."""
     skeletons: dict[FilePath, SkeletonSettings] = Field(default={})

@@ -73,6 +73,12 @@ def _without_idle(take: Take) -> tuple[TagRange, ...]:
     return tuple(span for span in take.tags if span.tag != "idle")
 
 
+def _slowest_gait(takes: Sequence[Take]) -> float:
+    gaits = [take for take in takes if take.loop and {span.tag for span in take.tags} & {"walk", "run"}]
+    speeds = [float(np.linalg.norm(take.path[-1] - take.path[0])) / take.duration for take in gaits]
+    return min(filter(None, speeds), default=0.0)
+
+
 def _path_from_origin(take: Take) -> bytes:
     positions = quaternions.rotate(quaternions.from_yaw(-take.yaws[0]), take.path - take.path[0])
     return np.column_stack([positions, take.yaws - take.yaws[0]]).astype("<f4").tobytes()
@@ -101,8 +107,8 @@ def assemble(
         else take
         for take in takes
     ]
-    grouped = group_rows(name, takes, contexts, max(channel.time for channel in schema.channels))
-    skeleton = rig_entry(rig)
+    skeleton, horizon = rig_entry(rig, takes), max(channel.time for channel in schema.channels)
+    grouped = group_rows(name, takes, contexts, horizon, skeleton.leg_length)
     legs = [leg.name for leg in skeleton.legs]
     schema = replace(schema, channels=tuple(replace(c, leg_count=len(legs)) for c in schema.channels))
     poses, sections = pack_poses(takes)
@@ -116,6 +122,7 @@ def assemble(
         tags=grouped.tags,
         contexts=[tag for tag in grouped.tags if tag in contexts],
         groups=grouped.groups,
+        slowest_gait=_slowest_gait([take for take in takes if take.name not in acted]),
         poses=poses,
         events=events,
         layers=layer_entries(name, layers, skeleton),
@@ -137,7 +144,7 @@ def assemble(
     features = bake_features(view, schema, takes)
     # A crouch or a jump that is out of play should not change how a walk is matched.
     in_play = features[grouped.searchable] if grouped.searchable.sum() > 1 else features
-    scales = channel_scales(schema, in_play, skeleton.leg_length)
+    scales = channel_scales(schema, in_play, skeleton.unit_speed)
     weights = np.repeat([c.weight for c in schema.channels], [c.size for c in schema.channels]) / scales**2
     weights = weights.astype("<f4")
     sections |= {"features": features.tobytes(), "scales": scales.tobytes(), "weights": weights.tobytes()}

@@ -16,8 +16,8 @@ _CONSTANT = 1e-4
 """A channel whose deviation is under this gets a scale of 1, so that it is not amplified."""
 _LEAST_DIRECTION_SCALE = 0.15
 """Clips that hardly turn still wobble. Without a floor, a turning query would be matched on that wobble."""
-_STROLL = 0.7
-"""Metres a second, for legs a metre long.
+_STROLL = 0.2235
+"""A share of the unit speed.
 
 No larger speed counts as one deviation, or a set with a sprint in it could hardly tell walking from standing.
 """
@@ -76,11 +76,11 @@ def _scale(channel: Channel, deviation: float, stroll: float) -> float:
     }[channel._traits.scale]
 
 
-def channel_scales(schema: Schema, features: NDArray[np.float32], leg_length: float) -> NDArray[np.float32]:
+def channel_scales(schema: Schema, features: NDArray[np.float32], unit_speed: float) -> NDArray[np.float32]:
     """One for each dimension. A channel's dimensions share theirs, so that no direction counts for more."""
     variances = features.var(axis=0, dtype=np.float64)
     scales = []
     for channel, offset in zip(schema.channels, schema.offsets, strict=True):
         deviation = float(np.sqrt(variances[offset : offset + channel.size].mean()))
-        scales += [_scale(channel, deviation, _STROLL * leg_length**0.5)] * channel.size
+        scales += [_scale(channel, deviation, _STROLL * unit_speed)] * channel.size
     return np.array(scales, "<f4")

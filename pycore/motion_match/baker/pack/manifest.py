@@ -18,7 +18,9 @@ class StoredRig:
     head: int
     legs: list[Limb]
     arms: list[Limb]
+    planted_heights: list[list[float]]
     leg_length: float
+    unit_speed: float
     model_yaw: float
     model_scale: float
 
@@ -47,6 +49,7 @@ class StoredGroup:
     bias: float
     no_entry: bool
     no_rest: bool
+    loops: bool
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,7 @@ class Manifest:
     tags: list[str]
     contexts: list[str]
     groups: list[StoredGroup]
+    slowest_gait: float
     poses: StoredPoses
     events: StoredEvents
     layers: list[StoredLayer]

@@ -1,49 +1,50 @@
-"""Describes a rig for the manifest, with the chains that IK and warping work on."""
+"""Describes a rig for the manifest."""
 
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 
-from motion_match._native.database import MAX_SPINE
 from motion_match.assets import quaternions
-from motion_match.assets.quaternions import Floats
-from motion_match.baker.motion import ancestors, shared_ancestors
+from motion_match.baker.motion import compose
 from motion_match.baker.pack.manifest import StoredRig
-from motion_match.baker.takes.take import Rig
-from motion_match.runtime.limbs import arms_of, legs_of, limb_names
+from motion_match.baker.takes.chains import Chains
+from motion_match.baker.takes.take import Rig, Take
 from motion_match.runtime.skeleton import Bone
 
-
-def _rest_position(rig: Rig, bone: int) -> Floats:
-    position: Floats = np.zeros(3)
-    for link in reversed(ancestors(rig.parents, bone)):
-        position = rig.translations[link] + quaternions.rotate(rig.rotations[link], position)
-    return position
+_SURVEY_FRAMES = 3000
 
 
-def rig_entry(rig: Rig) -> StoredRig:
-    roles = {f"{leg}_toe": rig.roles[f"{leg}_foot"] for leg in limb_names(rig.roles, "foot")} | rig.roles
-    roles = {role: int(bone) for role, bone in roles.items()}
-    legs, arms = legs_of(roles, rig.parents.tolist()), arms_of(roles, rig.parents.tolist())
-    chains = [leg.bones[:3] for leg in legs] if all(leg.bones[0] >= 0 for leg in legs) else []
-    pelvis = shared_ancestors(rig.parents, [roles["hips"], *(chain[0] for chain in chains)])[-1]
-    upper = [roles[role] for role in ("head", "left_hand", "right_hand") if role in roles]
-    trunk = shared_ancestors(rig.parents, upper) if upper else []
-    spine = [bone for bone in trunk if bone > pelvis and bone != roles.get("head")] if pelvis in trunk else []
-    joints = [_rest_position(rig, bone) for bone in (chains[0] if chains else [pelvis, roles["left_foot"]])]
+def _planted_heights(chains: Chains, takes: Sequence[Take]) -> list[list[float]]:
+    """For each leg, how low its toe and its ankle usually go, but no lower than the floor."""
+    every = 1 + sum(len(take.yaws) for take in takes) // _SURVEY_FRAMES
+    parts = [(take.translations[::every], take.rotations[::every], take.contacts[::every]) for take in takes]
+    translations, rotations, contacts = map(np.concatenate, zip(*parts, strict=True))
+    heights = compose(chains.parents, translations, rotations).positions[..., 1]
+    return [
+        np.maximum(np.percentile(heights[planted][:, [toe, foot]], 10, axis=0), 0).tolist()
+        if planted.any()
+        else [0, 0]
+        for planted, toe, foot in zip(contacts.T, chains.toes, chains.feet, strict=True)
+    ]
+
+
+def rig_entry(rig: Rig, takes: Sequence[Take]) -> StoredRig:
+    chains = Chains(rig)
     rest = zip(rig.names, rig.parents, quaternions.normalize(rig.rotations), rig.translations, strict=True)
     return StoredRig(
         bones=[
             Bone(name, int(parent), tuple(rotation.tolist()), tuple(offset.tolist()))
             for name, parent, rotation, offset in rest
         ],
-        roles=roles,
-        pelvis=pelvis,
-        spine=spine[:MAX_SPINE],
-        head=roles.get("head", -1),
-        legs=legs,
-        arms=arms,
-        leg_length=max(sum(float(np.linalg.norm(b - a)) for a, b in pairwise(joints)), 1e-3),
+        roles=chains.roles,
+        pelvis=chains.pelvis,
+        spine=chains.spine,
+        head=chains.head,
+        legs=chains.legs,
+        arms=chains.arms,
+        planted_heights=_planted_heights(chains, takes),
+        leg_length=chains.leg,
+        unit_speed=rig.unit_speed or float(np.sqrt(9.81 * chains.leg)),
         model_yaw=float(rig.model_yaw),
         model_scale=float(rig.model_scale),
     )

@@ -17,8 +17,8 @@ _LEAST_PLAY = 0.25
 """Seconds: no search lands closer than this to the end of a clip."""
 _LEAST_REST = 1.5
 """Seconds."""
-_MOVING = 0.2
-"""Metres a second."""
+_MOVING = 0.23
+"""Leg lengths a second."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,13 @@ def _during(times: NDArray[np.float64], start: float, end: float) -> NDArray[np.
     return (times >= start - 1e-6) & (times <= end + 1e-6)
 
 
-def _no_entry(take: Take, times: NDArray[np.float64], contexts: NDArray[np.uint64], horizon: float) -> Any:
+def _no_entry(
+    take: Take, times: NDArray[np.float64], contexts: NDArray[np.uint64], horizon: float, leg: float
+) -> Any:
     barred = times == take.duration
     if not take.loop:
         # The future holds still past the end, so the end of a clip that is cut mid-stride looks like a stop.
-        moving = np.linalg.norm(take.path[-1] - take.path[-2]) / times[1] > _MOVING
+        moving = np.linalg.norm(take.path[-1] - take.path[-2]) / times[1] > _MOVING * leg
         tail = max(horizon, _LEAST_PLAY) if moving else _LEAST_PLAY
         barred |= times > max(take.duration - tail, take.duration / 2)
     # What leads into a crouch or a jump already looks like one.
@@ -68,7 +70,9 @@ def _brief_idles(takes: Sequence[Take]) -> list[NDArray[np.bool_]]:
     return [left < min(_LEAST_REST, longest / 2) for left in lefts]
 
 
-def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizon: float) -> RowGroups:
+def group_rows(
+    name: str, takes: Sequence[Take], contexts: Sequence[str], horizon: float, leg: float
+) -> RowGroups:
     """`horizon` is how far ahead the schema looks, in seconds."""
     tags = sorted({span.tag for take in takes for span in take.tags})
     check_tags(name, tags)
@@ -77,20 +81,20 @@ def group_rows(name: str, takes: Sequence[Take], contexts: Sequence[str], horizo
         return [tag for bit, tag in enumerate(tags) if mask >> bit & 1]
 
     context_mask = np.uint64(sum(1 << bit for bit, tag in enumerate(tags) if tag in contexts))
-    ids: dict[tuple[int, float, bool, bool], int] = {}
+    ids: dict[tuple[int, float, bool, bool, bool], int] = {}
     rows, clip_tags, searchable = [], [], []
     for take, brief in zip(takes, _brief_idles(takes), strict=True):
         times = np.linspace(0, take.duration, len(take.yaws))
         masks = np.zeros(len(times), np.uint64)
         for span in take.tags:
             masks[_during(times, span.start, span.end)] |= np.uint64(1 << tags.index(span.tag))
-        barred = _no_entry(take, times, masks & context_mask, horizon)
+        barred = _no_entry(take, times, masks & context_mask, horizon, leg)
         keys = zip(masks.tolist(), repeat(float(take.cost_bias)), barred.tolist(), (brief & ~barred).tolist())
-        rows += [ids.setdefault(key, len(ids)) for key in keys]
+        rows += [ids.setdefault((*key, bool(take.loop)), len(ids)) for key in keys]
         clip_tags.append(named(int(np.bitwise_and.reduce(masks))))
         searchable.append(~barred & (masks & context_mask == 0))
     check_group_count(name, len(ids))
-    if all(bar for _, _, bar, _ in ids):
+    if all(bar for _, _, bar, _, _ in ids):
         raise MotionMatchError(f"{name}: no_entry covers every clip, so nothing could play. Shorten a range.")
-    groups = [StoredGroup(named(mask), bias, bar, brief) for mask, bias, bar, brief in ids]
+    groups = [StoredGroup(named(mask), bias, bar, brief, loops) for mask, bias, bar, brief, loops in ids]
     return RowGroups(tags, groups, np.array(rows, "<u2"), clip_tags, np.concatenate(searchable))

@@ -34,6 +34,8 @@ class Rig:
     """The way the model faces in its own file: 0 for +Z, as glTF asks, and for bare mocap."""
     model_scale: float = 1.0
     """What the profile multiplies the model's size by, beyond converting its units."""
+    unit_speed: float = 0.0
+    """The speed of a jog, which other speeds are shares of; 0 for sqrt(9.81 x leg)."""
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,13 @@ import click
 from motion_match.base import outputs, plots
 from motion_match.base.errors import MotionMatchError
 from motion_match.cli import options
+from motion_match.cli.reports.gait import say_gait
 from motion_match.cli.terminal import say, say_json
 from motion_match.runtime.character import Character
 from motion_match.runtime.database import load
 from motion_match.runtime.debugging.file_format import MAX_MEGABYTES
 from motion_match.runtime.debugging.recorder import Recorder
+from motion_match.simulation.gait import measure_gait
 from motion_match.simulation.metrics import measure
 from motion_match.simulation.run import play
 from motion_match.simulation.stick import LONGEST, read_stick, wander
@@ -57,7 +59,7 @@ def command(
     picture: Path | None,
     as_json: bool,
 ) -> None:
-    """Play a stick on DATABASE with no engine, and measure the motion."""
+    """Play a stick on DATABASE with no engine, and measure the motion and the gait."""
     for name, number in (("seconds", seconds), ("speed", speed), ("rate", rate)):
         if math.isnan(number):  # It passes click's ranges.
             raise MotionMatchError(f"--{name} nan: give a number.")
@@ -67,7 +69,8 @@ def command(
     if record:
         outputs.RECORDING.check(record, sources)
         database = database.absolute()  # The recording names it, and may be replayed from anywhere.
-    character = Character(load(database), ground=None, collide=None, **options.setting_values(assignments))
+    values = options.setting_values(assignments)
+    character = Character(load(database), ground=None, collide=None, **values)
     recorder = Recorder(character, MAX_MEGABYTES) if record else None
     run = play(character, read_stick(stick) if stick else wander(seconds, speed, seed), rate)
     if record and recorder:
@@ -78,10 +81,15 @@ def command(
         from motion_match.simulation.plot import plot
 
         plots.save_plot(plot(run), picture)
+    gait = measure_gait(character.database, **values)
     if as_json:
-        say_json(metrics | {"seconds": run.times[-1], "clips": shares})
+        say_json(
+            metrics
+            | {"seconds": run.times[-1], "clips": shares, "gait": asdict(gait) | {"clean": gait.clean}}
+        )
         return
     for name, value in metrics.items():
         figure = "not measured" if value is None else f"{value:.3g} {_UNITS[name]}"
         say(f"{name.replace('_', ' '):<21}{figure}".rstrip())
     say(f"{'most played':<21}" + ", ".join(f"{clip} {share:.0%}" for clip, share in list(shares.items())[:6]))
+    say_gait(gait)

@@ -13,11 +13,15 @@ from motion_match.runtime.database import Database
 
 
 def summary(database: Database) -> str:
-    seconds = sum(clip.duration for clip in database.clips)
+    own = [clip for clip in database.clips if not clip.origin.made_from]
+    seconds, made = sum(clip.duration for clip in own), len(database.clips) - len(own)
     length = f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
     return (
-        f"{counted(len(database), 'pose')} in {counted(len(database.clips), 'clip')} "
-        f"({length} at {database.sample_rate:g} Hz), {counted(len(database.skeleton.bones), 'bone')}, "
+        f"{counted(sum(clip.frame_count for clip in own), 'pose')} in {counted(len(own), 'clip')} "
+        f"({length} at {database.sample_rate:g} Hz), "
+        + f"{counted(made, 'made loop')}, "
+        * bool(made)
+        + f"{counted(len(database.skeleton.bones), 'bone')}, "
         f"{database.schema.dimensions} features ({database.schema.name})"
     )
 
@@ -74,9 +78,10 @@ def say_database(database: Database, report: dict[str, Any], *, bones: bool) -> 
     say("Clips (tags in brackets are on parts of the clip):")
     say_table(
         ("clip", "seconds", "loop", "path", "m/s", "top", "tags"),
-        list(map(_clip_row, report["clips"])),
+        [_clip_row(clip) for clip in report["clips"] if not clip["origin"]["made_from"]],
         "<><<>><",
     )
+    _say_made_loops(report["clips"])
     say("Features:")
     say_table(
         ("floats", "channel", "at", "weight"), list(map(_channel_row, report["schema"]["channels"])), "<<>>"
@@ -84,6 +89,15 @@ def say_database(database: Database, report: dict[str, Any], *, bones: bool) -> 
     if bones:
         say_bones(report["bones"], report["roles"])
     _say_coverage(report["coverage"], report["contexts"])
+
+
+def _say_made_loops(clips: list[dict[str, Any]]) -> None:
+    made: dict[str, list[str]] = {}
+    for clip in clips:
+        if source := clip["origin"]["made_from"]:
+            made.setdefault(source, []).append(clip["name"].removeprefix(source))
+    for source, endings in made.items():
+        say(f"Made from {source}, and named for it: {', '.join(endings)}")
 
 
 def _clip_row(clip: dict[str, Any]) -> tuple[str, ...]:
@@ -105,7 +119,7 @@ def _channel_row(channel: dict[str, Any]) -> tuple[str, ...]:
 def _say_coverage(coverage: dict[str, Any], contexts: list[str]) -> None:
     apart = f", apart from {', '.join(contexts)}" if contexts else ""
     limits = f"walking from {coverage['walking_from']:g} m/s, running from {coverage['running_from']:g}"
-    say(f"Coverage in seconds{apart} ({limits}; - is a hole):")
+    say(f"Coverage of your clips in seconds{apart} ({limits}; - is a hole):")
 
     def cell(pace: str, name: str) -> str:
         seconds = coverage["seconds"][pace].get(name)

@@ -31,7 +31,7 @@ class Coverage:
     turn_rates: Floats
     seconds: Floats
     in_play: Flags
-    """False where a context tag keeps the row out of an ordinary search."""
+    """False where a context tag keeps the row out of an ordinary search, and in made loops."""
     walking_from: float
     running_from: float
 
@@ -88,7 +88,8 @@ def measure_coverage(database: Database) -> Coverage:
     for playback in playbacks(database):
         frames = playback.clip.frame_count
         seconds = np.full(frames, playback.clip.duration / frames)
-        parts.append((playback.velocities, playback.turn_rates, seconds, ~playback.tagged(database.contexts)))
+        in_play = ~playback.tagged(database.contexts) & (not playback.clip.origin.made_from)
+        parts.append((playback.velocities, playback.turn_rates, seconds, in_play))
     velocities, turn_rates, seconds, in_play = map(np.concatenate, zip(*parts, strict=True))
     size = body_size(database.skeleton)
     # Legs are pendulums: the speed at which a walk breaks into a run goes with the root of their length.

@@ -16,7 +16,8 @@ def check_database(database: Database, loop_gaps: Mapping[str, float], progress:
     findings: list[Finding] = []
     for done, playback in enumerate(playbacks(database)):
         progress("Checking", done, len(database.clips))
-        findings += check_clip(playback, size, loop_gaps.get(playback.clip.name, 0.0))
+        if not playback.clip.origin.made_from:
+            findings += check_clip(playback, size, loop_gaps.get(playback.clip.name, 0.0))
     return [*findings, *_check_coverage(database)]
 
 
@@ -25,7 +26,10 @@ def _check_coverage(database: Database) -> Iterator[Finding]:
     seconds = {pace: sum(row[turn] for turn in TURNS) for pace, row in coverage.table().items()}
     if "straight" in coverage.holes().get("standing", ()):
         yield Finding(
-            "warning", "coverage", "", "no clip stands still, so a stop will look wrong. Add an idle."
+            "warning",
+            "coverage",
+            "",
+            "no clip stands still. Add an idle, since one that is made is lifeless.",
         )
     if not seconds["walking"] and not seconds["running"]:
         text = 'no clip travels. Add a walk, or give an in-place one its "velocity".'

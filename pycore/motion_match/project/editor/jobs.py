@@ -98,7 +98,7 @@ def preview(profile: str, database: str, entry: object, draft: str, progress: Pr
         recipe, animations=animations.model_copy(update={"skeletons": recipe.animations.skeletons})
     )
     prepared = prepare_recipe(recipe, assets, progress)
-    baked = prepared.assemble()
+    baked = replace(prepared, makes_loops=False).assemble()
     baked.save(draft)
     return clip_facts(baked, prepared.records[0])
 

@@ -19,8 +19,9 @@ from motion_match.project.checks.validation import check_database
 from motion_match.project.drafting import naming_entry
 from motion_match.project.editor.snapshot import RECORD
 from motion_match.runtime.database import Database
+from motion_match.simulation.gait import measure_gait
 
-FORMAT = 1
+FORMAT = 2
 _SPEED_BINS, _TURN_BINS, _DIRECTION_BINS = 12, 21, 24
 
 
@@ -49,9 +50,19 @@ def full_report(
         "sources": list(sources.values()),
         "clips": [clip_facts(database, s) | {"source": numbers[id(s.source.clip)]} for s in prepared.records],
         "coverage": _coverage(database),
+        "gait": asdict(measure_gait(database)),
+        "made": _made_loops(database),
         "findings": [asdict(each) for each in check_database(database, prepared.loop_gaps, progress)],
         "guesses": [asdict(guess) for guess in prepared.guesses],
     }
+
+
+def _made_loops(database: Database) -> list[dict[str, Any]]:
+    return [
+        {"name": clip.name, "source": clip.origin.made_from, "duration": clip.duration}
+        for clip in database.clips
+        if clip.origin.made_from
+    ]
 
 
 def clip_facts(database: Database, record: TakeRecord) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from motion_match.baker import pipeline
 from motion_match.base.errors import MotionMatchError
 from tests import mannequin
+from tests.databases import own_features
 from tests.pycore.baker.rigs import guesses, prepare_clips, record
 
 PARTS = {
@@ -128,7 +129,7 @@ def test_feet_that_hang_from_the_root_are_baked_without_leg_ik(tmp_path):
     rig = prepared.rig
     assert [rig.names[rig.roles[role]] for role in ("hips", "left_foot")] == ["Hips", "Foot.L"]
     assert any("no IK" in guess.text for guess in guesses(prepared, "bones"))
-    assert np.asarray(prepared.assemble().features)[:, 14] == pytest.approx(1.4, abs=0.02)
+    assert own_features(prepared.assemble())[:, 14] == pytest.approx(1.4, abs=0.02)
 
 
 def test_a_declared_role_wins_and_may_be_spelt_as_godot_shows_it(tmp_path):
@@ -167,4 +168,4 @@ def test_a_file_from_a_left_handed_tool_still_walks_forward(tmp_path):
     mirrored = replace(walk, positions=walk.positions @ flip, rotations=flip @ walk.rotations @ flip)
     prepared = pipeline.prepare(mirrored.save_bvh(tmp_path / "walk.bvh"))
     assert any("swapped" in guess.text for guess in guesses(prepared, "bones"))
-    assert np.asarray(prepared.assemble().features)[:, 14] == pytest.approx(1.4, abs=0.02)
+    assert own_features(prepared.assemble())[:, 14] == pytest.approx(1.4, abs=0.02)

@@ -19,6 +19,7 @@ from motion_match.base.errors import MotionMatchError
 from motion_match.project.drafting import draft_profile
 from motion_match.project.staleness import stale_sources
 from tests import mannequin
+from tests.databases import own_features, own_names
 from tests.pycore.baker.rigs import in_world, prepare_clips, write_json
 
 PROFILES = Path(__file__).parents[4] / "profiles"
@@ -66,12 +67,12 @@ def test_however_the_files_are_saved_the_bytes_are_the_same(profile, saving):
 
 def test_a_path_in_another_case_or_accent_encoding_is_found(profile):
     write_json(profile, PROFILE | {"model": "Mode\u0300les 3D/Hero.GLB"})
-    assert [clip.name for clip in mm.bake(profile).clips] == ["Idle", "Walk"]
+    assert own_names(mm.bake(profile)) == ["Idle", "Walk"]
 
 
 def test_names_may_be_typed_in_another_case_or_with_spaces(profile):
     typed = {"schema": "Locomotion ", "bones": {"hips": " HIPS"}, "animations": {"clips": ["walk "]}}
-    assert [clip.name for clip in mm.bake(write_json(profile, PROFILE | typed)).clips] == ["Walk"]
+    assert own_names(mm.bake(write_json(profile, PROFILE | typed))) == ["Walk"]
 
 
 def test_sources_are_relative_and_the_same_from_an_assets_folder(profile, tmp_path_factory):
@@ -231,7 +232,7 @@ def test_a_schema_takes_any_bone_at_any_time_with_contacts_and_phase(tmp_path):
         {"kind": "phase"},
     )
     prepared = prepare_clips(tmp_path, mannequin.glb("Walk"), "Walk", bones={"tip": "LeftToes"}, **wanted)
-    features, (take,) = np.asarray(prepared.assemble().features), prepared.takes
+    features, (take,) = own_features(prepared.assemble()), prepared.takes
     np.testing.assert_allclose(
         features[:-1, 0], np.roll(in_world(prepared, take, "LeftToes")[:-1, 1], 15), atol=1e-3
     )

@@ -36,7 +36,7 @@ def verdicts(explanation):
 @settings(max_examples=15)
 @given(st.lists(st.tuples(st.floats(-3, 3), st.floats(-3, 3), st.integers(3, 25)), min_size=2, max_size=4))
 def test_the_chosen_pose_is_what_the_character_plays_and_costs_add_up(stick):
-    hero, recorder = watched(rate_warping=False)
+    hero, recorder = watched(rate_warping=False, state_rules=False)
     features, weights = np.asarray(GAITS.features, float), np.asarray(GAITS.weights, float)
     for x, z, frames in stick:
         for _ in range(frames):
@@ -110,7 +110,7 @@ def test_the_margin_and_the_least_time_are_told_apart():
     assert (last.decision, hero.clip) == ("least_time", "walk")
     assert ("run", "least_time") in verdicts(last)
 
-    hero.min_switch_interval = 0
+    hero.min_switch_interval, hero.state_rules = 0, False
     assert explanations(hero, recorder, DT, RUN)[0].decision == "cheaper"
     assert "interval" in {each.decision for each in explanations(hero, recorder, 0.3, RUN)}
 
