@@ -1,10 +1,15 @@
 """Runs of frames in which something holds, and signals over frames."""
 
+from typing import Literal
+
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+from numpy.lib.stride_tricks import sliding_window_view
 
 from motion_match.assets.quaternions import Floats
 from motion_match.baker.motion import Flags, length
+
+Ends = Literal["symmetric", "wrap"]
+"""What lies past a signal's ends: its mirror image, or the signal again."""
 
 
 def runs(flags: Flags) -> list[tuple[int, int]]:
@@ -40,12 +45,20 @@ def grown_from(seeds: Flags, allowed: Flags) -> Flags:
 
 def widened(flags: Flags, frames: float) -> Flags:
     """By that many frames on each side."""
-    return np.asarray(maximum_filter1d(flags, 2 * round(frames) + 1, mode="nearest"))
+    return np.asarray(windows(flags, round(frames)).max(axis=-1))
 
 
-def blur(values: Floats, frames: float) -> Floats:
+def windows(values: np.ndarray, reach: int, ends: Ends = "symmetric") -> np.ndarray:
+    """Each frame with `reach` more on either side, along a new last axis."""
+    padded = np.pad(values, [(reach, reach), *[(0, 0)] * (values.ndim - 1)], ends)
+    return sliding_window_view(padded, 2 * reach + 1, axis=0)
+
+
+def blur(values: np.ndarray, frames: float, ends: Ends = "symmetric") -> Floats:
     """A Gaussian blur over the first axis, with that deviation."""
-    return np.asarray(gaussian_filter1d(values.astype(float), max(frames, 1e-3), axis=0, mode="reflect"))
+    reach = int(4 * frames + 0.5)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / max(frames, 1e-3)) ** 2)
+    return np.asarray(windows(values.astype(float), reach, ends) @ (weights / weights.sum()))
 
 
 def speeds(points: Floats, step: float) -> Floats:

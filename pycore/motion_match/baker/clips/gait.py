@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import grey_opening
 
 from motion_match.assets.quaternions import Floats
 from motion_match.baker import spans
@@ -58,9 +57,9 @@ class Gait:
     def ground(self) -> Floats:
         """The height of what the character stands on. Capture floors slope, and some takes climb on boxes."""
         lowest = self.toes[..., 1].min(axis=1)
-        ground = self.blur(
-            grey_opening(lowest, size=(2 * round(self.frames(0.45)) + 1,), mode="reflect"), 0.05
-        )
+        reach = round(self.frames(0.45))
+        troughs = spans.windows(lowest, reach).min(axis=-1)
+        ground = self.blur(spans.windows(troughs, reach).max(axis=-1), 0.05)
         travels = length(np.ptp(self.path.positions, axis=0)) > 0.5
         return ground if travels else np.minimum(ground, 0.08)
 

@@ -1,12 +1,12 @@
 """Derives a character's path from its hips, for clips with no root motion of their own."""
 
 import numpy as np
-from scipy.linalg import solveh_banded
 
 from motion_match.assets.quaternions import Floats
 from motion_match.baker import spans
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.motion import GROUND, Flags, GroundPath, Motion, length, wrap
+from motion_match.baker.numerics import solve_bands
 
 _CUTOFF = 0.45
 """Hertz: half the pace of a slow stride, so that the sway of each step stays in the pose."""
@@ -86,7 +86,7 @@ def follow(target: Floats, still: Flags, step: float, leeway: float) -> Floats:
     for _ in range(8):
         pull = (2 * np.pi * _CUTOFF * step) ** 4 * np.exp(boost)
         system = np.vstack([bands[0] + pull, bands[1:]])
-        curve: Floats = centre + solveh_banded(system, pull[:, None] * (target - centre), lower=True)
+        curve: Floats = centre + solve_bands(system, pull[:, None] * (target - centre))
         excess = np.log(np.maximum(length(curve - target) / leeway, 1)) * ~still
         if not excess.any():
             break

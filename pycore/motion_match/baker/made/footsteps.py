@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
-from scipy.ndimage import gaussian_filter1d
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
 from motion_match.baker.made.cycles import Cycle
 from motion_match.baker.made.pacing import Aim, Pacing
 from motion_match.baker.motion import GROUND, UP, Flags, turn
+from motion_match.baker.numerics import rising_curve
+from motion_match.baker.spans import blur
 from motion_match.baker.takes.chains import Chains
 
 _SHAPES, _SAMPLES = 4, 48
@@ -92,7 +92,7 @@ class Tread:
         since = (phases - self._cycle.middles[self._leg] + duty / 2) % 1
         swung = np.clip((since - duty) / (1 - duty), 0, 1)
         knots = [[lap + share for lap in range(-1, 3) for share in (0, each)] for each in (duty, own_duty)]
-        own_phases = own_middle - own_duty / 2 + PchipInterpolator(knots[0], knots[1])(since)
+        own_phases = own_middle - own_duty / 2 + rising_curve(np.array(knots[0]), np.array(knots[1]), since)
 
         # A foot points between the way that the hips face and the way of travel.
         askew = pacing.swerve - pacing.hip_turn
@@ -114,7 +114,7 @@ class Tread:
         roll = float(min(pacing.size**0.8, 1) * max(squared, 0.3) * (1 if same_gait or aim.runs else 0.6))
         rotations = self._cycle.bones(own_phases)[1][:, self._chains.feet[self._leg]]
         rolled = quaternions.to_vector(quaternions.multiply(rotations, quaternions.inverse(self._level)))
-        rolled = gaussian_filter1d(rolled, _SLAP / pacing.seconds * len(phases), axis=0, mode="wrap")
+        rolled = blur(rolled, _SLAP / pacing.seconds * len(phases), "wrap")
         # In a step that is much quicker than its source, the same lift and roll would be a stamp.
         ankle = lift - quaternions.rotate(quaternions.from_vector(roll * rolled), self._to_toe)[:, 1]
         jolt = np.abs(np.diff(ankle, 2)).max() * (len(phases) / pacing.seconds) ** 2
@@ -148,7 +148,7 @@ class Tread:
 
     def _lift(self, aim: Aim, pacing: Pacing, swung: Floats, own: Floats) -> Floats:
         leg, rounding = self._chains.leg, 2 * _SLAP / pacing.seconds * len(own)
-        own = gaussian_filter1d(np.maximum(own, 0), rounding, mode="wrap") * _eased(
+        own = blur(np.maximum(own, 0), rounding, "wrap") * _eased(
             np.minimum(4 * np.minimum(swung, 1 - swung), 1)
         )
         if aim.runs == self._cycle.stride.runs:

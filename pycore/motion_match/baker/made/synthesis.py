@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
@@ -11,6 +10,7 @@ from motion_match.baker.made.cycles import Cycle
 from motion_match.baker.made.footsteps import Footsteps, Tread
 from motion_match.baker.made.pacing import Aim, Pacing
 from motion_match.baker.motion import GROUND, Flags, Motion, compose, length, turn
+from motion_match.baker.spans import blur, windows
 from motion_match.baker.takes.chains import Chains
 
 _STRAIGHTEST, _GIVE, _SHIN_GAP = 0.96, 0.025, 0.17
@@ -124,8 +124,7 @@ class LoopMaker:
 
 def _envelope(values: Floats, frames: float) -> Floats:
     """A smooth curve round a loop that is hardly ever under the given one."""
-    widened = maximum_filter1d(values, 2 * round(1.3 * frames) + 1, axis=0, mode="wrap")
-    return np.asarray(gaussian_filter1d(widened, frames, axis=0, mode="wrap"))
+    return blur(windows(values, round(1.3 * frames), "wrap").max(axis=-1), frames, "wrap")
 
 
 def _airborne(steps: Footsteps) -> Floats:

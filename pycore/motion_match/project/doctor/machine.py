@@ -12,7 +12,6 @@ from motion_match.project.doctor.findings import Finding, attempt
 # By module: the name to install it under, and what needs it.
 _LIBRARIES = {
     "numpy": ("numpy", "baking"),
-    "scipy.signal": ("scipy", "baking"),
     "pydantic": ("pydantic", "baking"),
     "chardet": ("chardet", "reading text"),
     "platformdirs": ("platformdirs", "the cache"),
