@@ -4,6 +4,7 @@
 const SETTINGS := "res://addons/motion_match/local.cfg"
 const NOT_STARTED := "Python did not start. Run `motion-match doctor`."
 const STOPPED := "Python stopped unexpectedly.\n"
+const CHUNK := 65536
 
 
 ## Runs code that may import `motion_match`, and gives what OS.execute_with_pipe does. Like the
@@ -14,10 +15,15 @@ static func start(code: String, arguments: PackedStringArray) -> Dictionary:
 	return OS.execute_with_pipe(_executable(), options + arguments, false)
 
 
-## What it has written so far, without waiting for more.
+## What it has written so far, without waiting for more. On Windows, `get_length` would log an error
+## once the process has ended.
 static func drain(pipe: FileAccess) -> PackedByteArray:
-	var waiting := pipe.get_length()
-	return pipe.get_buffer(waiting) if waiting > 0 else PackedByteArray()
+	var written := PackedByteArray()
+	var more := pipe.get_buffer(CHUNK)
+	while more:
+		written.append_array(more)
+		more = pipe.get_buffer(CHUNK)
+	return written
 
 
 ## The folder that holds the `motion_match` package.

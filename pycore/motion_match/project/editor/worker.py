@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +10,7 @@ from motion_match.base.errors import MotionMatchError
 
 
 def main(request: str) -> None:
-    threading.Thread(target=_end_with_the_editor, daemon=True).start()
+    threading.Thread(target=_end_with_the_editor, args=[_take_input()], daemon=True).start()
     _say(progress=["Starting", 0, 1])
     from motion_match.project.editor import jobs
 
@@ -29,7 +28,18 @@ def _say(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
-def _end_with_the_editor() -> None:
-    while os.read(sys.stdin.fileno(), 1024):
+def _take_input() -> int:
+    """Moves the editor's pipe off standard input.
+
+    On Windows, a pending read of that blocks any library that looks at it as it loads, as numpy's do.
+    """
+    pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return pipe
+
+
+def _end_with_the_editor(pipe: int) -> None:
+    while os.read(pipe, 1024):
         pass
     os._exit(1)
