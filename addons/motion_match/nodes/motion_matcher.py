@@ -244,7 +244,7 @@ class MotionMatcherNode(Node):
     def get_problems(self) -> list[str]:
         """What is wrong with the set-up: the editor's configuration warnings."""
         try:
-            return self._find_setup().rivalries(self) + self._problems.staleness()
+            return self._find_setup().rivalries(self) + self._problems.of_the_bake()
         except MotionMatchError as error:
             return [str(error)]
 

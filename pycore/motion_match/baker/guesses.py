@@ -1,6 +1,13 @@
 """What a bake decided by itself, for the user to check."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
+
+from motion_match.runtime.doubts import Answer, Doubt
+
+Choices = Mapping[str, dict[str, Any] | None]
+"""The fields that each answer sets, by its label. None leaves the clip out."""
 
 
 @dataclass(frozen=True)
@@ -11,10 +18,14 @@ class Guess:
     """The field of the profile or the animation set that settles it."""
     text: str
     doubtful: bool = False
+    answers: tuple[Answer, ...] = ()
 
-    def __str__(self) -> str:
-        advice = f' If that is wrong, set "{self.field}".' if self.doubtful else ""
-        return f"{self.subject}: {self.text}.{advice}"
+
+def doubts_among(guesses: Iterable[Guess]) -> tuple[Doubt, ...]:
+    def message(guess: Guess) -> str:
+        return f'{guess.text}. If that is wrong, set "{guess.field}".' if guess.field else f"{guess.text}."
+
+    return tuple(Doubt(guess.subject, message(guess), guess.answers) for guess in guesses if guess.doubtful)
 
 
 @dataclass(frozen=True)
@@ -30,9 +41,18 @@ class Notes:
 
     subject: str
     guesses: list[Guess]
+    is_clip: bool = False
+    skeleton: str = ""
+    """For a skeleton that is not the model's, its file as the animation set would spell it."""
 
     def guess(self, field: str, text: str) -> None:
         self.guesses.append(Guess(self.subject, field, text))
 
-    def doubt(self, field: str, text: str) -> None:
-        self.guesses.append(Guess(self.subject, field, text, doubtful=True))
+    def doubt(self, field: str, text: str, choices: Choices) -> None:
+        """The first choice says what the bake did."""
+        clip = self.subject if self.is_clip else ""
+        answers = tuple(
+            Answer(label, fields or {}, clip, self.skeleton, fields is None)
+            for label, fields in choices.items()
+        )
+        self.guesses.append(Guess(self.subject, field, text, True, answers))

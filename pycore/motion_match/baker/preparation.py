@@ -8,7 +8,7 @@ from motion_match.baker.clips.sampling import shared_rate
 from motion_match.baker.clips.tag_spelling import with_tags_spelt_alike
 from motion_match.baker.documents.finder import Finder
 from motion_match.baker.documents.loading import Recipe
-from motion_match.baker.guesses import Guess, LeftOut, Notes
+from motion_match.baker.guesses import Guess, LeftOut, Notes, doubts_among
 from motion_match.baker.inputs.selection import choose_clips, named_apart
 from motion_match.baker.inputs.source_clips import SourceClip, read_inputs
 from motion_match.baker.made.making import complete
@@ -66,6 +66,7 @@ class Prepared:
             sources=self.sources,
             actions=self.actions,
             layers=self.layers,
+            doubts=doubts_among(self.guesses),
         )
         progress("Indexing", 1, 1)
         return database
@@ -101,9 +102,8 @@ def prepare_recipe(recipe: Recipe, assets: Path | None, progress: Progress) -> P
             check_tags(recipe.name, tags)
     if all(record.source.moves for record in maker.records):
         for source, reason in unfit:
-            Notes(source.name, guesses).doubt(
-                "clips", f"it is kept for want of a better clip, though {reason}"
-            )
+            text = f"it is kept for want of a better clip, though {reason}"
+            Notes(source.name, guesses, True).doubt("clips", text, {"Keep it": {}, "Leave it out": None})
             maker.add(replace(source, listed=True), guesses)
     else:
         left_out += [source.left_out(reason) for source, reason in unfit]

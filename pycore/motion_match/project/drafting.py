@@ -10,6 +10,7 @@ from typing import Any
 from motion_match.assets.model import Asset, Clip
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.documents.finder import relative_path
+from motion_match.baker.guesses import doubts_among
 from motion_match.baker.inputs.clip_names import take_name
 from motion_match.baker.inputs.sources import Source, paths_of, recipe_of_files
 from motion_match.baker.preparation import Prepared, prepare_recipe
@@ -55,9 +56,21 @@ def profile_document(prepared: Prepared, folder: Path) -> dict[str, Any]:
         "schema": prepared.schema.name,
         "animations": animations,
     }
-    if doubts := [str(guess) for guess in prepared.guesses if guess.doubtful]:
-        return {"comment": " ".join(doubts), **document}
+    _leave_doubts_open(document, prepared)
+    if doubts := doubts_among(prepared.guesses):
+        return {"comment": " ".join(map(str, doubts)), **document}
     return document
+
+
+def _leave_doubts_open(document: dict[str, Any], prepared: Prepared) -> None:
+    """What a profile says is never doubted, so a draft says nothing where the bake was not sure."""
+    animations = document["animations"]
+    entries = {r.source.name: entry for r, entry in zip(prepared.records, animations["clips"], strict=True)}
+    entries |= {Path(file).name: settings for file, settings in animations.get("skeletons", {}).items()}
+    for answer in (guess.answers[0] for guess in prepared.guesses if guess.answers):
+        subject = answer.clip or Path(answer.skeleton).name
+        for field in answer.fields:
+            (entries.get(subject, {}) if subject else document).pop(field, None)
 
 
 def _settings(body: Body) -> dict[str, Any]:

@@ -38,6 +38,7 @@ def _motion_checksum(manifest: Manifest, sections: Mapping[str, bytes | memoryvi
     """Of all that decides how a character moves. The files that it came from do not count."""
     clips = [{**clip, "origin": None} for clip in manifest["clips"]]
     described = {**manifest, "sources": None, "motion": None, "clips": clips}
+    described.pop("doubts", None)
     total = zlib.crc32(json.dumps(described, sort_keys=True).encode())
     for key in sorted(sections.keys() - {"index"}):
         total = zlib.crc32(sections[key], total)

@@ -10,6 +10,7 @@ from motion_match.base import files, outputs
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments, container
 from motion_match.runtime.clip import Clip, Origin
+from motion_match.runtime.doubts import read_doubt
 from motion_match.runtime.limbs import Limb
 from motion_match.runtime.pose import Pose, pack_transforms, pose_bytes
 from motion_match.runtime.schema import Channel, Schema
@@ -88,6 +89,8 @@ class Database:
         self.actions: tuple[str, ...] = tuple(action["name"] for action in manifest["actions"])
         self.layers: tuple[str, ...] = tuple(layer["name"] for layer in manifest["layers"])
         self.events: tuple[str, ...] = tuple(manifest["events"]["names"])
+        self.doubts = tuple(map(read_doubt, manifest.get("doubts", ())))
+        """What its bake was not sure of."""
         self._motion_checksum = int(manifest["motion"])
         self._groups = [tuple(group["tags"]) for group in manifest["groups"]]
         self._clip_indices = {clip.name: index for index, clip in enumerate(self.clips)}

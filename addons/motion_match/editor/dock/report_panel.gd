@@ -36,16 +36,10 @@ func show_profile(profile: Profile) -> void:
 		_add("StatusWarning", finding.place, text, finding.time if finding.time else 0.0)
 	if _shown and findings.is_empty():
 		_add("StatusSuccess", "", "The checks found nothing wrong.", 0)
-	for doubtful: bool in [true, false]:
-		for guess: Dictionary in _shown.get("guesses", []):
-			if guess.doubtful == doubtful:
-				var advice := ' If that is wrong, set "%s".' % guess.field if doubtful else ""
-				_add(
-					"NodeWarning" if doubtful else "NodeInfo",
-					guess.subject,
-					guess.text + "." + advice,
-					0
-				)
+	for doubt: Dictionary in _shown.get("doubts", []):
+		_add("NodeWarning", doubt.subject, doubt.message, 0)
+	for guess: Dictionary in _shown.get("guesses", []):
+		_add("NodeInfo", guess.subject, guess.text + ".", 0)
 
 
 func _add(icon: String, subject: String, text: String, time: float) -> void:

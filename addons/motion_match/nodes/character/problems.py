@@ -26,8 +26,11 @@ class Problems:
         self._logged.clear()
         changed()
 
-    def staleness(self) -> list[str]:
-        return [database._staleness for database in self._databases if database._staleness]
+    def of_the_bake(self) -> list[str]:
+        """That a database is stale, and what its bake was not sure of."""
+        stale = [each._staleness for each in self._databases if each._staleness]
+        opened = sorted((each for each in self._databases if each._database), key=lambda each: each.file)
+        return stale + [str(doubt) for each in opened for doubt in each.data.doubts]
 
     def log(self, problem: str) -> None:
         """A database has logged its own."""

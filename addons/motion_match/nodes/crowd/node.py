@@ -123,7 +123,7 @@ class MotionCrowd3D(Node3D):
         return self._get_configuration_warnings()
 
     def _get_configuration_warnings(self) -> list[str]:
-        return [self._problem] if self._problem else self._problems.staleness()
+        return [self._problem] if self._problem else self._problems.of_the_bake()
 
     def _ready(self) -> None:
         self.set_process_internal(not Engine.is_editor_hint())

@@ -49,18 +49,22 @@ def find_roles(
         raise MotionMatchError(
             f'{place}bones: the feet of {notes.subject} hang from no common bone. Name its "hips".'
         )
-    if not by_shape and declared.keys().isdisjoint(SIDED) and finder.is_left_handed():
+    swapped = not by_shape and declared.keys().isdisjoint(SIDED) and finder.is_left_handed()
+    if swapped:
         finder.swap_sides()
-        notes.doubt("bones", "the bones that are called left are on its right, so the two sides are swapped")
     roles = {role: finder.roles[role] for role in (*ROLES, *declared) if role in finder.roles}
+    keep = {"Keep these bones": {"bones": {role: names[bone] for role, bone in roles.items()}}}
+    if swapped:
+        text = "the bones that are called left are on its right, so the two sides are swapped"
+        notes.doubt("bones", text, keep)
     main = [role for role in ("hips", "left_foot", "right_foot") if role not in declared]
     text = ", ".join(f'{role} is "{names[roles[role]]}"' for role in main)
     if by_shape:
-        notes.doubt("bones", f"the names of the bones do not tell, so by the skeleton's shape {text}")
+        notes.doubt("bones", f"the names of the bones do not tell, so by the skeleton's shape {text}", keep)
     elif main:
         notes.guess("bones", text)
     if not finder.has_both("knee"):
-        notes.doubt("bones", "no thigh and knee were found above each foot, so the legs get no IK")
+        notes.guess("bones", "no thigh and knee were found above each foot, so the legs get no IK")
     return roles
 
 

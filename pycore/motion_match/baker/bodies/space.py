@@ -78,12 +78,15 @@ def _up(
 
     directions = upward(poses)
     up, _ = _nearest_axis(directions.mean(axis=0), forward)
+    choices = {f"{axis} is up": {"up": axis, "forward": None} for axis in (up, "+y", "+z")}
     if in_metres:
         if up == "+y" or upward(rest) @ AXES[up] < _CLEARLY:
             return "+y" if not forward or forward[1] != "y" else up
-        notes.doubt("up", f"the format has +y up, but the character stands along {up}, so that is up")
+        notes.doubt(
+            "up", f"the format has +y up, but the character stands along {up}, so that is up", choices
+        )
     elif np.mean(directions @ AXES[up] > _CLEARLY) < 0.5:
-        notes.doubt("up", f"{up} is up, though the character seldom stands along it")
+        notes.doubt("up", f"{up} is up, though the character seldom stands along it", choices)
     else:
         notes.guess("up", f"{up} is up")
     return up
@@ -110,14 +113,17 @@ def _units(leg: float, notes: Notes) -> str | float:
         unit = "m"
     else:
         unit = min(METRES_PER_UNIT, key=lambda name: abs(np.log(leg * METRES_PER_UNIT[name] / HUMAN_LEG)))
+    choices = {f"The unit is {name}": {"units": name} for name in (unit, "m", "cm", "in")}
     metres = leg * METRES_PER_UNIT[unit]
     if 0.68 < metres < 1.02:
         notes.guess("units", f"the unit is {unit}, which makes its legs {metres:.2f} m long")
     elif unit == "m" or 0.5 < metres < 1.3:
-        notes.doubt("units", f"the unit is {unit}, though that makes its legs {metres:.2f} m long")
+        notes.doubt("units", f"the unit is {unit}, though that makes its legs {metres:.2f} m long", choices)
     else:
-        notes.doubt("units", f"no usual unit fits, so its legs are made {HUMAN_LEG} m long")
-        return float(np.clip(float(f"{HUMAN_LEG / leg:.4g}"), 1e-6, 1e6))
+        fitted = float(np.clip(float(f"{HUMAN_LEG / leg:.4g}"), 1e-6, 1e6))
+        text = f"no usual unit fits, so its legs are made {HUMAN_LEG} m long"
+        notes.doubt("units", text, {"Keep that size": {"units": fitted}, **choices})
+        return fitted
     return unit
 
 
@@ -149,6 +155,9 @@ def _floor(skeleton: MappedSkeleton, rest: Motion, poses: Motion, in_metres: boo
     if in_metres and any(-0.04 * leg <= height <= 0.3 * leg for height in heights):
         return 0.0
     floor = round(level - usual, 3)
-    say = notes.doubt if in_metres or abs(floor) > 0.15 * leg else notes.guess
-    say("floor", f"the planted feet put the floor at {floor:g} m")
+    text = f"the planted feet put the floor at {floor:g} m"
+    if in_metres or abs(floor) > 0.15 * leg:
+        notes.doubt("floor", text, {"That is the floor": {"floor": floor}, "The floor is at 0": {"floor": 0}})
+    else:
+        notes.guess("floor", text)
     return floor

@@ -12,7 +12,7 @@ from motion_match.baker.clips.gait import observe
 from motion_match.baker.clips.gait_tags import GAITS, guess_tags
 from motion_match.baker.clips.in_place import Pace
 from motion_match.baker.clips.locomotion import reason_by_motion
-from motion_match.baker.clips.loops import close_loop
+from motion_match.baker.clips.loops import LOOPS_OR_NOT, close_loop
 from motion_match.baker.clips.sampling import sample_clip
 from motion_match.baker.clips.travel import PathSource, separate_travel
 from motion_match.baker.guesses import Notes
@@ -52,8 +52,8 @@ def prepare_clip(body: Body, source: SourceClip, rate: float, notes: Notes) -> P
     if sampled.loop:
         motion, gap = close_loop(body, motion)
         as_authored &= gap < _UNSEEN_GAP * body.size
-        if gap > 0.15 * body.size:
-            notes.doubt("loop", f"closing its loop moves a joint by {100 * gap:.0f} cm")
+        if gap > 0.15 * body.size and entry.loop is None:
+            notes.doubt("loop", f"closing its loop moves a joint by {100 * gap:.0f} cm", LOOPS_OR_NOT)
 
     gait = observe(body, motion, travel.path, sampled.step, sampled.loop, source.words)
     contacts = _with_declared_contacts(find_contacts(gait)[gait.own], source, times)

@@ -8,9 +8,11 @@ from motion_match.assets import quaternions
 from motion_match.assets.quaternions import Floats
 from motion_match.baker import spans
 from motion_match.baker.bodies.body import Body
-from motion_match.baker.guesses import Notes
+from motion_match.baker.guesses import Choices, Notes
 from motion_match.baker.inputs import clip_names
 from motion_match.baker.motion import GROUND, GroundPath, Motion, compose, length, turn
+
+LOOPS_OR_NOT: Choices = {"It loops": {"loop": True}, "It plays once": {"loop": False}}
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def guess_loop(
     closes = seam.gap < 0.015 * body.size + 0.25 * seam.stride
     gait = words & (clip_names.IDLE | clip_names.WALK | clip_names.RUN)
     if not closes and gait and not travels and seam.gap < 0.12 * body.size + seam.stride:
-        notes.doubt("loop", f"it loops, though its last pose is {100 * seam.gap:.0f} cm from its first")
+        text = f"it loops, though its last pose is {100 * seam.gap:.0f} cm from its first"
+        notes.doubt("loop", text, LOOPS_OR_NOT)
         return True
     return closes
 

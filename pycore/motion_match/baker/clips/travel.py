@@ -13,7 +13,7 @@ from motion_match.baker.clips.hips_path import path_of_hips
 from motion_match.baker.clips.in_place import STILL, Pace, ToeTracks
 from motion_match.baker.clips.sampling import Sampled
 from motion_match.baker.documents.motion_file import MotionFile
-from motion_match.baker.guesses import Notes
+from motion_match.baker.guesses import Choices, Notes
 from motion_match.baker.inputs import clip_names
 from motion_match.baker.inputs.source_clips import SourceClip
 from motion_match.baker.motion import (
@@ -34,6 +34,7 @@ PathSource = Literal["declared", "feet", "root", "hips", "file"]
 
 _SIDELONG = np.radians(75)
 """How far an animator may turn the body from the character's front, as in a strafe."""
+_GOES_NOWHERE: Choices = {"It goes nowhere": {"velocity": [0, 0, 0], "path": None}, "Leave it out": None}
 
 
 @dataclass(frozen=True)
@@ -179,9 +180,9 @@ def _pace_of_feet(body: Body, source: SourceClip, motion: Motion, sampled: Sampl
         changing = toes.changing_pace()
         wander = length(changing.velocity - pace.velocity).max() / (length(pace.velocity) + 0.5 * body.size)
         if wander > 0.3 or np.ptp(changing.turn_rate) > np.radians(30):
-            notes.doubt(
-                "path", "in place, at a pace that changes; its path is pieced together from its steps"
-            )
+            if source.entry.path is None:
+                text = "in place, at a pace that changes; its path is pieced together from its steps"
+                notes.doubt("path", text, {"Follow its steps": {"path": "feet"}, **_GOES_NOWHERE})
             return changing
     pace = Pace(np.round(pace.velocity, 3) + 0.0, np.radians(np.round(np.degrees(pace.turn_rate), 1)))
     if not pace.velocity.any() and not pace.turn_rate:
@@ -190,7 +191,8 @@ def _pace_of_feet(body: Body, source: SourceClip, motion: Motion, sampled: Sampl
     if pace.turn_rate:
         text += f", turning {np.degrees(pace.turn_rate):.0f} degrees a second"
     if agreement < 0.6:
-        notes.doubt("velocity", f"{text}, but they keep no steady speed")
+        choices = {"Keep that speed": {"velocity": pace.velocity.tolist(), "path": None}, **_GOES_NOWHERE}
+        notes.doubt("velocity", f"{text}, but they keep no steady speed", choices)
     else:
         notes.guess("velocity", text)
     return pace

@@ -29,7 +29,9 @@ def choose_clips(
                 f"{recipe.place or f'{model.path}: '}there is no clip to bake"
                 f"{', only single poses' if found else ''}. Add the files that hold the animations."
             )
-        Notes(recipe.name, guesses).doubt("clips", "no clip is named as locomotion, so the motion decides")
+        Notes(recipe.name, guesses).doubt(
+            "clips", "no clip is named as locomotion, so the motion decides", {}
+        )
     pairs = list(zip(found, reasons, strict=True))
     return [c for c, reason in pairs if not reason], [c.left_out(reason) for c, reason in pairs if reason]
 

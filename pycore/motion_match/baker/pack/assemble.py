@@ -23,6 +23,7 @@ from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import container
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
+from motion_match.runtime.doubts import Doubt
 from motion_match.runtime.schema import MAX_DIMENSIONS, Schema
 
 
@@ -95,6 +96,7 @@ def assemble(
     sources: Mapping[str, str] | None = None,
     actions: Sequence[Action] = (),
     layers: Sequence[Layer] = (),
+    doubts: Sequence[Doubt] = (),
 ) -> Database:
     """`name` is for errors. `contexts` are tags that stay out of play unless the game asks for them."""
     _check(name, rig, schema, takes)
@@ -127,6 +129,7 @@ def assemble(
         events=events,
         layers=layer_entries(name, layers, skeleton),
         actions=action_entries(name, actions, layers, takes),
+        doubts=list(doubts),
     )
     manifest = asdict(described)
     sections["path"] = b"".join(map(_path_from_origin, takes))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from motion_match.baker.takes.actions import Span
 from motion_match.runtime.clip import Clip
+from motion_match.runtime.doubts import Doubt
 from motion_match.runtime.limbs import Limb
 from motion_match.runtime.schema import Channel
 from motion_match.runtime.skeleton import Bone
@@ -115,3 +116,4 @@ class Manifest:
     events: StoredEvents
     layers: list[StoredLayer]
     actions: list[StoredAction]
+    doubts: list[Doubt]

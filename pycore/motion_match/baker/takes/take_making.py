@@ -79,7 +79,7 @@ class TakeMaker:
         source_body, body, notes = (
             self._bodies.by_file[source.asset.path],
             self._bodies.model,
-            Notes(source.name, []),
+            Notes(source.name, [], is_clip=True),
         )
         clip = prepare_clip(source_body.body, source, self._rate, notes)
         if clip.not_locomotion:

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 from motion_match.assets.model import Asset, Skeleton
 from motion_match.baker.bodies.body import Body, SkeletonSignature, measure_body
+from motion_match.baker.bodies.mapped_skeleton import HUMAN_LEG
 from motion_match.baker.bodies.roles import ROLES
-from motion_match.baker.documents.finder import Finder
+from motion_match.baker.documents.finder import Finder, relative_path
 from motion_match.baker.documents.loading import Recipe
 from motion_match.baker.documents.skeleton_settings import SkeletonSettings
 from motion_match.baker.guesses import Guess, Notes
@@ -47,7 +50,9 @@ def measure_bodies(
         clips = [(source.asset, source.clip) for source in [c for c in own if not c.moves] or own]
         if not clips and not group[0].in_metres:  # A zero pose alone says little.
             clips = [(group[0], clip) for clip in group[0].clips]
-        return measure_body(group[0], clips, settings, place, Notes(group[0].path.name, guesses))
+        written = "" if group[0] is inputs.model else relative_path(group[0].path, recipe.animations_folder)
+        notes = Notes(group[0].path.name, guesses, skeleton=written)
+        return measure_body(group[0], clips, settings, place, notes)
 
     bodies = Bodies(study(groups[0], recipe.profile, recipe.place or f"{inputs.model.path}: "))
     bodies.by_file |= dict.fromkeys(
@@ -168,4 +173,6 @@ def _check_schema(recipe: Recipe, body: Body) -> None:
 def _note_size(recipe: Recipe, model: Asset, body: Body, guesses: list[Guess]) -> None:
     if model.in_metres and "scale" not in recipe.profile.model_fields_set and not 0.1 < body.leg < 2.5:
         text = f"it keeps the size that Godot gives it, with legs {body.leg:.3g} m long"
-        Notes(model.path.name, guesses).doubt("scale", text)
+        fitted = float(np.clip(float(f"{HUMAN_LEG / body.leg:.3g}"), 1e-4, 1e4))
+        choices = {"Keep its size": {"scale": 1.0}, "Make it a person's size": {"scale": fitted}}
+        Notes(model.path.name, guesses).doubt("scale", text, choices)

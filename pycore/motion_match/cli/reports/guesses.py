@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
+from motion_match.baker.guesses import doubts_among
 from motion_match.baker.preparation import Prepared
 from motion_match.cli.terminal import counted, say
 
@@ -35,7 +36,7 @@ def say_guesses(prepared: Prepared) -> None:
         left_out.setdefault(clip.reason, []).append(name)
     title = f"Left out {counted(len(prepared.left_out), 'clip')} (list one in a profile to keep it):"
     _say_groups(title, left_out, ", ")
-    if doubts := [guess for guess in prepared.guesses if guess.doubtful]:
+    if doubts := doubts_among(prepared.guesses):
         say("Check these:", "yellow")
         for doubt in doubts:
             say(_WRAPPER.fill(str(doubt)))

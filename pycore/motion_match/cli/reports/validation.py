@@ -47,18 +47,19 @@ def validate(paths: Sequence[Path], assets: Path | None, *, as_json: bool) -> li
 
 def _check_sources(paths: Sequence[Path], assets: Path | None, progress: Progress) -> list[Finding]:
     prepared = pipeline.prepare(paths, assets=assets, progress=progress)
-    doubts = [
-        Finding("note", "guess", guess.subject, str(guess).removeprefix(f"{guess.subject}: "))
-        for guess in prepared.guesses
-        if guess.doubtful
-    ]
-    return check_database(prepared.assemble(), prepared.loop_gaps, progress) + doubts
+    database = prepared.assemble()
+    return check_database(database, prepared.loop_gaps, progress) + _doubts(database)
 
 
 def _check_baked(paths: Sequence[Path], assets: Path | None, progress: Progress) -> list[Finding]:
     database = load(paths[0])
     sources, recorded_assets = (list(paths[1:]), None) if paths[1:] else find_sources(paths[0], database)
-    return _staleness(database, sources, recorded_assets or assets) + check_database(database, {}, progress)
+    stale = _staleness(database, sources, recorded_assets or assets)
+    return stale + check_database(database, {}, progress) + _doubts(database)
+
+
+def _doubts(database: Database) -> list[Finding]:
+    return [Finding("note", "guess", doubt.subject, doubt.message) for doubt in database.doubts]
 
 
 def _staleness(database: Database, sources: list[Path], assets: Path | None) -> list[Finding]:

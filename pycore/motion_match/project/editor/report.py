@@ -53,7 +53,8 @@ def full_report(
         "gait": asdict(measure_gait(database)),
         "made": _made_loops(database),
         "findings": [asdict(each) for each in check_database(database, prepared.loop_gaps, progress)],
-        "guesses": [asdict(guess) for guess in prepared.guesses],
+        "doubts": [asdict(doubt) for doubt in database.doubts],
+        "guesses": [asdict(guess) for guess in prepared.guesses if not guess.doubtful],
     }
 
 

@@ -79,7 +79,7 @@ def test_a_gltf_keeps_its_size_and_a_giant_is_doubted(tmp_path):
     giant = record("Walk", in_place=True).transformed(scale=100).save_glb(tmp_path / "giant.glb")
     prepared = pipeline.prepare(giant)
     assert prepared.takes[0].path[-1, 2] / prepared.takes[0].duration == pytest.approx(140, rel=0.01)
-    assert '"scale"' in str(guesses(prepared, "scale")[0])
+    assert '"scale"' in str(prepared.assemble().doubts[0])
     scaled = prepare_clips(tmp_path, giant, "Walk", scale=0.01)
     assert scaled.rig.model_scale == 0.01
     plain = features(mannequin.glb("Walk", in_place=True))
