@@ -32,9 +32,9 @@ typedef struct mm_feet {
     float needed_drop, drop, drop_velocity; /* how much lower the pelvis must be for the feet to reach */
     float orientation;                      /* the warp's, a frame ago */
     float aloft;                            /* from 0 to 1: in the air, there is no floor to keep above */
-    int32_t age;
-    bool started;   /* zeroed, it starts from wherever the animation has the feet */
-    mm_shins shins; /* of the first two legs */
+    bool started;                           /* zeroed, it starts from wherever the animation has the feet */
+    bool has_velocity;                      /* from its second frame */
+    mm_shins shins;                         /* of the first two legs */
     mm_terrain terrain;
     mm_foot feet[MM_MAX_LEGS];
 } mm_feet;
