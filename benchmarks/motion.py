@@ -10,6 +10,7 @@ import numpy as np
 import motion_match as mm
 from benchmarks import Report
 from benchmarks._poses import o3de_takes
+from motion_match.simulation.gait import measure_gait
 from motion_match.simulation.metrics import measure
 from motion_match.simulation.run import play
 from motion_match.simulation.stick import wander
@@ -32,8 +33,9 @@ def run(report: Report) -> None:
         "Quaternius": ([report.data("quaternius_ual")], (60,), 0.06 * 1.25),
     }
     figures: dict[tuple[str, str, int], list[float]] = {}
-    for name, (files, rates, _) in sets.items():
-        database = mm.bake(files)
+    databases = {name: mm.bake(files) for name, (files, _, _) in sets.items()}
+    for name, (_, rates, _) in sets.items():
+        database = databases[name]
         figures |= {(name, m, rate): _figures(report, database, m, rate) for rate in rates for m in _TRACKING}
     report.table(_COLUMNS, [[*key, *values] for key, values in figures.items()])
     for (name, movement, rate), (slide, pop, error, _) in figures.items():
@@ -42,3 +44,10 @@ def run(report: Report) -> None:
         report.target(f"{what}: tracking error", error, at_most=_TRACKING[movement] * allowance)
         if (name, rate) == ("o3de", 60):
             report.target(f"{what}: pop", pop, at_most=90)
+    gaits = {name: measure_gait(database) for name, database in databases.items()}
+    report.table(
+        ["data", "clean cells", "agile: frames with crossed shins, %", "with a sunken toe, %"],
+        [[name, gait.clean, 100 * gait.agile_crossed, 100 * gait.agile_sunk] for name, gait in gaits.items()],
+    )
+    for name, gait in gaits.items():
+        report.target(f"{name}: clean cells", gait.clean, at_least=22)

@@ -1,6 +1,8 @@
-"""What a database holds of the user's own clips, apart from the loops that the bake made."""
+"""Databases for tests, and what they hold of the user's own clips, apart from the loops that the bake made."""
 
 import numpy as np
+
+from tests.pycore.baker.rigs import write_json
 
 
 def own_clips(database):
@@ -13,3 +15,10 @@ def own_names(database):
 
 def own_features(database):
     return np.asarray(database.features)[: own_clips(database)[-1].rows.stop]
+
+
+def three_loops(folder, model, idle, walk, run, **animations):
+    """A profile of what most users own."""
+    return write_json(
+        folder / "three.json", {"model": model, "animations": {"clips": [idle, walk, run], **animations}}
+    )

@@ -6,6 +6,7 @@ bodies     each file's Skeleton, given roles (a MappedSkeleton) and then units, 
 clips      a SourceClip sampled, in place, with its path, contacts and tags: a PreparedClip
 transfer   a PreparedClip retargeted to the model's Body, or mirrored
 takes      the model as a Rig, and each PreparedClip as a Take on it
+made       the loops that those Takes lack, as more Takes
 pack       a Rig and its Takes as a Database
 
 `pipeline` runs them.

@@ -53,7 +53,7 @@ _TABLE = [
         "Movement", "inertia", 1.0, "Multiplies the three half-lives below. Try 1.7 for a weighty feel.", 0.01
     ),
     Setting(
-        "Movement", "acceleration_halflife", 0.165, "Time to gain half of a new velocity.", 0.001, unit="s"
+        "Movement", "acceleration_halflife", 0.155, "Time to gain half of a new velocity.", 0.001, unit="s"
     ),
     Setting("Movement", "braking_halflife", 0.155, "Time to lose half of a velocity.", 0.001, unit="s"),
     Setting("Movement", "turn_halflife", 0.13, "Time to make half of a small turn.", 0.001, unit="s"),

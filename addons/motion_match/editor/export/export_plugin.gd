@@ -7,7 +7,9 @@ const Baker := preload("../jobs/baker.gd")
 const Choice := preload("choice.gd")
 const EarlierExport := preload("earlier_export.gd")
 const ADDON := "res://addons/motion_match/"
-const START := "from motion_match.project.editor.exporting import main; main(*sys.argv[1:], bakes=%d)"
+const START := (
+	"from motion_match.project.editor.exporting import main; " + "main(*sys.argv[1:], bakes=%d)"
+)
 const EXTENSION_LIST := "res://.godot/extension_list.cfg"
 const TITLE := "Motion Match"
 

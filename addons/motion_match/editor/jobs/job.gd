@@ -10,7 +10,8 @@ signal ended(outcome: Dictionary)
 const Python := preload("python.gd")
 const START := (
 	"import base64, os; os.environ.setdefault('GODOT', sys.argv[1]); "
-	+ "from motion_match.project.editor.worker import main; main(base64.b64decode(sys.argv[2]).decode())"
+	+ "from motion_match.project.editor.worker import main; "
+	+ "main(base64.b64decode(sys.argv[2]).decode())"
 )
 
 var request: Dictionary
