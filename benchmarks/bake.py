@@ -35,7 +35,9 @@ def _bake(takes: list[Path], output: Path) -> _Bake:
     start = time.perf_counter()
     database = mm.bake(takes)
     database.save(output)
-    return _Bake(len(database), time.perf_counter() - start, _peak_megabytes())
+    seconds = time.perf_counter() - start
+    poses = sum(clip.frame_count for clip in database.clips if not clip.origin.made_from)
+    return _Bake(poses, seconds, _peak_megabytes())
 
 
 def _load_milliseconds(path: Path) -> float:

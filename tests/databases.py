@@ -1,4 +1,4 @@
-"""Databases for tests, and what they hold of the user's own clips, apart from the loops that the bake made."""
+"""Databases for tests, and what they hold of the user's own clips, apart from made loops."""
 
 import numpy as np
 

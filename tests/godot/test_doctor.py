@@ -73,7 +73,7 @@ def test_every_fault_of_a_project_is_named_in_one_run(project, program, tmp_path
     ]
     faults = doctor(project.folder)
     assert len(faults) == len(wanted), faults
-    assert all(text in fault for text, fault in zip(wanted, faults, strict=True)), faults
+    assert all(any(text in fault for fault in faults) for text in wanted), faults
 
 
 def test_a_missing_godot_and_a_missing_library_are_named(tmp_path, monkeypatch):

@@ -22,7 +22,7 @@ WAYS_TO_RUN_DATA = {
 def test_the_code_that_reads_a_games_files_names_no_way_to_run_them():
     package, addon = ROOT / "pycore/motion_match", ROOT / "addons/motion_match"
     folders = [package / "runtime", package / "cels", package / "_native", addon / "nodes"]
-    paths = [package / "json_files.py", package / "files.py", *(p for f in folders for p in f.rglob("*.py"))]
+    paths = [*package.glob("base/*files.py"), *(path for folder in folders for path in folder.rglob("*.py"))]
     assert len(paths) > 60
     for path in paths:
         names = {

@@ -64,7 +64,7 @@ static mm_vec3 without(mm_vec3 v, mm_vec3 direction, float allowed) {
     return vec3_add_scaled(v, direction, -maxf(vec3_dot(v, direction) - allowed, 0));
 }
 
-bool mm_movement_is_sudden(const mm_movement *movement, mm_goal goal, mm_vec3 velocity) {
+static bool is_sudden(const mm_movement *movement, mm_goal goal, mm_vec3 velocity) {
     float known = maxf(vec3_length(movement->real_velocity), vec3_length(movement->velocity));
     return vec3_length(velocity) > maxf(known, vec3_length(goal.velocity)) + SUDDEN_GAIN;
 }
@@ -72,7 +72,12 @@ bool mm_movement_is_sudden(const mm_movement *movement, mm_goal goal, mm_vec3 ve
 static void observe_velocity(mm_movement *movement, mm_goal goal, mm_vec3 velocity, bool own_controller,
                              float dt) {
     mm_steering *steering = &movement->steering;
-    bool sudden = mm_movement_is_sudden(movement, goal, velocity);
+    bool sudden = is_sudden(movement, goal, velocity), is_shove = movement->was_sudden;
+    /* A body that was put somewhere else has not walked there. One that was shoved goes on for a second step.
+     */
+    movement->was_sudden = sudden && !is_shove;
+    if (movement->was_sudden)
+        return;
     mm_vec3 change = vec3_scale(vec3_sub(velocity, movement->real_velocity), 1 / dt);
     movement->real_acceleration = vec3_lerp(movement->real_acceleration, change, damping_over(0.05f, dt));
     movement->real_velocity = velocity;
@@ -84,7 +89,7 @@ static void observe_velocity(mm_movement *movement, mm_goal goal, mm_vec3 veloci
         movement->held_seconds += dt;
         return;
     }
-    if (own_controller && !pressing && !sudden) {
+    if (own_controller && !pressing) {
         steering->velocity = velocity;
     } else if (movement->held_seconds > 0 && !pressing) {
         /* The speed that the obstacle took is gone, and need not be braked away. */

@@ -119,7 +119,7 @@ mm_situation character_situation(const mm_character *character, mm_goal goal) {
                               matcher->footfalls <= database->rig.leg_count;
         float share = maxf(maxf(steered, wanted) * leg / database->rig.unit_speed, CRAWL);
         situation.emphasis = wanted > slowest && share < STROLL ? STROLL * STROLL / (share * share) - 1 : 0;
-        if (situation.resting && character->state.matcher.rested_seconds > SETTLING_SECONDS) {
+        if (situation.resting && (matcher->rested_seconds > SETTLING_SECONDS || matcher->must_search)) {
             situation.enter = known->idle;
             situation.stay = known->idle | known->stop | known->turn_in_place | known->land;
         }

@@ -6,10 +6,12 @@
 
 /* In seconds. */
 static const float DROP_HALFLIFE = 0.05f, RISE_HALFLIFE_ON_STAIRS = 0.12f, REACH_HALFLIFE = 0.025f;
-static const float PROBE_LEAD = 0.14f;    /* a foot must be up before it reaches a stair */
-static const float SLOPE_LEAD = 0.07f;    /* on a slope, it only makes up for its spring's lag */
-static const float LONGEST_HOLD = 0.25f;  /* over a longer frame, nobody can see a foot slide */
-static const float FLOOR_SECONDS = 0.08f; /* for the floor to stop counting after a take-off */
+static const float EXCUSE_HALFLIFE = 0.2f;
+static const float KEY_SECONDS = 1 / 72.0f; /* a little less than most clips have between keys */
+static const float PROBE_LEAD = 0.14f;      /* a foot must be up before it reaches a stair */
+static const float SLOPE_LEAD = 0.07f;      /* on a slope, it only makes up for its spring's lag */
+static const float LONGEST_HOLD = 0.25f;    /* over a longer frame, nobody can see a foot slide */
+static const float FLOOR_SECONDS = 0.08f;   /* for the floor to stop counting after a take-off */
 /* In leg lengths. */
 static const float LEAST_LEAD = 0.35f, LONGEST_LEAD = 0.6f; /* how far ahead a swinging toe looks */
 static const float STAIR = 0.03f;      /* a rise that a toe must clear before it goes on */
@@ -93,6 +95,16 @@ static void lower_pelvis(mm_feet *feet, const mm_rig *rig, float needed, float d
     spring_toward(spring_over(DROP_HALFLIFE, dt), &feet->drop, &feet->drop_velocity, feet->needed_drop);
 }
 
+/* Frames that come faster than keys would show the corner at each key. So a target follows, in the world,
+ * over the time between keys. */
+static void round_corners(mm_transform *target, mm_transform before, const mm_footing *footing) {
+    mm_quat turn = quat_from_yaw(-footing->step.yaw);
+    float share = footing->dt / KEY_SECONDS;
+    target->rotation = quat_nlerp(quat_multiply(turn, before.rotation), target->rotation, share);
+    target->translation = vec3_lerp(quat_rotate(turn, vec3_sub(before.translation, footing->step.position)),
+                                    target->translation, share);
+}
+
 void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *settings,
                     const mm_footing *footing) {
     if (!rig->legs_bend)
@@ -102,8 +114,11 @@ void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *setting
     feet->aloft = clampf(feet->aloft + (footing->flying ? footing->dt : -footing->dt) / FLOOR_SECONDS, 0, 1);
     wide pelvis = wide_bone(rig->parents, footing->pose, rig->pelvis);
     posed_leg legs[MM_MAX_LEGS];
-    for (int32_t leg = 0; leg < rig->leg_count; leg++)
+    mm_transform before[MM_MAX_LEGS];
+    for (int32_t leg = 0; leg < rig->leg_count; leg++) {
         legs[leg] = pose_leg(rig, &rig->limbs[leg], pelvis, footing);
+        before[leg] = feet->feet[leg].target;
+    }
     spring_step reaching = spring_over(REACH_HALFLIFE, footing->dt);
     /* A knee that is kept a little bent does not flick straight as its foot finds the next stair. */
     float unevenness = mm_terrain_unevenness(&feet->terrain, rig->leg_length);
@@ -115,7 +130,10 @@ void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *setting
         update_lock(feet, leg, legs, under[leg].height, rig, settings, footing);
         float depth = maxf(rig->limbs[leg].tip_height - posed->toe[1],
                            rig->limbs[leg].end_height - posed->ankle.translation[1]);
-        float lift = eased_excess(depth, FLOOR_GIVE * rig->leg_length);
+        float excused =
+            feet->started ? foot->excused * (1 - damping_over(EXCUSE_HALFLIFE, footing->dt)) : depth;
+        foot->excused = clampf(excused, 0, maxf(depth, 0));
+        float lift = eased_excess(depth - foot->excused, FLOOR_GIVE * rig->leg_length);
         lift = lift * (1 - feet->aloft) + foot_lock_lift(&foot->lock, rig->leg_length);
         mm_vec3 placed =
             aim_foot(foot, &feet->terrain.feet[leg], footing->warp, posed->ankle, posed->toe, lift);
@@ -142,6 +160,9 @@ void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *setting
     }
     if (rig->leg_count == 2)
         part_shins(feet, rig, legs, footing);
+    if (feet->started && footing->dt < KEY_SECONDS && !footing->flying)
+        for (int32_t leg = 0; leg < rig->leg_count; leg++)
+            round_corners(&feet->feet[leg].target, before[leg], footing);
     feet->orientation = footing->warp->orientation;
     feet->has_velocity = feet->started;
     feet->started = true;

@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 import motion_match as mm
 from motion_match.baker import pipeline
 from tests import mannequin
+from tests.databases import own_clips
 from tests.godot.assets.imported import import_and_play
 from tests.pycore.baker.walking import assert_walks
 
@@ -23,7 +24,7 @@ def assert_feet_agree(path, in_godot):
     prepared = pipeline.prepare(path)
     database, rig = prepared.assemble(), prepared.rig
     assert database.clips
-    for clip in database.clips:
+    for clip in own_clips(database):
         for frame in in_godot[path.name]["clips"][clip.origin.clip.replace(".", "_")]["frames"]:
             pose = database.sample(clip.name, frame["time"])
             feet = np.array([pose.bone_position(role) for role in FEET])
@@ -31,6 +32,8 @@ def assert_feet_agree(path, in_godot):
                 offset, yaw = database.travel(clip.name, 0, frame["time"])
                 feet = Rotation.from_euler("y", yaw).apply(feet) + offset
             expected = [frame["positions"][rig.names[rig.roles[role]].replace(":", "_")] for role in FEET]
+            if {"jump", "fall", "land"} & {tag for row in clip.rows for tag in database.row_tags(row)}:
+                feet[:, 1] += expected[0][1] - feet[0, 1]  # The rise is left to the body.
             errors = np.linalg.norm(Rotation.from_euler("y", rig.model_yaw).apply(feet) - expected, axis=1)
             assert errors.max() < 0.005, (clip.name, frame["time"])
 

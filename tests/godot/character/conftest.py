@@ -23,14 +23,17 @@ _TAGS = {
 
 @pytest.fixture(scope="session")
 def stage(godot, tmp_path_factory):
-    """Has man.glb, whose clips travel, and in_place.glb, each with its database."""
+    """Has man.glb, whose clips travel, and in_place.glb, each with its database.
+
+    plain.mmdb is man.mmdb with no made loops, for tests that name the clips that play.
+    """
     stage = Stage(godot, tmp_path_factory.mktemp("stage") / "project")
     stage.copy(mannequin.glb(*_TAGS, with_mesh=False), "man.glb")
-    stage.write(
-        "man_clips.json", json.dumps({"clips": [{"clip": c, "tags": tags} for c, tags in _TAGS.items()]})
-    )
-    profile = stage.write("man.json", json.dumps({"model": "man.glb", "animations": "man_clips.json"}))
-    mm.bake(profile).save(stage.folder / "man.mmdb")
+    clips = [{"clip": clip, "tags": tags} for clip, tags in _TAGS.items()]
+    for name, animations in ("man", {}), ("plain", {"made_loops": False}):
+        stage.write(f"{name}_clips.json", json.dumps({"clips": clips, **animations}))
+        profile = {"model": "man.glb", "animations": f"{name}_clips.json"}
+        mm.bake(stage.write(f"{name}.json", json.dumps(profile))).save(stage.folder / f"{name}.mmdb")
     in_place = stage.copy(mannequin.glb(*mannequin.BASIC, in_place=True, with_mesh=False), "in_place.glb")
     mm.bake([in_place]).save(stage.folder / "in_place.mmdb")
     return stage

@@ -75,21 +75,29 @@ def test_method_keys_fire_once_each_time_that_they_are_passed(stage, name, trans
         """,
         members=KEYS,
     )
-    frames, expected = run["hero"], []
-    for before, frame in itertools.pairwise(frames):
-        duration = mannequin.take(frame["clip"]).duration
-        step = (frame["time"] - before["time"]) % duration
-        if frame["switches"] == before["switches"]:
-            passed = [
-                key for key in (0, duration / 2) if 1e-4 < (frame["time"] - key) % duration < step - 1e-4
-            ]
-            expected += [(frame["clip"], pytest.approx(key, abs=1e-3), frame["number"]) for key in passed]
+    clips = {clip.name: clip for clip in mm.load(stage.folder / f"{name}.mmdb").clips}
+
+    def past(key, clip, time):
+        """Seconds since a key of the clip's source. A made loop has those keys at its own pace."""
+        origin, duration = clips[clip].origin, mannequin.take(clips[clip].origin.clip).duration
+        return (origin.start + time * origin.speed - key + 1e-4) % duration / origin.speed - 1e-4
+
+    expected = []
+    for before, frame in itertools.pairwise(run["hero"]):
+        clip = clips[frame["clip"]]
+        step = (frame["time"] - before["time"]) % clip.duration
+        for key in 0, mannequin.take(clip.origin.clip).duration / 2:
+            if (
+                frame["switches"] == before["switches"]
+                and 2e-4 < past(key, clip.name, frame["time"]) < step - 2e-4
+            ):
+                expected.append((clip.origin.clip, pytest.approx(key, abs=1e-3), frame["number"]))
     calls = [(clip, key, number) for clip, key, _, _, number in run["calls"]]
     assert len(expected) > 15
     assert [call for call in expected if calls.count(call) != 1] == []
     for clip, key, playing, time, _ in run["calls"]:
-        assert clip == playing
-        assert (time - key + 1e-3) % mannequin.take(clip).duration < 0.04, "it fires only as it is passed"
+        assert clip == clips[playing].origin.clip
+        assert past(key, playing, time + 1e-3) < 0.04, "it fires only as it is passed"
 
 
 def test_a_clip_on_a_layer_plays_its_other_tracks(stage):

@@ -20,7 +20,7 @@ def test_each_collection_can_be_changed_in_place(stage):
         for key: String in values.keys() + ["plain"]:
             for way in ["edited ", "assigned "]:
                 var settings := {playback = 1, favoured_bonus = 500}
-                m[way + key] = spawn(way + key, "res://man.glb", "res://man.mmdb", settings).matcher
+                m[way + key] = spawn(way + key, "res://man.glb", "res://plain.mmdb", settings).matcher
         var typed: MotionMatcherNode = m["edited required_tags"]
         var kept: PackedStringArray = m["edited excluded_tags"].excluded_tags
         await hold(Vector3.ZERO, 0.5)
@@ -53,15 +53,15 @@ def test_tags_hold_in_any_spelling_and_through_every_other_change(stage):
     """The other database gives `crouch` another bit."""
     order = "CrouchWalk", "CrouchIdle", "Walk", "Idle"
     tags = [{"clip": clip, "tags": ["a", "b", "crouch"] if "Crouch" in clip else []} for clip in order]
-    stage.write("other_clips.json", json.dumps({"clips": tags}))
+    stage.write("other_clips.json", json.dumps({"clips": tags, "made_loops": False}))
     profile = stage.write("other.json", json.dumps({"model": "man.glb", "animations": "other_clips.json"}))
     other = mm.bake(profile)
-    assert other.tags.index("crouch") != mm.load(stage.folder / "man.mmdb").tags.index("crouch")
+    assert other.tags.index("crouch") != mm.load(stage.folder / "plain.mmdb").tags.index("crouch")
     other.save(stage.folder / "other.mmdb")
     run = stage.play(
         """
         var settings := {context_databases = {other = load("res://other.mmdb")}}
-        var matcher := spawn("hero", "res://man.glb", "res://man.mmdb", settings).matcher
+        var matcher := spawn("hero", "res://man.glb", "res://plain.mmdb", settings).matcher
         var clips := []
         for change in [
             ["required_tags", ["crouch"]], ["weights", {trajectory_position = 2}], ["context", "other"],

@@ -56,7 +56,10 @@ def test_it_moves_exactly_as_a_crowd_with_no_engine(plaza):
         crowd.update(1 / 60, [(1.4, 0, 0)] * 70, [(1, 0, 1)] * 70)
     assert np.array_equal(np.float32(run["positions"]), crowd.positions)
     assert np.array_equal(np.float32(run["yaws"]), crowd.yaws)
-    assert (run["clip"], run["toe"]) == ("Walk", pytest.approx(crowd[69].bone_position("left_toe"), abs=1e-4))
+    assert (run["clip"], run["toe"]) == (
+        crowd[69].clip,
+        pytest.approx(crowd[69].bone_position("left_toe"), abs=1e-4),
+    )
     assert run["counted"] == pytest.approx(70, abs=1) and run["timed"] > 0
 
 

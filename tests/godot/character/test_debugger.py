@@ -72,8 +72,8 @@ def test_scrubbing_shows_an_earlier_frame_and_the_game_then_goes_on_untouched(st
     run = play(
         stage,
         """
-        var debugger := watch(spawn("watched", "res://man.glb", "res://man.mmdb"))
-        spawn("alone", "res://man.glb", "res://man.mmdb")
+        var debugger := watch(spawn("watched", "res://man.glb", "res://plain.mmdb"))
+        spawn("alone", "res://man.glb", "res://plain.mmdb")
         var camera := Camera3D.new()
         root.add_child(camera)
         await hold(Vector3(1.4, 0, 0), 2)

@@ -82,9 +82,10 @@ def run(imported):
                 var key := "%s %s %d" % [row[1], row[0], mode]
                 spawn(key, "res://%s.glb" % row[0], "res://%s.mmdb" % row[1], settings)
         await hold(Vector3.ZERO, 1)
-        await hold(Vector3(1, 0, 0.5), 3)
+        await hold(Vector3(0, 0, 0.71), 3)  # The speed of Walking_A.
         var keys := ["knight Knight 0", "knight mapped_knight 0"]
         report("played", keys.map(func(key): return actors[key].player.current_animation))
+        await hold(Vector3(1, 0, 0.5), 3)
     """)
 
 

@@ -44,7 +44,7 @@ def test_a_bad_database_gets_a_warning_and_one_error_and_the_game_plays_on(stage
         (warning,), walked = run[f"{key} says"]
         assert sum(warning in fault for fault in run.faults) == 1
         assert walked == pytest.approx(2, abs=0.05)
-    assert run["mended"] == [[], "Walk"]
+    assert run["mended"][0] == [] and run["mended"][1].startswith("Walk")
 
 
 def test_every_setting_is_a_property_with_the_same_default(stage):
@@ -66,7 +66,7 @@ def test_tags_contexts_and_databases_change_while_it_walks(stage):
         var contexts := {"context_databases": {"low": load("res://crouched.mmdb")}}
         for mode in 2:
             for key in ["tag", "context", "swap", "unknown", "excluded"]:
-                spawn(key + str(mode), "res://man.glb", "res://man.mmdb", contexts.merged({"playback": mode}))
+                spawn(key + str(mode), "res://man.glb", "res://plain.mmdb", contexts.merged({"playback": mode}))
         await hold(Vector3(0, 0, 1), 2)
         for mode in "01":
             actors["tag" + mode].matcher.required_tags = ["crouch"]
@@ -90,14 +90,14 @@ def test_tags_contexts_and_databases_change_while_it_walks(stage):
     for key, frames in run.reports.items():
         take = Take(frames)
         assert take.clip_at(1.9) == "Walk"
-        assert take.clips[-1] == ("Walk" if key[:-1] in ("unknown", "excluded") else "CrouchWalk"), key
+        assert take.clips[-1].startswith("Crouch") == (key[:-1] not in ("unknown", "excluded")), key
         assert take.largest_step(1.9, 3.5) < 0.09, key
         assert take.velocity(2, 2.2) == pytest.approx([0, 0, 1], abs=0.02), key
 
 
 def test_signals_tell_of_clips_and_footsteps(stage):
     run = stage.play("""
-        var hero := spawn("hero", "res://man.glb", "res://man.mmdb")
+        var hero := spawn("hero", "res://man.glb", "res://plain.mmdb")
         var clips := []
         var steps := []
         hero.matcher.clip_changed.connect(func(clip: String): clips.append(clip))

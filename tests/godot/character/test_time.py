@@ -93,6 +93,7 @@ def test_a_reset_after_a_teleport_leaves_no_momentum(stage):
         var hero := spawn("hero", "res://man.glb", "res://man.mmdb")
         await hold(Vector3(0, 0, 4), 2)
         hero.matcher.reset()
+        hero.matcher.desired_velocity = Vector3.ZERO
         hero.position = Vector3(50, 0, 0)
         hero.model.rotation.y = 1
         await hold(Vector3.ZERO, 1)

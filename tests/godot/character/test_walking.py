@@ -105,7 +105,7 @@ def test_the_knight_and_motion_capture_follow_the_stick(stage, data, knight):
         knight, o3de = Take(run[f"knight{mode}"]), Take(run[f"o3de{mode}"])
         gaits = [knight.clip_at(seconds)[:4] for seconds in (2.9, 5.9, 8.9, 11.9, 14.9)]
         assert gaits == ["Idle", "Walk", "Runn", "Walk", "Idle"]
-        assert o3de.clip_at(8.9) == "Run1"
+        assert o3de.clip_at(8.9).startswith("Run1")
         for take in knight, o3de:
             assert take.velocity(11, 12) == pytest.approx([0.8, 0, 0], abs=0.05)
             assert take.slide(4, 6) < 0.06

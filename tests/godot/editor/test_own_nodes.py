@@ -50,8 +50,9 @@ def test_a_project_subclasses_our_nodes_and_a_broken_module_spoils_no_other(proj
         report("places", places)
         report("showing", prints.get_child_count())
         """,
-        errors=["not ready", "Traceback"],
+        errors=["not ready"],
     )
+    assert 'broken.py", line 1' in run.log
     assert run["clip"] == "Walk"
     sides, _, distances = zip(*run["places"][-4:], strict=True)
     assert list(distances) == sorted(distances) and distances[-1] > 4

@@ -29,9 +29,10 @@ for kind: String in ["direct", "player", "crowd", "sprite"]:
     current_scene.add_child(node)
     var sticks := [Vector3.ZERO, Vector3(0, 0, 1.4), Vector3(4, 0, 0)]
     var arrays := sticks.map(func(stick): return PackedVector3Array([stick, stick, stick, stick]))
-    for lap in 3:
+    # Godot allocates when it first plays a clip, so the early laps are not watched.
+    for lap in 6:
         printerr("@phase ", kind)
-        OS.set_environment("WATCH_ALLOCATIONS", "1" if lap == 2 else "0")
+        OS.set_environment("WATCH_ALLOCATIONS", "1" if lap == 5 else "0")
         for frame in 270:
             if kind == "crowd":
                 node.set_velocities(arrays[frame / 90])

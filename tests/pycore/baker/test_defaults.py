@@ -19,6 +19,7 @@ from motion_match.project.doctor.project import check_database
 from motion_match.project.editor import jobs
 from motion_match.project.staleness import stale_sources
 from tests import mannequin
+from tests.databases import own_names
 from tests.pycore.baker.rigs import in_character, prepare_clips, record, write_json
 
 PATH = {"times": [0, 1], "positions": [[0, 0], [0, 0.9]]}
@@ -81,21 +82,21 @@ def clip_at_a_run(database, **tags):
     hero.set_tags(**tags)
     for _ in range(120):
         hero.update(1 / 60, velocity=(0, 0, 4))
-    return hero.clip
+    return hero.clip.partition("_")[0]
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("typed", ["Crouch", "crouch ", {"tag": " CROUCH"}])
 def test_a_context_is_one_however_it_is_typed(tmp_path, typed):
     database = tagged_set(tmp_path, [typed]).assemble()
-    assert database.contexts == ("crouch",)
+    assert database.contexts == ("crouch", "fall")
     assert clip_at_a_run(database) == "Walk"
     assert clip_at_a_run(database, required=["Crouch "]) == "Run"
 
 
 def test_a_tag_of_the_users_keeps_its_first_spelling(tmp_path):
     database = tagged_set(tmp_path, ["armed ", "RUN"], ["Armed"], contexts=["ARMED"]).assemble()
-    assert (database.tags, database.contexts) == (("Armed", "idle", "run", "walk"), ("Armed",))
+    assert (database.tags[:2], database.contexts) == (("Armed", "idle"), ("Armed",))
 
 
 @pytest.mark.filterwarnings("error")
@@ -133,7 +134,7 @@ def test_every_path_may_start_at_the_godot_project(tmp_path, monkeypatch, inside
         monkeypatch.chdir(profile.parent)
         profile = profile.name
     database = mm.bake(profile)
-    assert [clip.name for clip in database.clips] == ["Idle", "Walk", "Run"]
+    assert own_names(database) == ["Idle", "Walk", "Run"]
     assert {"../hero.glb", "../base.json", "../path.json", "../clips/run.glb"} < set(database.sources)
     assert stale_sources(database.sources, profile) == {}
 

@@ -123,10 +123,9 @@ static void observe_velocity(matcher_node *node, mm_vec3 velocity, float yaw, fl
     /* Where the game put it while it was not ours says nothing of its speed. */
     if (body->unwatched && node->active && vec3_length(vec3_sub(velocity, expected)) > UNEXPECTED_SPEED)
         velocity = expected;
-    bool sudden = mm_movement_is_sudden(movement, node->character->input.goal, velocity);
     mm_character_observe(node->character, velocity, yaw, dt);
     /* A game that takes only the yaw still has its own controller. */
-    if (body->stepped && !body->velocity_asked && movement->held_seconds == 0 && !sudden)
+    if (body->stepped && !body->velocity_asked && movement->held_seconds == 0)
         movement->steering.velocity = movement->real_velocity;
 }
 

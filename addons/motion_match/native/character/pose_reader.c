@@ -61,7 +61,11 @@ static void catch_up(pose_reader *reader) {
         mm_vec3 at = vec3_scale(gd_transform_point(&world, origin), 1 / scale);
         at = vec3_turn(place_offset(body, place_moved((mm_place){0}, at)), -body.yaw);
         mm_vec3 carried = quat_rotate(quat_inverse(now.rotation), vec3_sub(at, now.translation));
-        mm_vec3 step = vec3_sub(at, frame_point(back, transform_point(then, carried)));
+        /* A hand-over may have just set a foot where its lock had it, which is no motion. */
+        if (carrier >= 0 && node->binding.link->bones[carrier].bone == bone)
+            carried = VEC3_ZERO;
+        mm_vec3 step =
+            vec3_sub(transform_point(now, carried), frame_point(back, transform_point(then, carried)));
         reader->velocities[bone] = vec3_scale(vec3_turn(step, place.yaw), scale * rate);
         mm_vec3 shown =
             place_offset((mm_place){0}, place_moved(state->place, vec3_turn(at, state->place.yaw)));

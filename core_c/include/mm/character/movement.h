@@ -16,6 +16,7 @@ typedef struct mm_movement {
     mm_vec3 obstacle;     /* the direction in which it has been held back for `held_seconds` */
     float held_seconds;
     float unturned_seconds; /* for how long it has ignored the yaw that was asked */
+    bool was_sudden;        /* the last step may have been a teleport */
     bool awaiting_body;     /* a step has been asked for, and not yet observed */
 } mm_movement;
 
@@ -36,11 +37,6 @@ void mm_movement_drive(mm_movement *movement, mm_frame step, float dt);
 
 /* Something else, such as a platform, has turned the body by `angle`. The steering will not undo it. */
 void mm_movement_turn(mm_movement *movement, float angle);
-
-/* Whether a body that seems to have this velocity may have been put somewhere else, as when a ragdoll gets
- * up. That is no momentum, so the steering takes up such a speed only once it has lasted for a second step.
- */
-bool mm_movement_is_sudden(const mm_movement *movement, mm_goal goal, mm_vec3 velocity);
 
 /* Takes in what the body did in the last dt > 0 seconds. If no step came first, the game has its own
  * controller, and the steering follows the body. */

@@ -24,6 +24,7 @@ typedef struct mm_foot {
     mm_vec3 heel_axis;
     float looseness, looseness_velocity; /* 1 in the air, where it may be drawn toward the hip */
     mm_vec3 lead;                        /* from the toe to where it looks for the ground */
+    float excused;                       /* how deep in the floor it was when it was taken over */
     float yields;                        /* its share of a push between two shins, from 0 to 1 */
     mm_transform target;                 /* for the foot bone */
 } mm_foot;

@@ -48,7 +48,10 @@ def without_rise(chains: Chains, take: Take, standing: float) -> Take:
         touches = times[start + min(np.flatnonzero(low[start:end]), default=0)] - _TOUCHING_DOWN
         barred += [(times[start], touches)] * bool(touches > times[start])
         barred.append((touches + _TOUCHING_DOWN + 2 * _ENTRY, times[end - 1]))
-    take = replace(take, no_entry=(*take.no_entry, *((float(a), float(b)) for a, b in barred if a <= b)))
+    no_entry = (*take.no_entry, *((float(a), float(b)) for a, b in barred if a <= b))
+    # A profile that leaves another way in has the last word.
+    if any(not any(a <= time <= b for a, b in no_entry) for time in times[aloft]):
+        take = replace(take, no_entry=no_entry)
     if rise.max() < _HARDLY * chains.leg:
         return take
     rise = np.full(len(rise), rise.min()) if take.loop else spans.blur(rise, 0.02 / times[1])

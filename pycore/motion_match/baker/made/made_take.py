@@ -9,8 +9,9 @@ from motion_match.baker.takes.chains import Chains
 from motion_match.baker.takes.take import Event, TagRange, Take
 from motion_match.runtime.clip import Origin
 
-MADE_BIAS = 1.0
-"""What a made loop costs more than its source, so that a real clip which fits as well is played instead."""
+MADE_BIAS = 3.0
+"""What a made loop costs more than its source. It is over the margin for a switch, so a real clip that fits
+as well takes over."""
 _OF_THE_MOTION = {*GAITS, *CONTEXTS, "stop", "turn_in_place"} - {"crouch"}
 
 

@@ -39,7 +39,7 @@ def say_guesses(prepared: Prepared) -> None:
     if doubts := doubts_among(prepared.guesses):
         say("Check these:", "yellow")
         for doubt in doubts:
-            say(_WRAPPER.fill(str(doubt)))
+            _say_wrapped(str(doubt))
 
 
 def _shared_once(guesses: dict[str, list[str]], clips: list[str]) -> dict[str, list[str]]:
@@ -56,4 +56,9 @@ def _say_groups(title: str, groups: dict[str, list[str]], separator: str) -> Non
     if groups:
         say(title)
     for subject, texts in groups.items():
-        say(_WRAPPER.fill(f"{subject}: {separator.join(texts)}"))
+        _say_wrapped(f"{subject}: {separator.join(texts)}")
+
+
+def _say_wrapped(text: str) -> None:
+    for line in _WRAPPER.wrap(text):
+        say(line)
