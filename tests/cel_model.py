@@ -1,6 +1,10 @@
-"""docs/cels.md in plain Python, run straight on a definition. It shares no code with the package."""
+"""Graphs of switches and lists of cels in plain Python, run straight on a definition.
+
+It shares no code with the package.
+"""
 
 import math
+from types import SimpleNamespace
 
 TOLERANCE = 1e-6
 
@@ -11,6 +15,10 @@ def index_among(count, value, percentage):
     return math.trunc(value) % count
 
 
+class NotATurn(Exception):
+    pass
+
+
 class Model:
     def __init__(self, graph, drivers=None):
         self.graph = graph
@@ -19,7 +27,7 @@ class Model:
         self.temporary = set(graph.get("temporary", ()))
         self.period = 1 / graph["fps"] if "fps" in graph else 0
         self.limit = {False: 1, True: 64}.get(graph.get("catchUp", False), graph.get("catchUp"))
-        self.heard = []
+        self.heard, self._reached, self.transitions = [], {}, {}
         self.reset(drivers)
 
     def reset(self, drivers=None):
@@ -28,6 +36,7 @@ class Model:
         self.started, self.elapsed = False, 0
         self.counted_by, self.switches = {}, {}
         self.written, self.changed, self.path = set(), set(), []
+        self.nodes, self.shown, self._again = [], None, None
 
     def get(self, name):
         return self.values.get(name, 0)
@@ -45,15 +54,20 @@ class Model:
             self.elapsed = 0
 
     def tick(self, dt):
-        if not self.started or (self.graph.get("responsive") and self._would_go_elsewhere()):
+        early = not self.started or bool(self.graph.get("responsive") and self._would_go_elsewhere())
+        if early and not (self.started and (self.duration or self.period) and self._redraw()):
             self._decide()
             self.started, self.elapsed = True, 0
             return True
         self.elapsed += dt
+        if early and self.elapsed >= (self.duration or self.period) - TOLERANCE:
+            self._assigned = set()
+        elif early:
+            self._announce()
         for step in range(self.limit):
             held = self.duration or self.period
             if self.elapsed < held - TOLERANCE:
-                return step > 0
+                return step > 0 or early
             self._decide()
             self.elapsed = max(self.elapsed - held, 0) if held else 0
             hold = self.duration or self.period
@@ -65,28 +79,64 @@ class Model:
 
     def _would_go_elsewhere(self):
         news = self.changed - self.written
-        for name, percentage, count, choice, committed in self.path:
+        for name, percentage, count, choice, committed, _ in self.path:
             if committed:
                 return False
             if name in news and index_among(count, self.get(name), percentage) != choice:
                 return True
         return self.graph.get("mirrorDriver") in news
 
-    def _decide(self):
-        self.written, self.changed, self.path = set(), set(), []
+    def _redraw(self):
+        """The last decision again, with the game's news. Whether it came to the same moment."""
+        news, nodes, kept = self.changed - self.written, self.nodes, dict(vars(self))
+        read = {step[0]: step[5] for step in reversed(self.path) if step[5] is not None}
+        read = {name: value for name, value in read.items() if name not in news - self.temporary}
+        again = self._again = SimpleNamespace(read=read, news=news, same=False, writes=[], shown=self.shown)
+        again.transitions = self.transitions
+        try:
+            if self.shown:
+                self._walk()
+        except NotATurn:
+            again.same = False
+        if not again.same:
+            vars(self).update(kept)
+            return False
+        self._again = None
+        for depth, values in again.writes:
+            if self.nodes[: depth + 1] != nodes[: depth + 1]:
+                self._write(values)
+        self.changed &= self.written
+        return True
+
+    def _read(self, name):
+        if not self._again:
+            return self.get(name)
+        if name in self._again.news & self.temporary and self._again.read.get(name) != self.get(name):
+            raise NotATurn
+        return self._again.read.get(name, self.get(name))
+
+    def _walk(self):
+        self.path, self.nodes, self.shown, self.transitions = [], [], None, {}
         self.cel, self.flip, self.duration = None, False, 0
         self._met, self._assigned, self._mirrored = set(), set(), False
         self._switches_before, self.switches = self.switches, {}
-        self._visit(self.graph["root"], (), None)
+        self._visit(self.graph["root"], (), None, "root")
+
+    def _decide(self):
+        self.written, self.changed = set(), set()
+        self._walk()
         self._mirror_once()
         for name in self.temporary - self.written:
             self.values[name] = 0
             self.counted_by.pop(name, None)
+        self._announce()
+
+    def _announce(self):
         if self.heard is not None:
             self.heard += sorted((name, self.values[name]) for name in self._assigned)
 
     def _mirror_once(self):
-        if not self._mirrored and self.get(self.graph.get("mirrorDriver")):
+        if not self._mirrored and self._read(self.graph.get("mirrorDriver")):
             self.flip = not self.flip
         self._mirrored = True
 
@@ -101,13 +151,14 @@ class Model:
     def _replace(self, name, swaps, playing):
         for level in reversed(range(len(swaps))):
             if name in swaps[level]:
-                self._visit(swaps[level][name], swaps[:level], playing)
+                self._visit(swaps[level][name], swaps[:level], playing, (id(swaps[level]), name))
                 return True
         return False
 
-    def _visit(self, node, swaps, playing):
+    def _visit(self, node, swaps, playing, slot=None):
         if swaps and self._replace(self.ids.get(id(node)), swaps, playing):
             return
+        self.nodes.append(id(node) if isinstance(node, dict | list) else slot or self.nodes[-1:])
         if isinstance(node, dict | list):
             if id(node) in self._met:
                 return
@@ -116,7 +167,11 @@ class Model:
             node = {"type": "cel", "cel": node}
         elif isinstance(node, list):
             node = {"type": "switch", "nodes": node}
-        self._write(node.get("setDrivers", {}))
+        if self._again:
+            self._again.read |= node.get("setDrivers", {})
+            self._again.writes.append((len(self.nodes) - 1, node.get("setDrivers", {})))
+        else:
+            self._write(node.get("setDrivers", {}))
         self.flip ^= node.get("mirror", False)
         kind = node.get("type")
         if "ref" in node:
@@ -139,21 +194,30 @@ class Model:
 
     def _choose(self, node, count):
         name, percentage, auto = self._driver(node)
-        if auto and name in self.temporary:
+        if auto and self._again:
+            restarts = name in self.temporary and self.counted_by.get(name, id(node)) != id(node)
+            if restarts or name in self.changed or name not in self.written or name not in self._again.read:
+                raise NotATurn
+            self._again.same |= "cels" in node
+        elif auto and name in self.temporary:
             another = self.counted_by.setdefault(name, id(node)) != id(node)
             if another and name not in self.written:
                 self.values[name], self.counted_by[name] = 0, id(node)
-        choice = index_among(count, self.get(name), percentage)
-        if auto:
-            self.values[name] = self.get(name) + 1
+        value = self._read(name)
+        if auto and self._again:
+            self._again.read[name] = value + 1
+        elif auto:
+            self.values[name] = value + 1
             self.written.add(name)
-        self.path.append([name, percentage, count, choice, False])
-        return choice
+        self.path.append([name, percentage, count, index_among(count, value, percentage), False, value])
+        return self.path[-1][3]
 
     def _switch(self, node, swaps, playing):
         wanted = self._choose(node, len(node["nodes"]))
         if "transitions" in node:
             branch, transition, position = self._switches_before.get(id(node), (wanted, None, 0))
+            if self._again:
+                transition, position = self._again.transitions.get(id(node), (None, 0))
             if wanted != branch and (transition is None or transition.get("interruptible", True)):
                 matches = (
                     t
@@ -161,25 +225,43 @@ class Model:
                     if (t.get("from", branch), t.get("to", wanted)) == (branch, wanted)
                 )
                 branch, transition, position = wanted, next(matches, None), 0
+                if self._again and (transition or id(node) in self._again.transitions):
+                    raise NotATurn
             self.switches[id(node)] = (branch, None, 0)
             if transition is not None:
-                self.path[-1][3:] = branch, not transition.get("interruptible", True)
-                self._visit(transition["anim"], swaps, (id(node), branch, transition, position))
+                self.path[-1][3:5] = branch, not transition.get("interruptible", True)
+                self.transitions[id(node)] = transition, position
+                if self._again:
+                    self.switches[id(node)] = self._switches_before[id(node)]
+                self._visit(
+                    transition["anim"], swaps, (id(node), branch, transition, position), id(transition)
+                )
                 return
-        self._visit(node["nodes"][wanted], swaps, playing)
+        self._visit(node["nodes"][wanted], swaps, playing, (self.nodes[-1], wanted))
 
     def _show(self, node, cels, swaps, playing):
         if playing:
             switch, branch, transition, position = playing
             choice = min(position, len(cels) - 1)
-            if choice + 1 < len(cels):
+            if self._again:
+                choice = max(min(self._reached.get(switch, 0), len(cels) - 1), 0)
+            else:
+                self._reached[switch] = choice
+            if choice + 1 < len(cels) and not self._again:
                 self.switches[switch] = (branch, transition, choice + 1)
-            self.path.append([*self._driver(node)[:2], len(cels), choice, False])
+            self.path.append([*self._driver(node)[:2], len(cels), choice, False, None])
         else:
             choice = self._choose(node, len(cels))
         cel = cels[choice] if isinstance(cels[choice], dict) else {"cel": cels[choice]}
+        shown = (self.nodes[-1], choice), cel.get("drivers")
+        if not self.shown or (not playing and self._driver(node)[2]):
+            self.shown = shown
+        if self._again and shown[0] == self._again.shown[0]:
+            self._again.same = True
+        elif self._again and shown[1] not in (None, self._again.shown[1]):
+            raise NotATurn
         self._mirror_once()
-        if "drivers" in cel:
+        if "drivers" in cel and not self._again:
             self._write(cel["drivers"], own=self._driver(node)[0])
         self.duration = cel.get("duration") or node.get("duration") or self.duration
         if self.flip and "left" in cel:

@@ -112,7 +112,28 @@ def images(folder):
     return folder / "héro art"
 
 
+def sprite_frames(folder, in_a_scene=False):
+    """As Godot 4 saves it. The idle's second frame lasts three times as long, and the jump does not loop."""
+    text = "[gd_scene format=3]\n\n" if in_a_scene else '[gd_resource type="SpriteFrames" format=3]\n\n'
+    text += '[ext_resource type="Texture2D" path="sheet.png" id="1_a"]\n\n'
+    for index, (_, x, y, w, h, left, top, _) in enumerate(pack(folder, False)):
+        text += f'[sub_resource type="AtlasTexture" id="frame{index}"]\natlas = ExtResource("1_a")\n'
+        text += f"region = Rect2({x}, {y}, {w}, {h})\nmargin = Rect2({left}, {top}, {16 - w}, {20 - h})\n\n"
+    frame = '{{\n"duration": {},\n"texture": SubResource("frame{}")\n}}'
+    animations = [
+        f'{{\n"frames": [{", ".join(frame.format(3.0 if n == 1 else 1.0, n) for n in numbers)}],\n'
+        f'"loop": {str(name != "jump").lower()},\n"name": &"{name}",\n"speed": {speed}\n}}'
+        for name, numbers, speed in (("idle", [0, 1], 5.0), ("jump", [5], 10.0), ("run", [2, 3, 4], 10.0))
+    ]
+    text += '[sub_resource type="SpriteFrames" id="all"]' if in_a_scene else "[resource]"
+    text += f"\nanimations = [{', '.join(animations)}]\n"
+    text += '\n[node name="Hero" type="AnimatedSprite2D"]\nsprite_frames = SubResource("all")\n' * in_a_scene
+    (path := folder / ("hero.tscn" if in_a_scene else "frames.tres")).write_text(text)
+    return path
+
+
 EXPORTERS = {
+    "sprite frames": sprite_frames,
     "aseprite hash": aseprite,
     "aseprite array": lambda folder: aseprite(folder, array=True),
     "texture packer": texture_packer,

@@ -7,11 +7,13 @@ extends ResourceFormatLoader
 const TYPES: Dictionary[String, String] = {
 	".mmdb": "MotionDatabase",
 	".cels.json": "CelGraphResource",
+	".aseprite": "CelArt",
+	".ase": "CelArt",
 }
 
 
 func _get_recognized_extensions() -> PackedStringArray:
-	return ["mmdb", "json"]
+	return ["mmdb", "json", "aseprite", "ase"]
 
 
 func _recognize_path(path: String, _type: StringName) -> bool:
@@ -23,6 +25,8 @@ func _handles_type(type: StringName) -> bool:
 
 
 func _get_resource_type(path: String) -> String:
+	if FileAccess.file_exists(path + ".import"):
+		return ""
 	for suffix: String in TYPES:
 		if path.to_lower().ends_with(suffix) and not ClassDB.class_exists(TYPES[suffix]):
 			return TYPES[suffix]

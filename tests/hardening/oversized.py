@@ -26,6 +26,7 @@ from motion_match.baker.takes.actions import Layer
 from motion_match.cels.atlases import open_atlas
 from motion_match.runtime import container
 from motion_match.runtime.debugging import file_format
+from tests import aseprite_files as ase
 from tests import mannequin, sprite_sheets, walker
 from tests.pycore.assets.gltf_files import Gltf, leg
 from tests.pycore.assets.test_bvh import LEG
@@ -134,6 +135,17 @@ def user_channels(*sizes):
 
 
 HERO = mm.Character(DATABASE)
+
+
+def aseprite(size, frames):
+    return file("a.ase", lambda path: open_atlas(Disk(), path.as_posix()), lambda: ase.file(size, frames()))
+
+
+def claimed_cel(side):
+    """A cel that says that it is this large."""
+    return ase.chunk(0x2005, struct.pack("<7xH7xHH", 2, side, side))
+
+
 CELS = mm.CelGraph({"root": "a"})
 CASES = {
     "a glTF, FBX, Collada or Blender file, or one buffer": [
@@ -193,6 +205,18 @@ CASES = {
     ],
     "sprites in an atlas": [atlas(100_001)],
     "frames that an atlas's tags span": [atlas(1000, tags=20_000)],
+    "pixels along a side of an Aseprite file": [aseprite((4097, 1), lambda: [[1]])],
+    "pixels in an Aseprite file's frames": [aseprite((4096, 4096), lambda: [[1]] * 9)],
+    "pixels in one of its cels": [aseprite((8, 8), lambda: [[1, ase.layer("a"), claimed_cel(8193)]])],
+    "pixels in all of its cels": [
+        aseprite((8, 8), lambda: [[1, ase.layer("a")], *[[1, claimed_cel(8192)]] * 9])
+    ],
+    "its layers, cels, tiles, colours and keys": [
+        aseprite((1, 1), lambda: [[1, ase.tags(*[("a", 0, 999)] * 501)], *[[1]] * 999])
+    ],
+    "nesting of its groups": [
+        aseprite((1, 1), lambda: [[1, *(ase.layer("g", level=n, group=True) for n in range(34))]])
+    ],
     "memory of a batch of cel states": [calling(CELS.create_batch, 10**9)],
     "characters in a crowd": [calling(mm.Crowd, DATABASE, 1_000_001)],
     "threads of a crowd": [calling(mm.Crowd, DATABASE, 1, threads=257)],

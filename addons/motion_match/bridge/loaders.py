@@ -28,20 +28,25 @@ def read_file(path: str, limit: int = SIZE_LIMIT) -> bytes:
 class FileLoader(ResourceFormatLoader):
     """Subclass and expose this, and the loader is added when Godot starts. It may run on any thread."""
 
-    suffix: ClassVar[str]
+    suffix: ClassVar[str | tuple[str, ...]]
     resource: ClassVar[type[Resource]]
 
     def _read(self, path: str) -> Resource:
         """The resource in a file. If this raises, the load fails, and so does a scene that needs it."""
         raise NotImplementedError
 
+    def _is_ours(self, path: str) -> bool:
+        """A file that some plugin imports is left to it."""
+        return path.lower().endswith(self.suffix) and not FileAccess.file_exists(path + ".import")
+
     @virtual
     def _get_recognized_extensions(self) -> list[str]:
-        return [self.suffix.rpartition(".")[2]]
+        suffixes = [self.suffix] if isinstance(self.suffix, str) else self.suffix
+        return [suffix.rpartition(".")[2] for suffix in suffixes]
 
     @virtual
     def _recognize_path(self, path: str, wanted: StringName) -> bool:
-        return path.lower().endswith(self.suffix) and (not wanted or self._handles_type(wanted))
+        return self._is_ours(path) and (not wanted or self._handles_type(wanted))
 
     @virtual
     def _handles_type(self, wanted: StringName) -> bool:
@@ -49,7 +54,7 @@ class FileLoader(ResourceFormatLoader):
 
     @virtual
     def _get_resource_type(self, path: str) -> str:
-        return self.resource.__name__ if path.lower().endswith(self.suffix) else ""
+        return self.resource.__name__ if self._is_ours(path) else ""
 
     @virtual
     def _load(self, path: str, original_path: str, use_sub_threads: bool, cache_mode: int) -> Any:

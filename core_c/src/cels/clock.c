@@ -35,9 +35,22 @@ static bool cannot_wait(const mm_cel_state *state) {
     return !state->started || (state->changed && state->graph->responsive && mm_cel_path_is_stale(state));
 }
 
+/* Returns whether it has only been redrawn, so that the clock goes on. */
+static bool answer_now(mm_cel_state *state, double dt) {
+    leaf last = mm_cel_leaf(state);
+    bool is_due = state->elapsed + dt >= hold(state) - TOLERANCE;
+    state->finished = -1;
+    if (is_due)
+        mm_cel_end_anim(state, &last);
+    if (state->started && state->finished < 0 && hold(state) > 0 && mm_cel_redraw(state, &last))
+        return true;
+    mm_cel_walk(state, &last);
+    return false;
+}
+
 bool mm_cel_tick(mm_cel_state *state, double dt) {
-    if (cannot_wait(state)) {
-        mm_cel_decide(state);
+    bool is_early = cannot_wait(state);
+    if (is_early && !answer_now(state, dt)) {
         state->started = true;
         state->elapsed = 0;
         state->steps_left = 0;
@@ -45,7 +58,7 @@ bool mm_cel_tick(mm_cel_state *state, double dt) {
     }
     state->elapsed += dt;
     state->steps_left = state->graph->step_limit;
-    return decide_if_due(state);
+    return decide_if_due(state) || is_early;
 }
 
 double mm_cel_quiet_time(const mm_cel_state *state) {

@@ -1,40 +1,5 @@
 #include "decide.h"
 
-#include <math.h>
-
-/* What a walk carries down from the root. */
-typedef struct walk {
-    mm_cel_state *state;
-    const mm_cel_graph *graph;
-    mm_cel_branching *playing; /* the switch whose transition the next anim shows */
-    int32_t transition;        /* and which of its transitions that is */
-    int32_t swap;              /* the step of the nearest swap in force */
-    bool flip, mirror_driver_read;
-} walk;
-
-static int32_t index_for(double value, mm_cel_mode mode, int32_t count) {
-    if (mode == MM_CEL_PERCENTAGE) {
-        double scaled = value * count;
-        return scaled >= count ? count - 1 : scaled > 0 ? (int32_t)scaled : 0;
-    }
-    if (value >= 0 && value < count)
-        return (int32_t)value;
-    int32_t index = fabs(value) < INT32_MAX ? (int32_t)value % count : (int32_t)fmod(value, count);
-    return index < 0 ? index + count : index;
-}
-
-/* A cel that writes its own anim's counter, to hold or to jump, leaves that anim counting with it. */
-static inline void write_drivers(walk *w, mm_cel_span span, int32_t own_driver) {
-    for (int32_t i = 0; i < span.count; i++) {
-        const mm_cel_write *write = &w->graph->writes[span.first + i];
-        mm_cel_driver *driver = &w->state->drivers[write->driver];
-        driver->value = write->value;
-        driver->written = driver->assigned = w->state->assigned = true;
-        if (write->driver != own_driver)
-            driver->counter = -1;
-    }
-}
-
 /* A temporary counter that another node left behind starts again; a value that was written to it stands. */
 static void take_counter(mm_cel_driver *driver, int32_t node) {
     if (driver->counter < 0) {
@@ -50,47 +15,19 @@ static inline void choose(walk *w, const mm_cel_node *node, mm_cel_step *step) {
     if (node->driver < 0)
         return;
     mm_cel_driver *driver = &w->state->drivers[node->driver];
-    if (node->mode == MM_CEL_AUTO && w->graph->temporary[node->driver])
+    if (node->mode == MM_CEL_AUTO && is_another_side(w, node) && w->last->counts) {
+        const mm_cel_node *from = &w->graph->nodes[w->last->step.node];
+        driver->value = carried(w->state->drivers[from->driver].value, from, node);
+        driver->counter = w->graph->temporary[node->driver] ? step->node : -1;
+    } else if (node->mode == MM_CEL_AUTO && w->graph->temporary[node->driver]) {
         take_counter(driver, step->node);
+    }
     step->value = driver->value;
-    step->choice = index_for(driver->value, node->mode, node->choices.count);
+    step->choice = index_for(w->state, node, driver->value);
     if (node->mode == MM_CEL_AUTO) {
-        driver->value += 1;
+        driver->value = incremented(driver->value, node);
         driver->written = true;
     }
-}
-
-/* The node that the nearest swap puts in place of `name`. A replacement is written outside the swap that
- * holds it, so only the swaps further out apply to it, and it may use the very thing that it replaces. */
-static inline int32_t take_replacement(walk *w, int32_t name) {
-    const mm_cel_step *path = w->state->path;
-    for (int32_t at = name < 0 ? -1 : w->swap; at >= 0; at = path[at].outer_swap) {
-        mm_cel_span span = w->graph->nodes[path[at].node].rules;
-        const mm_cel_swap *swaps = w->graph->swaps + span.first;
-        int32_t low = 0, high = span.count;
-        while (low < high) {
-            int32_t middle = (low + high) / 2;
-            if (swaps[middle].name < name)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        if (low < span.count && swaps[low].name == name) {
-            w->swap = path[at].outer_swap;
-            return swaps[low].node;
-        }
-    }
-    return -1;
-}
-
-static int32_t find_transition(const mm_cel_transition *transitions, int32_t count, int32_t source,
-                               int32_t target) {
-    for (int32_t i = 0; i < count; i++) {
-        const mm_cel_transition *t = &transitions[i];
-        if ((t->source < 0 || t->source == source) && (t->target < 0 || t->target == target))
-            return i;
-    }
-    return -1;
 }
 
 /* Returns the node to go on with: the chosen child, or a transition on the way to it. */
@@ -109,13 +46,15 @@ static int32_t pass_switch(walk *w, const mm_cel_node *node, mm_cel_step *step) 
         b->visited = true;
         if (b->transition >= 0) {
             step->choice = b->branch;
+            w->route = route_through(w->route, node, step->choice);
             w->playing = b;
             w->transition = step->transition = b->transition;
             b->transition = -1; /* over, unless the walk finds an anim with more to show */
             return transitions[w->transition].node;
         }
     }
-    return w->graph->children[node->choices.first + step->choice];
+    w->route = route_through(w->route, node, step->choice);
+    return child_of(w->graph, node, step->choice);
 }
 
 static void choose_transition_cel(walk *w, int32_t count, mm_cel_step *step) {
@@ -134,7 +73,6 @@ static void apply_mirror_driver(walk *w) {
     w->mirror_driver_read = true;
 }
 
-/* Shows a cel and returns -1, or returns the node that a swap puts in its place. */
 static int32_t pass_anim(walk *w, const mm_cel_node *node, mm_cel_step *step) {
     if (w->playing)
         choose_transition_cel(w, node->choices.count, step);
@@ -142,75 +80,105 @@ static int32_t pass_anim(walk *w, const mm_cel_node *node, mm_cel_step *step) {
         choose(w, node, step);
     const mm_cel *cel = &w->graph->cels[node->choices.first + step->choice];
     apply_mirror_driver(w);
-    write_drivers(w, cel->writes, node->driver);
-    if (cel->duration > 0)
-        w->state->duration = cel->duration;
-
-    bool use_left = w->flip && cel->left >= 0;
-    int32_t replacement = use_left ? take_replacement(w, cel->left) : -1;
-    if (replacement >= 0) {
-        w->flip = false;
-        return replacement;
-    }
-    replacement = take_replacement(w, cel->name);
-    if (replacement < 0) {
-        w->state->cel = use_left ? cel->left : cel->name;
-        w->flip ^= use_left;
-    }
-    return replacement;
-}
-
-/* A mark is the step at which its node was last met. It needs no clearing: a stale one points past the end of
- * the path, or at another node. */
-static bool recurs(mm_cel_state *state, int32_t mark, int32_t node, int32_t depth) {
-    int32_t last = state->marks[mark];
-    state->marks[mark] = depth;
-    return last < depth && state->path[last].node == node;
+    if (!node->ending || step->value < node->choices.count)
+        write_drivers(w, cel->writes, node->driver);
+    return show_cel(w, cel);
 }
 
 static int32_t pass_node(walk *w, int32_t index) {
-    mm_cel_state *state = w->state;
     const mm_cel_node *node = &w->graph->nodes[index];
     int32_t replacement = take_replacement(w, node->id);
     if (replacement >= 0)
         return replacement;
-
-    int32_t depth = state->path_length++;
-    mm_cel_step *step = &state->path[depth];
-    *step = (mm_cel_step){.node = index, .choice = -1, .transition = -1, .outer_swap = w->swap};
-    if (node->mark >= 0 && recurs(state, node->mark, index, depth))
+    mm_cel_step *step = step_onto(w, index);
+    if (!step)
         return -1;
     write_drivers(w, node->writes, -1);
-    state->flip_above = w->flip;
-    w->flip ^= node->mirror;
     if (node->kind == MM_CEL_SWITCH)
         return pass_switch(w, node, step);
-    if (node->kind == MM_CEL_ANIM)
-        return pass_anim(w, node, step);
-    if (node->kind == MM_CEL_TERMINATION)
-        return -1;
-    if (node->kind == MM_CEL_SWAP)
-        w->swap = depth;
-    step->choice = 0;
-    return w->graph->children[node->choices.first];
+    return node->kind == MM_CEL_ANIM ? pass_anim(w, node, step) : pass_through(w, node, step);
+}
+
+leaf mm_cel_leaf(const mm_cel_state *state) {
+    leaf found = {.step.node = -1};
+    uint64_t route = 0;
+    bool in_transition = false;
+    for (int32_t i = 0; i < state->path_length && state->path[i].choice >= 0; i++) {
+        const mm_cel_step *step = &state->path[i];
+        const mm_cel_node *node = &state->graph->nodes[step->node];
+        if (node->kind == MM_CEL_ANIM) {
+            bool counts = node->mode == MM_CEL_AUTO && !in_transition;
+            if (counts || found.step.node < 0)
+                found = (leaf){*step, counts, route};
+            in_transition = false;
+        }
+        in_transition |= step->transition >= 0;
+        route = route_through(route, node, step->choice);
+    }
+    return found;
+}
+
+/* The last step that had a choice between branches with this ending and others, or NULL. */
+static const mm_cel_step *picker_of(const mm_cel_state *state, uint8_t ending) {
+    for (int32_t i = state->path_length - 1; i >= 0; i--) {
+        const mm_cel_node *node = &state->graph->nodes[state->path[i].node];
+        if (node->kind == MM_CEL_SWITCH && node->mode == MM_CEL_PLAIN && node->driver >= 0 &&
+            state->path[i].choice >= 0 && !(node->ending & ending))
+            return &state->path[i];
+    }
+    return NULL;
+}
+
+static void go_back(mm_cel_state *state, int32_t driver) {
+    state->drivers[driver].value = state->memories[driver].resume;
+    state->memories[driver].waiting = false;
+}
+
+void mm_cel_end_anim(mm_cel_state *state, const leaf *last) {
+    const mm_cel_graph *graph = state->graph;
+    const mm_cel_node *anim = last->counts ? &graph->nodes[last->step.node] : NULL;
+    if (!anim || !anim->ending || floor(last->step.value) != anim->choices.count - 1 ||
+        state->drivers[anim->driver].value < anim->choices.count)
+        return;
+    const mm_cel_step *picker = picker_of(state, MM_CEL_ENDS);
+    state->finished = picker ? child_of(graph, &graph->nodes[picker->node], picker->choice) : last->step.node;
+    picker = anim->ending & MM_CEL_RETURNS ? picker_of(state, MM_CEL_RETURNS) : NULL;
+    const mm_cel_node *node = picker ? &graph->nodes[picker->node] : NULL;
+    if (node && index_for(state, node, state->drivers[node->driver].value) == picker->choice)
+        go_back(state, node->driver);
+}
+
+/* A driver waits only while its anim plays. If another switch has cut that short, it goes back. */
+static void check_wait(mm_cel_state *state, int32_t driver) {
+    bool was_read = false, returns = false;
+    for (const mm_cel_step *step = state->path; step < state->path + state->path_length; step++) {
+        const mm_cel_node *node = &state->graph->nodes[step->node];
+        if (step->transition >= 0)
+            return;
+        was_read |= node->driver == driver;
+        returns |=
+            node->kind == MM_CEL_ANIM && node->ending & MM_CEL_RETURNS && step->value < node->choices.count;
+    }
+    if (!was_read && !state->drivers[driver].written)
+        go_back(state, driver);
+    else if (!returns && !state->drivers[driver].written)
+        state->memories[driver].waiting = false;
 }
 
 static void forget_what_was_not_touched(mm_cel_state *state) {
     const mm_cel_graph *graph = state->graph;
     for (int32_t i = 0; i < graph->driver_count; i++) {
-        if (graph->temporary[i] && !state->drivers[i].written)
+        if (state->memories[i].waiting)
+            check_wait(state, i);
+        if (graph->temporary[i] && !state->drivers[i].written && !state->memories[i].waiting)
             state->drivers[i] = (mm_cel_driver){.counter = -1};
     }
-    for (int32_t i = 0; i < graph->branching_count; i++) {
-        if (!state->branchings[i].visited)
-            state->branchings[i] = (mm_cel_branching){.branch = -1, .transition = -1};
-        state->branchings[i].visited = false;
-    }
+    forget_unvisited_switches(state);
 }
 
 static bool is_steady(const mm_cel_state *state) {
     const mm_cel_step *last = &state->path[state->path_length - 1];
-    if (state->assigned || last->choice < 0)
+    if (state->assigned || last->choice < 0 || state->graph->nodes[last->node].ending)
         return false;
     for (const mm_cel_step *step = state->path; step < last; step++) {
         const mm_cel_node *node = &state->graph->nodes[step->node];
@@ -253,14 +221,10 @@ static void resume_walk(walk *w) {
     finish_walk(w, replacement);
 }
 
-void mm_cel_decide(mm_cel_state *state) {
-    walk w = {.state = state, .graph = state->graph, .swap = -1};
+void mm_cel_walk(mm_cel_state *state, const leaf *last) {
+    walk w = {.state = state, .graph = state->graph, .last = last, .swap = -1};
     state->cel = -1;
     state->duration = 0;
-    if (state->steady && !state->changed) {
-        resume_walk(&w);
-        return;
-    }
     for (int32_t i = 0; i < w.graph->driver_count; i++)
         state->drivers[i].written = state->drivers[i].changed = state->drivers[i].assigned = false;
     state->changed = state->assigned = false;
@@ -268,22 +232,15 @@ void mm_cel_decide(mm_cel_state *state) {
     finish_walk(&w, 0);
 }
 
-/* A driver that the graph writes does not count: a game that kept setting it back would race the clock. */
-static bool has_news(const mm_cel_state *state, int32_t driver) {
-    return driver >= 0 && state->drivers[driver].changed && !state->drivers[driver].written;
-}
-
-bool mm_cel_path_is_stale(const mm_cel_state *state) {
-    const mm_cel_graph *graph = state->graph;
-    for (int32_t i = 0; i < state->path_length; i++) {
-        const mm_cel_step *step = &state->path[i];
-        const mm_cel_node *node = &graph->nodes[step->node];
-        if (step->transition >= 0 && !graph->transitions[node->rules.first + step->transition].interruptible)
-            return false;
-        if (step->choice < 0 || !has_news(state, node->driver))
-            continue;
-        if (index_for(state->drivers[node->driver].value, node->mode, node->choices.count) != step->choice)
-            return true;
+void mm_cel_decide(mm_cel_state *state) {
+    state->finished = -1;
+    if (state->steady && !state->changed) {
+        state->cel = -1;
+        state->duration = 0;
+        resume_walk(&(walk){.state = state, .graph = state->graph, .last = &(leaf){.step.node = -1}});
+        return;
     }
-    return has_news(state, graph->mirror_driver);
+    leaf last = mm_cel_leaf(state);
+    mm_cel_end_anim(state, &last);
+    mm_cel_walk(state, &last);
 }

@@ -18,7 +18,11 @@ MODES: dict[str, int] = {
     "plain": lib.MM_CEL_PLAIN,
     "percentage": lib.MM_CEL_PERCENTAGE,
     "auto": lib.MM_CEL_AUTO,
+    "direction": lib.MM_CEL_DIRECTION,
 }
+ENDS: int = lib.MM_CEL_ENDS
+RETURNS: int = lib.MM_CEL_RETURNS
+WAITS: int = lib.MM_CEL_WAITS
 
 Span = tuple[int, int]
 
@@ -26,6 +30,8 @@ Span = tuple[int, int]
 class NodeRow(NamedTuple):
     kind: int
     mode: int
+    ending: int
+    directions: int
     mirror: bool
     driver: int
     id: int
@@ -48,6 +54,7 @@ class Tables:
     swaps: list[tuple[int, int]] = field(default_factory=list)
     defaults: list[float]
     temporary: list[bool]
+    readers: list[int]
     branching_count: int = 0
     mark_count: int
     longest_path: int
@@ -64,6 +71,13 @@ class Step(NamedTuple):
     transition: int
 
 
+class Memory(NamedTuple):
+    resume: float
+    lean: int
+    waiting: bool
+    named: bool
+
+
 class Snapshot(NamedTuple):
     """All of a state. A driver or a branching lists the fields of its struct, in order."""
 
@@ -75,6 +89,8 @@ class Snapshot(NamedTuple):
     drivers: list[tuple[float, int, bool, bool]]
     branchings: list[tuple[int, int, int]]
     path: list[Step]
+    memories: dict[int, Memory]
+    """Of drivers that have a reader."""
 
 
 _ARRAYS = {
@@ -86,6 +102,7 @@ _ARRAYS = {
     "swaps": "mm_cel_swap[]",
     "defaults": "double[]",
     "temporary": "bool[]",
+    "readers": "int32_t[]",
 }
 
 
@@ -164,6 +181,20 @@ class State:
     def set(self, driver: int, value: float) -> None:
         lib.mm_cel_set(self.pointer, driver, value)
 
+    def set_named(self, driver: int, value: float) -> None:
+        lib.mm_cel_set_named(self.pointer, driver, value)
+
+    def set_vector(self, driver: int, x: float, y: float) -> None:
+        lib.mm_cel_set_vector(self.pointer, driver, x, y)
+
+    def branch(self, driver: int) -> int:
+        """The driver must have a reader."""
+        return lib.mm_cel_branch(self.pointer, driver)  # type: ignore[no-any-return]
+
+    @property
+    def finished(self) -> int:
+        return self.pointer.finished  # type: ignore[no-any-return]
+
     def assigned(self, count: int) -> list[tuple[int, float]]:
         """Those of the first `count` drivers that the last resolve assigned, with their values."""
         return [
@@ -197,15 +228,22 @@ class State:
             [(d.value, d.counter, d.written, d.changed) for d in state.drivers[0 : graph.driver_count]],
             [(b.branch, b.transition, b.position) for b in state.branchings[0 : graph.branching_count]],
             self.path(),
+            {
+                index: Memory(memory.resume, memory.lean, memory.waiting, memory.named)
+                for index, memory in enumerate(state.memories[0 : graph.driver_count])
+                if graph.readers[index] >= 0
+            },
         )
 
     def restore(self, snapshot: Snapshot) -> None:
         """The snapshot must have been checked against the graph."""
         state, graph = self.pointer, self.pointer.graph
+        self.reset()
+        for index, memory in snapshot.memories.items():
+            state.memories[index] = memory._asdict()
         state.cel, state.flip, state.started, state.elapsed, state.duration = snapshot[:5]
         state.drivers[0 : graph.driver_count] = snapshot.drivers
         state.changed = any(changed for *_, changed in snapshot.drivers)
         state.branchings[0 : graph.branching_count] = snapshot.branchings
         state.path[0 : len(snapshot.path)] = [step._asdict() for step in snapshot.path]
         state.path_length = len(snapshot.path)
-        state.steps_left, state.steady = 0, False

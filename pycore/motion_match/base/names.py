@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -17,6 +17,14 @@ _ACCENTS = re.compile("[\x80-\u036f]")
 def as_typed(name: str) -> str:
     """Without what people and systems vary: case, spaces around it, and how accents are encoded."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def spelt_as_in(known: Container[str], name: str) -> str:
+    """The name, with its accents encoded as `known` has them."""
+    if name in known or name.isascii():
+        return name
+    forms = unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)
+    return next((form for form in forms if form in known), name)
 
 
 def find_name(wanted: str, *spellings: Sequence[str]) -> int | None:

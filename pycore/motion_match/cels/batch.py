@@ -2,14 +2,14 @@
 
 import operator
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import Any
 
 from motion_match._native import cels as native
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.cels.fields import shown
 from motion_match.cels.flatten import Flattened
-from motion_match.cels.state import CelState, checked_dt, checked_value
+from motion_match.cels.state import CelState, Value, check_fit, checked_dt, checked_value
 
 MAX_BYTES = 1 << 30
 
@@ -58,18 +58,27 @@ class CelBatch:
     def get(self, name: str) -> "array[float]":
         return self._native.get(self._driver(name))
 
-    def set(self, name: str, values: float | Iterable[float]) -> None:
-        """Takes one value for all states, or one each. An array of doubles is read in place."""
+    def set(self, name: str, values: float | str | Iterable[Value]) -> None:
+        """Takes one number or name for all states, or a value each. An array of doubles is read in place."""
         driver = self._driver(name)
-        if not isinstance(values, Iterable) or isinstance(values, str | bytes):
+        if isinstance(values, str):
+            values = self._flat.branches.value_of(self._flat.driver_called(name), values)
+        if not isinstance(values, Iterable) or isinstance(values, bytes):
             doubles = _doubles(name, [checked_value(name, values)])
         else:
-            doubles = _doubles(name, values)
-            if len(doubles) != self._count:
+            listed = values if isinstance(values, Sized) else list(values)
+            if len(listed) != self._count:
                 raise MotionMatchError(
-                    f'driver "{name}": got {len(doubles):,} values for {self._count:,} states. '
+                    f'driver "{name}": got {len(listed):,} values for {self._count:,} states. '
                     "Give one number, or one for each."
                 )
+            first = next(iter(listed), 0)
+            if isinstance(first, str) or (
+                isinstance(first, Sized) and self._flat.branches.is_direction(name)
+            ):
+                self._set_each(name, [checked_value(name, value) for value in listed])
+                return
+            doubles = _doubles(name, listed)
         if (bad := self._native.set(driver, doubles)) >= 0:
             raise MotionMatchError(
                 f'driver "{name}": value {bad} is {doubles[bad]}; expected a finite number.'
@@ -87,19 +96,25 @@ class CelBatch:
         for state in listened:
             state.tick(dt)
 
+    def _set_each(self, name: str, values: list[Value]) -> None:
+        for value in values:
+            check_fit(self._flat, name, value)
+        for state, value in zip(self, values, strict=True):
+            state.set(name, value)
+
     def _listened(self) -> list[CelState]:
         """C leaves these alone, because their listeners must be called between decisions."""
         return [self._states[index] for index in sorted(self._native.manual)]
 
     def _driver(self, name: str) -> int:
-        index = self._flat.drivers.get(name)
+        index = self._flat.drivers.get(self._flat.driver_called(str(name)))
         if index is None:
             hint = suggestion(str(name), self.graph.drivers)
             raise MotionMatchError(f"{self.graph.origin}: the graph has no driver {shown(name)}. {hint}")
         return index
 
 
-def _doubles(name: str, values: Iterable[float]) -> "memoryview[float]":
+def _doubles(name: str, values: Iterable[Any]) -> "memoryview[float]":
     try:
         view = memoryview(values)  # type: ignore[arg-type]
     except (TypeError, ValueError):

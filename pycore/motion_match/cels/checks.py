@@ -57,9 +57,9 @@ def missing_cels(definition: Definition, atlas: Atlas) -> list[Problem]:
         for node in nodes
         for cel in node.cels
         for name in (cel.name, cel.left)
-        if name is not None and name not in atlas.sprites and name not in swapped
+        if name is not None and atlas.sprite(name) is None and name not in swapped and not node.tag
     )
-    known = list(islice(atlas.sprites, 1000))
+    known = list(islice(atlas.numbers, 1000))
     return [
         Problem("error", str(place), f'{atlas.path} has no cel "{name}". {suggestion(name, known)}')
         for place, name in islice(missing, MAX_PROBLEMS)
@@ -84,7 +84,7 @@ def _cycles(definition: Definition) -> Iterator[tuple[Place, str]]:
 
 def _unreachable(definition: Definition) -> Iterator[tuple[Place, str]]:
     for node, facts in _facts_on_arrival(definition).items():
-        if node.kind not in ("switch", "anim"):
+        if node.kind not in ("switch", "anim") or node.directions or node.tag or node.play:
             continue
         facts = facts | node.writes
         branches = node.place / "nodes" if isinstance(node.source, Mapping) else node.place
@@ -126,7 +126,9 @@ def _facts_on_arrival(definition: Definition) -> dict[Node, _Facts]:
         node = pending.pop()
         facts = dict(list((known[node] | node.writes).items())[-_MAX_FACTS:])
         for index, child in enumerate(node.children):
-            if node.driver is None:
+            if node.directions:
+                arrive(child, facts)
+            elif node.driver is None:
                 if index == 0 or node.mode == "auto":
                     arrive(child, facts)
             elif _possible(node, index, fact := facts.get(node.driver)):
@@ -183,6 +185,7 @@ def _unused_temporaries(definition: Definition) -> Iterator[tuple[Place, str]]:
     used = {definition.mirror_driver, *definition.drivers}
     for node in definition.nodes():
         used.update([node.driver], node.writes, *(cel.writes for cel in node.cels))
+        used.update(*(event.writes for event in node.events))
     known = sorted(name for name in used if name is not None)[:1000]
     for name, place in definition.temporary.items():
         if name not in used and definition.name is None:

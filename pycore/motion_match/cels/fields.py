@@ -2,8 +2,9 @@
 
 import math
 import reprlib
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from motion_match.base.errors import suggestion
 from motion_match.cels.model import Place, Problem
@@ -17,6 +18,13 @@ NOTE_PREFIXES = ("_", "$", "//", "x-")
 
 class GiveUp(Exception):
     """Reading on would take too long, or tell nothing more."""
+
+
+class BranchName(NamedTuple):
+    """A value that is known only when all of the graph has been read."""
+
+    name: str
+    place: Place
 
 
 def shown(value: object) -> str:
@@ -48,6 +56,7 @@ class Fields:
         self.problems: list[Problem] = []
         self._items = 0
         self._errors = 0
+        self._spellings: dict[str, str] = {}
 
     def error(self, place: Place, message: str) -> None:
         self.problems.append(Problem("error", str(place), message))
@@ -96,9 +105,12 @@ class Fields:
         return []
 
     def name(self, value: object, place: Place, what: str) -> str:
-        """Whole numbers serve as names, as those of a grid's cells do."""
+        """Whole numbers serve as names, as those of a grid's cells do.
+
+        However a name's accents are encoded, it is spelt as it first was.
+        """
         if isinstance(value, str) and value:
-            return value
+            return self._spellings.setdefault(unicodedata.normalize("NFC", value), value)
         if not isinstance(value, bool) and (number := finite(value)) is not None and number.is_integer():
             return str(int(number))
         self.error(place, f"expected the name of {what}, not {shown(value)}.")
@@ -137,8 +149,17 @@ class Fields:
             self.error(place, f"expected a whole number from {low} to {high}, not {shown(value)}.")
         return low
 
-    def values(self, value: object, place: Place) -> dict[str, float]:
+    def values(self, value: object, place: Place) -> dict[str, Any]:
+        """Numbers, and a `BranchName` for any other text."""
         return {
-            self.name(name, place, "a driver"): self.number(number, place / str(name)) or 0.0
-            for name, number in self.mapping(value, place, "drivers and their values").items()
+            self.name(name, place, "a driver"): self.value(item, place / str(name))
+            for name, item in self.mapping(value, place, "drivers and their values").items()
         }
+
+    def value(self, value: object, place: Place) -> "float | BranchName":
+        if isinstance(value, str):
+            try:
+                float(value)
+            except ValueError:
+                return BranchName(value, place)
+        return self.number(value, place) or 0.0

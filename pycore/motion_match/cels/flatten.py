@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 from typing import TypeVar
 
-from motion_match._native.cels import KINDS, MODES, Graph, NodeRow, Span, Tables
-from motion_match.cels.model import Cel, Definition, Node
+from motion_match._native.cels import ENDS, KINDS, MODES, RETURNS, WAITS, Graph, NodeRow, Span, Tables
+from motion_match.base.names import spelt_as_in
+from motion_match.cels.branches import Branches
+from motion_match.cels.model import DIRECTIONS, Cel, Definition, Node
 
 _Row = TypeVar("_Row")
 
@@ -28,11 +31,17 @@ class Flattened:
         longest_path, recurring = _measure(self.nodes)
         self._marks = {node: index for index, node in enumerate(recurring)}
         self._swapped = swapped
+        self._endings = _endings(self.nodes)
+        self._spans: dict[tuple[tuple[str, float], ...], Span] = {}
         self.branchings: list[Node] = []
+        self.branches = Branches(self.nodes)
+        readers = self.branches.readers
+        restarting = {node.driver for node in self.nodes if _restarts(node)}
 
         self.tables = Tables(
             defaults=[definition.drivers.get(name, 0.0) for name in self.drivers],
-            temporary=[name in definition.temporary for name in self.drivers],
+            temporary=[name in definition.temporary or name in restarting for name in self.drivers],
+            readers=[self._indices[readers[name]] if name in readers else -1 for name in self.drivers],
             mark_count=len(recurring),
             longest_path=longest_path,
             mirror_driver=-1 if definition.mirror_driver is None else self.drivers[definition.mirror_driver],
@@ -43,6 +52,9 @@ class Flattened:
         self.tables.nodes = [self._node_row(node) for node in self.nodes]
         self.tables.branching_count = len(self.branchings)
         self.native = Graph(self.tables)
+
+    def driver_called(self, name: str) -> str:
+        return spelt_as_in(self.drivers, name)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -80,6 +92,8 @@ class Flattened:
         return NodeRow(
             kind=KINDS[kind],
             mode=MODES[node.mode],
+            ending=self._endings.get(node, 0),
+            directions=sum(1 << DIRECTIONS.index(name) for name in node.directions),
             mirror=node.mirror,
             driver=self._driver(node),
             id=self._name(node.id) if node.id in self._swapped else -1,
@@ -97,7 +111,8 @@ class Flattened:
             return -1
         # A counter of the node's own, after the named drivers.
         self.tables.defaults.append(0.0)
-        self.tables.temporary.append(False)
+        self.tables.temporary.append(_restarts(node))
+        self.tables.readers.append(-1)
         return len(self.tables.defaults) - 1
 
     def _cel_row(self, cel: Cel) -> tuple[int, int, Span, float]:
@@ -107,7 +122,38 @@ class Flattened:
         return -1 if name is None else self._names[name]
 
     def _writes(self, writes: dict[str, float]) -> Span:
-        return _append(self.tables.writes, [(self.drivers[name], value) for name, value in writes.items()])
+        key = tuple(sorted(writes.items()))
+        if key not in self._spans:
+            self._spans[key] = _append(
+                self.tables.writes, [(self.drivers[name], value) for name, value in key]
+            )
+        return self._spans[key]
+
+
+def _restarts(node: Node) -> bool:
+    return node.mode == "auto" and bool(node.play or node.tag)
+
+
+def _endings(nodes: list[Node]) -> dict[Node, int]:
+    """Of the anims that end, and of the nodes that have only such anims below them."""
+    ways = {"hold": ENDS, "once": ENDS | RETURNS}
+    endings = {
+        node: ways[node.play] | WAITS * (node.play == "once" and not node.interruptible)
+        for node in nodes
+        if node.play in ways and node.cels
+    }
+    parents: dict[Node, list[Node]] = defaultdict(list)
+    for node in nodes if endings else ():
+        for child in node.children:
+            parents[child].append(node)
+    known: Counter[Node] = Counter()
+    for node in (found := list(endings)):
+        for parent in parents[node]:
+            known[parent] += 1
+            if known[parent] == len(parent.children):
+                endings[parent] = reduce(and_, (endings[child] for child in parent.children))
+                found.append(parent)
+    return endings
 
 
 def _append(table: list[_Row], rows: list[_Row]) -> Span:
@@ -123,7 +169,7 @@ def _driver_names(definition: Definition, nodes: Iterable[Node]) -> list[str]:
     names = {*definition.drivers, *definition.temporary, definition.mirror_driver}
     for node in nodes:
         names.add(node.driver)
-        names.update(node.writes, *(cel.writes for cel in node.cels))
+        names.update(node.writes, *(cel.writes for cel in node.cels), *(each.writes for each in node.events))
     return sorted(name for name in names if name is not None)
 
 

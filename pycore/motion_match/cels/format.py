@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from motion_match.cels.fields import Fields
-from motion_match.cels.model import Kind, Place
+from motion_match.base.errors import suggestion
+from motion_match.cels.fields import Fields, shown
+from motion_match.cels.model import DIRECTIONS, Place
 
 CATCH_UP_STEPS = 64
 MAX_CATCH_UP_STEPS = 4096
@@ -67,6 +68,16 @@ def _whole(low: int, high: int) -> Value:
     return Value(schema, lambda f, value, place: f.whole(value, place, low, high))
 
 
+def _word(*choices: str) -> Value:
+    def read(fields: Fields, value: object, place: Place) -> str | None:
+        word = str(value).strip().casefold()
+        if word not in choices:
+            fields.error(place, f"{shown(value)} means nothing here. {suggestion(word, choices)}")
+        return word if word in choices else None
+
+    return Value({"enum": list(choices)}, read)
+
+
 def _steps(fields: Fields, value: object, place: Place) -> int:
     if isinstance(value, int | float) and value > 1:
         return fields.whole(value, place, 2, MAX_CATCH_UP_STEPS)
@@ -87,7 +98,9 @@ def _size(fields: Fields, value: object, place: Place) -> tuple[int, ...]:
 
 FLAG = Value({"type": "boolean"}, Fields.flag)
 DRIVER = _name("a driver")
-VALUES = Value({"type": "object", "additionalProperties": {"type": ["number", "boolean"]}}, Fields.values)
+VALUES = Value(
+    {"type": "object", "additionalProperties": {"type": ["number", "boolean", "string"]}}, Fields.values
+)
 SECONDS = _positive('follow "fps"')
 CEL_NAME = Value(
     {"type": ["string", "integer", "null"]},
@@ -96,7 +109,7 @@ CEL_NAME = Value(
 NODE = Value(_either("node"))
 NODES = _list("nodes", NODE.schema)
 CELS = _list("cels", _either(CEL_NAME.schema, "entry"))
-BRANCH = Value(_either({"type": "integer", "minimum": 0}, {"const": "*"}))
+BRANCH = Value(_either({"type": "integer", "minimum": 0}, {"type": "string"}))
 
 _MODES = {
     "percentage": (FLAG, "Picks floor(value x choices), held in range."),
@@ -117,6 +130,10 @@ _CEL = {
     "drivers": (VALUES, "Written after this cel is chosen."),
 }
 _ANY_NODE = {
+    "name": (
+        Value({}, lambda _fields, value, _place: value.strip() if isinstance(value, str) else None),
+        "What the game calls this branch. By default its id, its tag or its one cel.",
+    ),
     "id": (_name("this node"), "Lets a ref or a swap name this node."),
     "mirror": (FLAG, "Flips everything under this node."),
     "setDrivers": (VALUES, "Written before this node chooses."),
@@ -136,7 +153,7 @@ _GRAPH = {
         f"After a stall, runs the missed decisions: up to {CATCH_UP_STEPS}, or up to this number.",
     ),
     "responsive": (FLAG, "Decides at the next tick when the game makes another branch due."),
-    "atlas": (Value(_either({"type": "string"}, "grid")), "The art, relative to this file."),
+    "atlas": (Value(_either({"type": "string"}, "grid", "sheet")), "The art, relative to this file."),
 }
 
 
@@ -146,20 +163,45 @@ def _node(types: list[str], fields: dict[str, tuple[Value, str]]) -> Shape:
     return Shape(fields | kind | _ANY_NODE, needs=tuple(fields)[:1] or ("type",))
 
 
-_TRANSITIONS = _list("transitions", _either("transition"))
-KINDS: dict[Kind, Shape] = {
+_TRANSITIONS = {
+    "transitions": (
+        _list("transitions", _either("transition")),
+        "The first that matches plays once between two branches.",
+    ),
+}
+_PLAYING = {
+    "play": (
+        _word("loop", "once", "hold"),
+        "Starts when it is entered. Then it loops, plays once and returns, or holds its last cel.",
+    ),
+    "interruptible": (FLAG, "Lets a branch that loops cut short an anim that plays once."),
+    **_DURATION,
+    **_CHOOSING,
+}
+KINDS: dict[str, Shape] = {
     "switch": _node(
-        ["switch"],
+        ["switch"], {"nodes": (NODES, "The branches. The driver picks one."), **_CHOOSING, **_TRANSITIONS}
+    ),
+    "direction": _node(
+        ["direction"],
         {
-            "nodes": (NODES, "The branches. The driver picks one."),
-            **_CHOOSING,
-            "transitions": (
-                _TRANSITIONS,
-                "The first that matches plays once between two branches.",
-            ),
+            "directions": (Value(_either("directions")), "The sides that are drawn. The others mirror them."),
+            "driver": (DRIVER, 'The vector that picks the nearest. By default "facing".'),
+            **_TRANSITIONS,
         },
     ),
-    "anim": _node(["anim"], {"cels": (CELS, "The driver picks one."), **_CHOOSING, **_DURATION}),
+    "anim": _node(["anim"], {"cels": (CELS, "Shown in turn, or picked by the driver."), **_PLAYING}),
+    "tag": _node(
+        ["anim"],
+        {
+            "tag": (
+                _name("a tag"),
+                "The tag of the art that gives it its cels, their order and their timing.",
+            ),
+            "events": (_list("events", _either("event")), "Drivers that the tag's frames write."),
+            **_PLAYING,
+        },
+    ),
     "cel": _node(["cel", "override"], _CEL),
     "ref": _node(["ref"], {"ref": (_name("a node"), "The id of the node to go on to.")}),
     "swap": _node(
@@ -171,7 +213,9 @@ KINDS: dict[Kind, Shape] = {
     ),
     "termination": _node(["termination"], {}),
 }
-TYPES = {name: kind for kind, shape in KINDS.items() for name in shape.fields["type"][0].schema["enum"]}
+TYPES = {
+    name: kind for kind, shape in reversed(KINDS.items()) for name in shape.fields["type"][0].schema["enum"]
+}
 
 _GRAPHS = _object("graphs by name", _either("graph"))
 SHAPES: dict[str, Shape] = {
@@ -184,13 +228,29 @@ SHAPES: dict[str, Shape] = {
     "entry": Shape(_CEL | {"type": KINDS["cel"].fields["type"]}, ("cel",), tuple(_ANY_NODE)),
     "transition": Shape(
         {
-            "from": (BRANCH, 'The branch that it leaves. Left out, or "*": any.'),
-            "to": (BRANCH, 'The branch that it enters. Left out, or "*": any.'),
+            "from": (BRANCH, "The name or number of the branch that it leaves. By default any."),
+            "to": (BRANCH, "The name or number of the branch that it enters. By default any."),
             "anim": (NODE, "What to play."),
             "cels": (CELS, "The cels to play, in place of an anim."),
             "interruptible": (FLAG, "Whether another change of branch cuts it short. By default it does."),
         },
         wrong=("type", *_ANY_NODE, "duration"),
+    ),
+    "directions": Shape({name: (NODE, f"Facing {name.replace('_', ' and ')}.") for name in DIRECTIONS}),
+    "event": Shape(
+        {
+            "frame": (_whole(-65535, 65535), "Of the tag, from 0. -1 is its last."),
+            "drivers": _CEL["drivers"],
+            "drawing": (_name("a drawing"), "The dock's mark of the frame, by which the event follows it."),
+        },
+        ("frame", "drivers"),
+    ),
+    "sheet": Shape(
+        {
+            "file": (_name("an atlas"), "The sheet's JSON or XML."),
+            "images": (_list("images", {"type": "string"}), "Where its images are, if not where it says."),
+        },
+        ("file",),
     ),
     "grid": Shape(
         {

@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["switch", "anim", "cel", "termination", "ref", "swap"]
-Mode = Literal["plain", "percentage", "auto"]
+Mode = Literal["plain", "percentage", "auto", "direction"]
+Play = Literal["loop", "once", "hold"]
+
+DIRECTIONS = ("down", "down_right", "right", "up_right", "up", "up_left", "left", "down_left")
+"""An eighth of a turn apart."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -53,6 +57,16 @@ class Cel:
     writes: dict[str, float] = field(default_factory=dict)
 
 
+@dataclass(slots=True, eq=False)
+class Event:
+    place: Place
+    frame: int
+    """Of its tag, from 0; or from the end, with -1 the last."""
+    writes: dict[str, float]
+    drawing: str | None = None
+    """The checksum of that frame, by which the event finds it again."""
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Transition:
     place: Place
@@ -76,6 +90,32 @@ class Node:
     cels: list[Cel] = field(default_factory=list)
     transitions: list[Transition] = field(default_factory=list)
     swaps: dict[str, "Node"] = field(default_factory=dict)
+    name: str | None = None
+    directions: tuple[str, ...] = ()
+    """Of the children, if the mode is "direction"."""
+    is_mirror_image: bool = False
+    """It stands for a direction that the file leaves out."""
+    play: Play | None = None
+    interruptible: bool = False
+    duration: float = 0.0
+    tag: str | None = None
+    """Its cels come from the art, once `follow_tags` has been given that."""
+    events: list[Event] = field(default_factory=list)
+
+    def label(self) -> str:
+        """What a branch that leads here is called."""
+        node = self
+        for _ in range(16):
+            only_cel = node.cels[0].name if node.kind == "cel" else None
+            if name := node.name or node.id or node.tag or only_cel:
+                return name
+            if node.kind not in ("ref", "swap") or not node.children:
+                break
+            node = node.children[0]
+        return ""
+
+    def labels(self) -> list[str]:
+        return list(self.directions) or [child.label() for child in self.children]
 
     def contents(self) -> Iterator["Node"]:
         """The nodes directly inside this one, in an order that the order of a file's keys does not change."""
@@ -99,9 +139,11 @@ class Grid:
 
 @dataclass(frozen=True, slots=True)
 class AtlasReference:
-    place: Place
     path: str
     grid: Grid | None = None
+    images: tuple[str, ...] = ()
+    """In place of those that the atlas names."""
+    place: Place = field(default=Place(), compare=False)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -116,6 +158,8 @@ class Definition:
     step_limit: int
     responsive: bool
     atlas: AtlasReference | None
+    names_used: list[tuple[Place, str]] = field(default_factory=list)
+    """Where the file gives a branch by its name, and of which driver."""
 
     def nodes(self) -> list[Node]:
         """Every node that the root leads to, once, the root first."""

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from motion_match.base.errors import MotionMatchError
 from motion_match.base.json_reading import portable_path
-from motion_match.cels.fields import Fields, GiveUp, shown
+from motion_match.cels.branches import Branches
+from motion_match.cels.fields import BranchName, Fields, GiveUp, shown
 from motion_match.cels.format import SHAPES
 from motion_match.cels.model import AtlasReference, Definition, Grid, Place, Problem
 from motion_match.cels.parse_nodes import NodeParser
@@ -68,7 +70,7 @@ def _graph(fields: Fields, name: str | None, layers: _Layers) -> Definition:
         fields.error(layers[-1][1], 'a graph needs "root", the node that it starts from. Add it.')
     root = parser.node(*field("root"))
     parser.finish()
-    return Definition(
+    definition = Definition(
         name=name,
         root=root,
         defs=defs,
@@ -79,7 +81,26 @@ def _graph(fields: Fields, name: str | None, layers: _Layers) -> Definition:
         step_limit=field("catchUp")[0] or 1,
         responsive=bool(field("responsive")[0]),
         atlas=_atlas(fields, *field("atlas")),
+        names_used=[(place, switch.driver or "") for place, switch in parser.named_ends],
     )
+    holders: list[dict[str, Any]] = [definition.drivers]
+    for node in parser.nodes:
+        holders += [node.writes, *(cel.writes for cel in node.cels), *(event.writes for event in node.events)]
+    named = [
+        (values, driver, value)
+        for values in holders
+        for driver, value in values.items()
+        if isinstance(value, BranchName)
+    ]
+    branches = Branches(parser.nodes if named else ())
+    for values, driver, (branch, place) in named:
+        definition.names_used.append((place, driver))
+        try:
+            values[driver] = branches.value_of(driver, branch)
+        except MotionMatchError as error:
+            values[driver] = 0.0
+            fields.error(place, str(error))
+    return definition
 
 
 def _atlas(fields: Fields, value: object, place: Place) -> AtlasReference | None:
@@ -87,10 +108,14 @@ def _atlas(fields: Fields, value: object, place: Place) -> AtlasReference | None
         return None
     if not isinstance(value, Mapping):
         path = fields.name(value, place, "an atlas or a folder of images")
-        return AtlasReference(place, portable_path(path))
+        return AtlasReference(portable_path(path), place=place)
+    if "file" in value:
+        given = SHAPES["sheet"].read(fields, value, place)
+        images = (fields.name(each, place / "images", "an image file") for each in given.get("images") or ())
+        return AtlasReference(portable_path(given["file"]), None, tuple(map(portable_path, images)), place)
     given = SHAPES["grid"].read(fields, value, place)
     if "image" not in given or "cell" not in given:
         fields.error(place, 'a grid is written {"image": "sheet.png", "cell": [width, height]}.')
         return None
     grid = Grid(given["cell"], given.get("margin") or 0, given.get("spacing") or 0)
-    return AtlasReference(place, portable_path(given["image"]), grid)
+    return AtlasReference(portable_path(given["image"]), grid, place=place)

@@ -2,12 +2,15 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from motion_match.base.errors import suggestion
-from motion_match.cels.fields import Fields, shown
+from motion_match.base.names import find_name
+from motion_match.cels.fields import BranchName, Fields, shown
 from motion_match.cels.format import CEL_NAME, KINDS, SHAPES, TYPES
-from motion_match.cels.model import Cel, Kind, Node, Place, Transition
+from motion_match.cels.model import DIRECTIONS, Cel, Event, Kind, Node, Place, Transition
+
+_MODEL_KINDS: dict[str, Kind] = {"direction": "switch", "tag": "anim"}
 
 
 class NodeParser:
@@ -17,6 +20,9 @@ class NodeParser:
         self._by_identity: dict[int, Node] = {}
         self._by_id: dict[str, Node] = {}
         self._refs: list[tuple[Node, str]] = []
+        self._ends: list[tuple[Node, Transition, dict[str, Any]]] = []
+        self.nodes: list[Node] = []
+        self.named_ends: list[tuple[Place, Node]] = []
 
     def node(self, value: object, place: Place) -> Node:
         """The node for a value, empty until `finish`. One dict or list used in two places is one node."""
@@ -37,7 +43,8 @@ class NodeParser:
 
     def finish(self) -> None:
         while self._queue:
-            self._fill(self._queue.popleft())
+            self.nodes.append(self._queue.popleft())
+            self._fill(self.nodes[-1])
         for node, name in self._refs:
             if name in self._by_id:
                 node.children = [self._by_id[name]]
@@ -45,6 +52,22 @@ class NodeParser:
                 node.kind = "termination"
                 hint = suggestion(name, list(self._by_id)[:1000]) if self._by_id else 'Add it to "defs".'
                 self._fields.error(node.place / "ref", f'nothing has the id "{name}". {hint}')
+        for switch, transition, given in self._ends:
+            transition.source, transition.target = (
+                self._branch(switch, given.get(key), transition.place / key) for key in ("from", "to")
+            )
+
+    def _branch(self, switch: Node, value: object, place: Place) -> int | None:
+        if value in (None, "*"):
+            return None
+        if not isinstance(value, str) or not isinstance(self._fields.value(value, place), BranchName):
+            return self._fields.whole(value, place, 0, max(len(switch.children) - 1, 0))
+        self._fields.count(place, len(switch.children) // 10)
+        self.named_ends.append((place, switch))
+        if (index := find_name(value, labels := switch.labels())) is None:
+            hint = suggestion(value, filter(None, labels[:1000]))
+            self._fields.error(place, f"no one branch is called {shown(value)}. {hint}")
+        return index
 
     def _register(self, node: Node, name: str, place: Place) -> None:
         if (first := self._by_id.setdefault(name, node)) is not node:
@@ -74,14 +97,14 @@ class NodeParser:
         if (needed := KINDS[kind].needs[0]) not in given:
             fields.error(place, f'a node of type "{kind}" needs "{needed}". Add it.')
             return
-        node.kind = kind
+        node.kind, node.name = _MODEL_KINDS.get(kind) or cast(Kind, kind), given.get("name")
         self._read_driver(node, given)
         if kind == "switch":
             node.children = self._nodes(given["nodes"], place / "nodes")
-            for index, item in enumerate(given.get("transitions") or ()):
-                self._add_transition(node, item, place / "transitions" / index)
-        elif kind == "anim":
-            node.cels = self._cels(given["cels"], place / "cels", given.get("duration") or 0.0)
+        elif kind == "direction":
+            self._read_directions(node, given)
+        elif node.kind == "anim":
+            self._read_anim(node, given)
         elif kind == "cel":
             node.cels = [_cel(given, place)]
         elif kind == "ref":
@@ -91,15 +114,50 @@ class NodeParser:
             for key, item in (given.get("with") or {}).items():
                 name = fields.name(key, place / "with", "a node or a cel")
                 node.swaps[name] = self.node(item, place / "with" / name)
+        for index, item in enumerate(given.get("transitions") or ()):
+            self._add_transition(node, item, place / "transitions" / index)
 
-    def _kind(self, value: Mapping[Any, Any], place: Place) -> Kind | None:
+    def _read_directions(self, node: Node, given: dict[str, Any]) -> None:
+        place = node.place / "directions"
+        listed = self._fields.mapping(given["directions"], place, "directions")
+        drawn = {
+            name: self.node(value, place / name)
+            for name, value in SHAPES["directions"].read(self._fields, listed, place).items()
+        }
+        sides = dict(drawn)
+        for name, side in drawn.items():
+            other = DIRECTIONS[-DIRECTIONS.index(name)]
+            image = Node(place / other, None, "ref", mirror=True, children=[side], is_mirror_image=True)
+            sides.setdefault(other, image)
+        node.mode, node.driver = "direction", node.driver or "facing"
+        node.directions = tuple(name for name in DIRECTIONS if name in sides)
+        node.children = [sides[name] for name in node.directions]
+
+    def _read_anim(self, node: Node, given: dict[str, Any]) -> None:
+        fields, place = self._fields, node.place
+        node.tag, node.play, node.duration = given.get("tag"), given.get("play"), given.get("duration") or 0.0
+        node.interruptible = bool(given.get("interruptible"))
+        node.cels = self._cels(given.get("cels") or (), place / "cels", node.duration)
+        if node.play and node.mode == "percentage":
+            fields.error(place / "play", 'a percentage picks the cel here, so it cannot "play". Remove one.')
+        elif node.play or (node.tag and node.driver is None and node.mode == "plain"):
+            node.mode = "auto"
+        for index, item in enumerate(given.get("events") or ()):
+            at = place / "events" / index
+            event = SHAPES["event"].read(fields, fields.mapping(item, at, "an event's fields"), at)
+            if "frame" in event and "drivers" in event:
+                node.events.append(Event(at, event["frame"], event["drivers"], event.get("drawing")))
+            else:
+                fields.error(at, 'an event is written {"frame": 2, "drivers": {"hit": 1}}.')
+
+    def _kind(self, value: Mapping[Any, Any], place: Place) -> str | None:
         if (name := value.get("type")) is not None:
             name = name if isinstance(name, str) else shown(name)
             if kind := TYPES.get(name.strip().casefold()):
-                return kind
+                return "tag" if kind == "anim" and "tag" in value and "cels" not in value else kind
             self._fields.error(place / "type", f"unknown type {shown(name)}. {suggestion(name, TYPES)}")
             return None
-        for kind, shape in KINDS.items():
+        for kind, shape in sorted(KINDS.items(), key=lambda item: item[0] in _MODEL_KINDS):
             if shape.needs[0] in value and kind != "termination":
                 return kind
         self._fields.error(place, f'this node has no "type". {suggestion("", TYPES)}')
@@ -136,19 +194,16 @@ class NodeParser:
             fields.error(place, 'a transition is an object with "from", "to", and either "anim" or "cels".')
             return
         given = SHAPES["transition"].read(fields, value, place)
-        last = max(len(switch.children) - 1, 0)
-        source, target = (
-            None if given.get(key) in (None, "*") else fields.whole(given[key], place / key, 0, last)
-            for key in ("from", "to")
-        )
         key = "anim" if "anim" in value else "cels"
         if key == "cels" or isinstance(value[key], list | tuple):
             listed = fields.sequence(given[key], place / key, "cels")
             node = Node(place / key, value[key], "anim", cels=self._cels(listed, place / key))
+            self.nodes.append(node)
         else:
             node = self.node(value[key], place / key)
         interruptible = given.get("interruptible") is not False
-        switch.transitions.append(Transition(place, source, target, node, interruptible))
+        switch.transitions.append(Transition(place, None, None, node, interruptible))
+        self._ends.append((switch, switch.transitions[-1], given))
 
 
 def _cel(given: dict[str, Any], place: Place) -> Cel:

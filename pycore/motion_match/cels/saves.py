@@ -5,20 +5,23 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
-from motion_match._native.cels import Snapshot, Step
+from motion_match._native.cels import Memory, Snapshot, Step
 from motion_match.base.errors import MotionMatchError
 from motion_match.cels.fields import finite, shown
 from motion_match.cels.flatten import Flattened
 
 FORMAT = "motion-match cel state"
-VERSION = 1
+VERSION = 2
 
 
 class _Damaged(Exception):
     pass
 
 
-def encode(flat: Flattened, snapshot: Snapshot, others: Mapping[str, float]) -> dict[str, Any]:
+def encode(
+    flat: Flattened, snapshot: Snapshot, others: Mapping[str, float], names: Mapping[str, str]
+) -> dict[str, Any]:
+    """`names` are the branches that the game picked by name."""
     named = dict(zip(flat.drivers, snapshot.drivers, strict=False))
     return {
         "format": FORMAT,
@@ -34,11 +37,20 @@ def encode(flat: Flattened, snapshot: Snapshot, others: Mapping[str, float]) -> 
         "changed": [name for name, driver in named.items() if driver[3]],
         "switches": [list(branching) for branching in snapshot.branchings],
         "path": [list(step) for step in snapshot.path],
+        "names": dict(names),
+        "memories": {
+            name: list(snapshot.memories[index][:3])
+            for name, index in flat.drivers.items()
+            if index in snapshot.memories
+        },
     }
 
 
-def decode(flat: Flattened, data: object) -> tuple[Snapshot | None, dict[str, float]]:
-    """The state, and the drivers that the graph does not mention. If it was edited, only the drivers."""
+def decode(flat: Flattened, data: object) -> tuple[Snapshot | None, dict[str, float], dict[str, str]]:
+    """The state, the drivers that the graph does not mention, and the branches that were picked by name.
+
+    If the graph has been edited there is no state, and all the drivers.
+    """
     if isinstance(data, str | bytes):
         try:
             data = json.loads(data)
@@ -46,19 +58,25 @@ def decode(flat: Flattened, data: object) -> tuple[Snapshot | None, dict[str, fl
             data = None
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise MotionMatchError("this is not a saved cel state. Pass what save() returned, or its JSON text.")
+    if data.get("version") == 1:
+        data = {**data, "version": VERSION, "names": {}, "memories": {}}
     if data.get("version") != VERSION:
         raise MotionMatchError(
             f"the saved state has version {shown(data.get('version'))}, and this Motion Match reads "
-            f"version {VERSION}. Update Motion Match, or start afresh with reset()."
+            f"up to version {VERSION}. Update Motion Match, or start afresh with reset()."
         )
     try:
         values = {
             _of(str, name, "drivers"): _number(value, "drivers")
             for name, value in _of(Mapping, data.get("drivers"), "drivers").items()
         }
+        names = {
+            driver: _of(str, name, "names")
+            for driver, name in _of(Mapping, data.get("names"), "names").items()
+        }
         if _of(str, data.get("graph"), "graph") != flat.fingerprint:
-            return None, values
-        return _decode(flat, data, values), values
+            return None, values, names
+        return _decode(flat, data, values), values, names
     except _Damaged as error:
         raise MotionMatchError(
             f'the saved state is damaged at "{error}". Load another, or start afresh with reset().'
@@ -81,7 +99,7 @@ def _decode(flat: Flattened, data: Mapping[str, Any], values: dict[str, float]) 
         for name in flat.drivers
     ]
     counters = _list(data.get("counters"), "counters", len(flat.tables.defaults) - len(drivers))
-    drivers += [(_number(value, "counters"), -1, False, False) for value in counters]
+    drivers += [(_number(value, "counters"), -1, True, False) for value in counters]
 
     clock = _of(Mapping, data.get("clock"), "clock")
     elapsed, duration = (_number(clock.get(key), "clock") for key in ("elapsed", "duration"))
@@ -96,7 +114,17 @@ def _decode(flat: Flattened, data: Mapping[str, Any], values: dict[str, float]) 
         drivers=drivers,
         branchings=_branchings(flat, data.get("switches")),
         path=_path(flat, data.get("path")),
+        memories=_memories(flat, _of(Mapping, data.get("memories"), "memories"), data["names"]),
     )
+
+
+def _memories(flat: Flattened, rows: Mapping[str, Any], names: Mapping[str, str]) -> dict[int, Memory]:
+    memories = {}
+    for name in flat.branches.readers.keys() & rows.keys():
+        resume, lean, waiting = _list(rows[name], "memories", 3)
+        parts = _number(resume, "memories"), _index(lean, 2, "memories"), _of(bool, waiting, "memories")
+        memories[flat.drivers[name]] = Memory(*parts, name in names)
+    return memories
 
 
 def _cel(flat: Flattened, name: object) -> int:

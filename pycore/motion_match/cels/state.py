@@ -1,16 +1,21 @@
 """One character's drivers, clock and cel."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from motion_match._native import cels as native
-from motion_match.base.errors import MotionMatchError
+from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.cels import saves
+from motion_match.cels.atlases import Slice
 from motion_match.cels.fields import finite, shown
 from motion_match.cels.flatten import Flattened
 
 Listener = Callable[[str, float], object]
+Value = float | str | Sequence[float]
+"""A number, a branch's name, or a vector (x, y) with y down."""
+_Entry = tuple[Callable[..., object], str | None, bool]  # A listener, its driver, and whether it is for ends.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,18 +48,35 @@ def _checked_name(name: object) -> str:
     return name
 
 
-def checked_value(name: object, value: object) -> float:
+def checked_value(name: object, value: Any) -> Value:
     _checked_name(name)
-    number = finite(value)
-    if number is None:
-        raise MotionMatchError(f'driver "{name}": expected a finite number, not {shown(value)}.')
-    return number
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, bytes | Mapping) and getattr(value, "ndim", True) and hasattr(value, "__len__"):
+        parts = [finite(part) for part in value] if len(value) == 2 else [None]
+        if None not in parts:
+            return tuple(part or 0.0 for part in parts)
+    elif (number := finite(value)) is not None:
+        return number
+    raise MotionMatchError(
+        f'driver "{name}": expected a finite number, a branch\'s name or a vector, not {shown(value)}.'
+    )
 
 
-def checked_values(values: Mapping[str, float] | None) -> dict[str, float]:
+def checked_values(values: Mapping[str, Value] | None) -> dict[str, Value]:
     if values is not None and not isinstance(values, Mapping):
         raise MotionMatchError(f"expected a dict of drivers and their values, not {shown(values)}.")
     return {name: checked_value(name, value) for name, value in (values or {}).items()}
+
+
+def check_fit(flat: Flattened, name: str, value: Value) -> None:
+    """Whether the graph can make a number of it."""
+    if isinstance(value, str):
+        flat.branches.value_of(flat.driver_called(name), value)
+    elif isinstance(value, Sequence) and not flat.branches.is_direction(flat.driver_called(name)):
+        turning = [driver for driver in flat.drivers if flat.branches.is_direction(driver)]
+        hint = suggestion(name, turning) if turning else 'Give the graph a node with "directions".'
+        raise MotionMatchError(f'driver "{name}": it picks no direction, so it takes no vector. {hint}')
 
 
 def checked_dt(dt: object) -> float:
@@ -73,7 +95,7 @@ class CelState:
         self._flat = flat
         # Drivers that the graph never mentions: C has no place for them.
         self._others: dict[str, float] = {}
-        self._listeners: list[tuple[Listener, str | None]] = []
+        self._listeners: list[_Entry] = []
 
     @property
     def cel(self) -> str | None:
@@ -85,20 +107,49 @@ class CelState:
     def flip(self) -> bool:
         return self._native.flip
 
+    @property
+    def finished(self) -> str | None:
+        """The branch whose anim the last decision found at its end, if it plays once or holds."""
+        index = self._native.finished
+        return None if index < 0 else self._flat.nodes[index].label()
+
+    def slices(self) -> dict[str, Slice]:
+        """Those that the art has on this cel, flipped with it."""
+        atlas = self.graph._atlas
+        number = atlas.number_of(self.cel) if atlas and self.cel else None
+        if number is None:
+            return {}
+        width = (atlas.frames[number].size or (0,))[0]
+        return {
+            name: each.flipped(width) if self.flip else each for name, each in atlas.slices_at(number).items()
+        }
+
     def get(self, name: str) -> float:
-        index = self._flat.drivers.get(_checked_name(name))
+        index = self._flat.drivers.get(self._flat.driver_called(_checked_name(name)))
         return self._others.get(name, 0.0) if index is None else self._native.get(index)
 
-    def set(self, name: str, value: float) -> None:
-        value = checked_value(name, value)
-        index = self._flat.drivers.get(name)
-        if index is None:
-            self._others[name] = value
-        else:
-            self._native.set(index, value)
+    def branch(self, name: str) -> str:
+        """The name of the branch or direction that a driver picks; "" if it has none."""
+        name = self._flat.driver_called(_checked_name(name))
+        reader = self._flat.branches.readers.get(name)
+        return reader.labels()[self._native.branch(self._flat.drivers[name])] if reader else ""
 
-    def update(self, values: Mapping[str, float] | None) -> None:
-        for name, value in checked_values(values).items():
+    def set(self, name: str, value: Value) -> None:
+        value = checked_value(name, value)
+        index = self._flat.drivers.get(name := self._flat.driver_called(name))
+        if isinstance(value, str):
+            number = self._flat.branches.value_of(name, value)
+            self._native.set_named(self._flat.drivers[name], number)
+        elif isinstance(value, tuple):
+            check_fit(self._flat, name, value)
+            self._native.set_vector(self._flat.drivers[name], *value)
+        elif index is None:
+            self._others[name] = cast(float, value)
+        else:
+            self._native.set(index, cast(float, value))
+
+    def update(self, values: Mapping[str, Value] | None) -> None:
+        for name, value in self._checked(values).items():
             self.set(name, value)
 
     def values(self) -> dict[str, float]:
@@ -119,9 +170,9 @@ class CelState:
             more = self._native.catch_up()
         return decided
 
-    def reset(self, values: Mapping[str, float] | None = None) -> None:
+    def reset(self, values: Mapping[str, Value] | None = None) -> None:
         """Starts again, as `create(values)` would. Listeners stay."""
-        values = checked_values(values)
+        values = self._checked(values)
         self._native.reset()
         self._others.clear()
         self.update(values)
@@ -131,16 +182,11 @@ class CelState:
 
         An `auto` increment is not heard. With `driver`, only that one is. Returns a function that stops it.
         """
-        if not callable(listener):
-            raise MotionMatchError(f"on_event takes a function first, not {shown(listener)}.")
-        entry = (listener, driver)
+        return self._listen((listener, driver and self._flat.driver_called(driver), False))
 
-        def replace(listeners: list[tuple[Listener, str | None]]) -> None:
-            self._listeners = listeners
-            self._native.set_manual(bool(listeners))
-
-        replace([*self._listeners, entry])
-        return lambda: replace([other for other in self._listeners if other is not entry])
+    def on_finished(self, listener: Callable[[str], object]) -> Callable[[], None]:
+        """Calls `listener(branch)` when `finished` is set. Returns a function that stops it."""
+        return self._listen((listener, None, True))
 
     def trace(self) -> list[TraceStep]:
         """The path that the last resolve took, from the root."""
@@ -172,13 +218,18 @@ class CelState:
 
     def save(self) -> dict[str, Any]:
         """Everything that decides what happens next, as plain data for `json.dumps`."""
-        return saves.encode(self._flat, self._native.snapshot(), self._others)
+        snapshot = self._native.snapshot()
+        named = [self.graph.drivers[index] for index, memory in snapshot.memories.items() if memory.named]
+        return saves.encode(self._flat, snapshot, self._others, {name: self.branch(name) for name in named})
 
     def restore(self, data: Mapping[str, Any] | str | bytes) -> None:
         """Goes on from what `save` returned, or its JSON text. An edited graph keeps just the drivers."""
-        snapshot, values = saves.decode(self._flat, data)
+        snapshot, values, names = saves.decode(self._flat, data)
         if snapshot is None:
             self.reset(self.values() | values)
+            for driver, name in names.items():
+                with suppress(MotionMatchError):  # The branch has gone, and its number stands.
+                    self.set(driver, name)
         else:
             self._others = values
             self._native.restore(snapshot)
@@ -188,11 +239,31 @@ class CelState:
     def __repr__(self) -> str:
         return f"<CelState cel={self.cel!r} flip={self.flip}>"
 
+    def _checked(self, values: Mapping[str, Value] | None) -> dict[str, Value]:
+        checked = checked_values(values)
+        for name, value in checked.items():
+            check_fit(self._flat, name, value)
+        return checked
+
+    def _listen(self, entry: _Entry) -> Callable[[], None]:
+        if not callable(entry[0]):
+            raise MotionMatchError(f"a listener is a function, not {shown(entry[0])}.")
+
+        def replace(listeners: list[_Entry]) -> None:
+            self._listeners = listeners
+            self._native.set_manual(bool(listeners))
+
+        replace([*self._listeners, entry])
+        return lambda: replace([other for other in self._listeners if other is not entry])
+
     def _notify(self) -> None:
         if not self._listeners:
             return
-        names = self.graph.drivers
+        names, finished = self.graph.drivers, self.finished
         for index, value in self._native.assigned(len(names)):
-            for listener, wanted in self._listeners:
-                if wanted in (None, names[index]):
+            for listener, wanted, is_for_ends in self._listeners:
+                if not is_for_ends and wanted in (None, names[index]):
                     listener(names[index], value)
+        for listener, _, is_for_ends in self._listeners:
+            if is_for_ends and finished is not None:
+                listener(finished)

@@ -6,7 +6,8 @@ IDS = ["one", "two", "three"]
 VALUES = [0, 0, 1, 1, 2, 3, -1, -2.5, 0.25, 0.5, 0.999, 1.5, 7, 2**31, -(2**31) - 1, 1e18, 1e308]
 
 
-def random_graph(random):
+def random_graph(random, plays=False):
+    """With `plays` it also has directions, and anims that end, which tests/cel_model.py lacks."""
     made = []
 
     def maybe(chance, **fields):
@@ -37,6 +38,9 @@ def random_graph(random):
 
     def anim():
         cels = several(lambda: cel_fields() if random.random() < 0.4 else random.choice(CELS), 4)
+        if plays and random.random() < 0.6:
+            play = {"type": "anim", "cels": cels, "play": random.choice(["loop", "once", "once", "hold"])}
+            return play | maybe(0.2, driver=lambda: random.choice(DRIVERS), interruptible=lambda: True)
         return {"type": "anim", "cels": cels} | driver() | maybe(0.1, duration=duration)
 
     def transition(count, depth):
@@ -55,7 +59,13 @@ def random_graph(random):
             return random.choice(made)  # perhaps a node that is still being made, and so a cycle
         result = maybe(0.15, mirror=lambda: True, setDrivers=writes)
         made.append(result)
-        if kind == "switch":
+        if kind == "switch" and plays and random.random() < 0.35:
+            sides = random.sample(["up", "down", "left", "right", "up_left"], random.randint(1, 3))
+            result |= {
+                "driver": random.choice(DRIVERS),
+                "directions": {side: node(depth + 1) for side in sides},
+            }
+        elif kind == "switch":
             result |= {"type": kind, "nodes": several(lambda: node(depth + 1), 3)} | driver()
             if result["nodes"] and random.random() < 0.4:
                 result["transitions"] = [

@@ -40,7 +40,7 @@ def test_c_agrees_with_the_model_on_three_thousand_graphs():
 def test_a_loaded_state_goes_on_as_the_saved_one_does():
     for seed in range(500):
         random = Random(seed)
-        graph = CelGraph(random_graph(random))
+        graph = CelGraph(random_graph(random, plays=seed % 2))
         first, second = graph.create(), graph.create()
         for state in (first, second):
             for name, arguments in random_calls(random, 20):
@@ -51,6 +51,7 @@ def test_a_loaded_state_goes_on_as_the_saved_one_does():
         for name, arguments in random_calls(random, 20):
             assert getattr(first, name)(*arguments) == getattr(second, name)(*arguments)
             assert seen(first) == seen(second), seed
+            assert len(first._native.path()) <= graph._flat.tables.longest_path
         assert first.save() == second.save()
 
 

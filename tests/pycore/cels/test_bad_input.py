@@ -38,6 +38,16 @@ JUNK = [None, True, -1, 0.5, 10**400, math.nan, "", "text", [], [[]], {}, {"type
         ({"root": {"ref": "rnu"}, "defs": {"run": "a"}}, r'root\.ref: .* Did you mean "run"'),
         ({"root": [{"id": "a", "cel": "a"}, {"id": "a", "cel": "b"}]}, r"already that of root\[0\]"),
         ({"root": {"nodes": ["a"], "transitions": [{"to": 1, "cels": []}]}}, r"to: .* from 0 to 0, not 1"),
+        ({"root": {"cels": ["a"], "play": "twice"}}, r'root\.play: "twice" means nothing here'),
+        ({"root": {"cels": ["a"], "play": "once", "percentage": True}}, "a percentage picks the cel"),
+        ({"root": {"directions": {"rigth": "a"}}}, 'Did you mean "right"'),
+        ({"root": {"tag": "run"}}, 'names no art. Give it an "atlas"'),
+        ({"root": {"tag": "run", "events": [{"frame": 1}]}}, r"events\[0\]: an event is written"),
+        (
+            {"drivers": {"x": "rnu"}, "root": {"driver": "x", "nodes": ["run"]}},
+            r'drivers\.x: .* Did you mean "run"',
+        ),
+        ({"root": {"nodes": ["a"], "transitions": [{"to": "b", "cels": []}]}}, 'no one branch is called "b"'),
         ({"graphs": {"a": WALK, "b": WALK}}, 'name one of its graphs. Choose from "a", "b"'),
         ({"root": {"cels": ["a"] * 300_000}}, "more than 250,000"),
     ],
@@ -116,8 +126,8 @@ def test_a_save_from_before_an_edit_keeps_its_drivers():
 
 def test_a_save_from_another_version_is_refused():
     state = CelGraph(WALK).create()
-    with pytest.raises(MotionMatchError, match="version 2"):
-        state.restore(state.save() | {"version": 2})
+    with pytest.raises(MotionMatchError, match="version 3"):
+        state.restore(state.save() | {"version": 3})
     with pytest.raises(MotionMatchError, match="not a saved cel state"):
         state.restore("{")
     state.restore(CelGraph(WALK | {"fps": 30}).create({"x": 1}).save())
@@ -128,7 +138,7 @@ def test_a_version_1_save_still_loads():
     stored = json.loads(SAVED.read_text())
     state = CelGraph(stored["graph"]).create()
     state.restore(stored["state"])
-    assert state.save() == stored["state"]
+    assert state.save().items() >= (stored["state"] | {"version": 2}).items()
     assert [state.tick(0.04) and state.cel for _ in range(5)] == [False, "turn_1", False, False, "left_0"]
 
 
@@ -150,7 +160,7 @@ def test_a_spoilt_graph_works_or_is_refused():
     refused = 0
     for seed in range(800):
         random = Random(seed)
-        definition = random_graph(random)
+        definition = random_graph(random, plays=seed % 2)
         spoil(definition, random)
         check(parse(definition)[0])
         try:
@@ -166,7 +176,7 @@ def test_a_spoilt_graph_works_or_is_refused():
 def test_a_spoilt_save_works_or_changes_nothing():
     for seed in range(150):
         random = Random(seed)
-        state = CelGraph(random_graph(random)).create()
+        state = CelGraph(random_graph(random, plays=seed % 2)).create()
         for name, arguments in random_calls(random, 30):
             getattr(state, name)(*arguments)
             before, spoilt = state.save(), state.save()

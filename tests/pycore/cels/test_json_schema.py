@@ -6,7 +6,6 @@ import jsonschema
 import pytest
 
 from motion_match.base.bundled import bundled
-from motion_match.cels import CelGraph
 from tests.pycore.cels.random_graphs import random_graph
 from tools.cel_schema import schema_text
 
@@ -24,10 +23,9 @@ def test_it_accepts_the_demo_the_manual_and_random_graphs(pytestconfig):
     manual = (pytestconfig.rootpath / "docs/cels.md").read_text(encoding="utf-8")
     for example in map(json.loads, re.findall(r"```json\n(.*?)```", manual, re.DOTALL)):
         VALIDATOR.validate(example)
-        assert CelGraph(example).create().resolve()
     for seed in range(60):
         try:
-            text = json.dumps(random_graph(Random(seed)))
+            text = json.dumps(random_graph(Random(seed), plays=True))
         except ValueError:  # It contains itself.
             continue
         VALIDATOR.validate(json.loads(text))

@@ -22,6 +22,7 @@
 #define GD_HASH_CharacterBody3D_get_platform_velocity 3360562783
 #define GD_HASH_CharacterBody3D_get_velocity 3360562783
 #define GD_HASH_CharacterBody3D_is_on_floor 36873697
+#define GD_HASH_CollisionShape2D_set_disabled 2586408642
 #define GD_HASH_Engine_is_editor_hint 36873697
 #define GD_HASH_Engine_is_in_physics_frame 36873697
 #define GD_HASH_GeometryInstance3D_set_custom_aabb 259215842
@@ -37,6 +38,8 @@
 #define GD_HASH_Node_is_inside_tree 36873697
 #define GD_HASH_Node_set_physics_process_internal 2586408642
 #define GD_HASH_Node_set_process_internal 2586408642
+#define GD_HASH_Node2D_set_position 743155724
+#define GD_HASH_Node2D_set_scale 743155724
 #define GD_HASH_Node3D_get_global_transform 3229777777
 #define GD_HASH_Node3D_get_global_transform_interpolated 4183770049
 #define GD_HASH_Node3D_is_visible_in_tree 36873697
@@ -53,6 +56,7 @@
 #define GD_HASH_RayCast3D_get_collision_point 3360562783
 #define GD_HASH_RayCast3D_is_colliding 36873697
 #define GD_HASH_RayCast3D_set_target_position 3460891852
+#define GD_HASH_RectangleShape2D_set_size 743155724
 #define GD_HASH_SceneTree_is_physics_interpolation_enabled 36873697
 #define GD_HASH_Skeleton3D_get_bone_count 3905245786
 #define GD_HASH_Skeleton3D_get_bone_global_pose 1965739696

@@ -12,6 +12,12 @@ bool cel_sprite_approach(cel_sprite *sprite, int32_t cel, bool flip);
  * The game's handlers may free the node. */
 void cel_node_publish(cel_node *node);
 
+/* Assigns to a constructed String. */
+static inline void cel_give_string(const gd_variant *text, void *result) {
+    gd.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_STRING)(result);
+    gd.get_variant_to_type_constructor(GDEXTENSION_VARIANT_TYPE_STRING)(result, (void *)text);
+}
+
 extern tick_list cel_nodes;
 
 static inline bool cel_node_is_playing(const cel_node *node) {

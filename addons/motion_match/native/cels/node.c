@@ -3,7 +3,7 @@
 
 #include "cels/cels.h"
 
-enum { USUAL_WRITES = 32, NAME_SIZE = 128, MAX_SPEED_SCALE = 1000000 };
+enum { USUAL_WRITES = 32, MAX_SPEED_SCALE = 1000000 };
 
 GD_METHOD(Object, emit_signal);
 GD_METHOD(Object, has_connections);
@@ -55,6 +55,12 @@ static bool show(watch w) {
         if (!is_intact(w))
             return false;
     }
+    for (int32_t i = 0; i < node->follower_count;) {
+        if (!cel_sprite_approach(node->followers[i], state->cel, state->flip))
+            i++;
+        else if (!is_intact(w))
+            return false;
+    }
     if (state->cel == node->announced)
         return true;
     node->announced = state->cel;
@@ -83,6 +89,7 @@ static bool publish_one(watch w) {
         writes = malloc((size_t)count * sizeof *writes);
         count = writes ? copy_writes(w.node, writes, count) : 0;
     }
+    int32_t finished = w.node->state->finished;
     bool intact = show(w);
     for (int32_t i = 0; i < count && intact; i++) {
         gd_variant value;
@@ -91,13 +98,22 @@ static bool publish_one(watch w) {
     }
     if (writes != usual)
         free(writes);
+    if (intact && finished >= 0)
+        intact = emit(w, GD_ARGS(names->animation_finished, &names->nodes[finished]), 2);
     return intact;
 }
 
 void cel_node_publish(cel_node *node) {
     watch w = watching(node);
-    while (publish_one(w) && mm_cel_catch_up(node->state))
-        continue;
+    bool intact, has_finished = false;
+    do {
+        has_finished |= node->state->finished >= 0;
+        intact = publish_one(w);
+    } while (intact && mm_cel_catch_up(node->state));
+    /* What a handler picks to come next follows with no frame of something else between. */
+    if (intact && has_finished && node->state->changed && node->state->graph->responsive &&
+        mm_cel_tick(node->state, 0))
+        publish_one(w);
 }
 
 static cel_node *node_of(gd_instance *self) {
@@ -141,47 +157,6 @@ void cel_node_set_speed_scale(gd_instance *self, const void *const *arguments, v
     ((cel_node *)self->state)->speed_scale = scale;
 }
 
-static int32_t find_driver(const cel_node *node, const gd_name *name) {
-    for (int32_t i = 0; node->state && i < node->names->driver_count; i++) {
-        if (node->names->driver_keys[i].interned == name->interned)
-            return i;
-    }
-    return -1;
-}
-
-void cel_node_set_driver(gd_instance *self, const void *const *arguments, void *result) {
-    (void)result;
-    cel_node *node = self->state;
-    double value = *(const double *)arguments[1];
-    int32_t driver = find_driver(node, arguments[0]);
-    if (!isfinite(value)) {
-        char name[NAME_SIZE];
-        gd_name_text(arguments[0], name, sizeof name);
-        gd_error("CelGraphNode: driver \"%s\" was given NaN or infinity, which is ignored. Check how it is "
-                 "computed.",
-                 name);
-    } else if (driver >= 0) {
-        mm_cel_state *state = node->state;
-        mm_cel_set(state, driver, value);
-        if (state->changed && state->graph->responsive)
-            cel_clock_settle(node);
-    } else {
-        node->other_name = arguments[0];
-        node->other_value = value;
-        gd_wake(self, CEL_SET_OTHER);
-    }
-}
-
-void cel_node_get_driver(gd_instance *self, const void *const *arguments, void *result) {
-    cel_node *node = self->state;
-    int32_t driver = find_driver(node, arguments[0]);
-    if (driver < 0) {
-        node->other_name = arguments[0];
-        gd_wake(self, CEL_GET_OTHER);
-    }
-    *(double *)result = driver < 0 ? node->other_value : node->state->drivers[driver].value;
-}
-
 /* A node that is about to make its first decision makes it now, so that it has an answer. */
 static const mm_cel_state *decided_state(gd_instance *self) {
     cel_node *node = node_of(self);
@@ -196,9 +171,7 @@ static const mm_cel_state *decided_state(gd_instance *self) {
 }
 
 static void give_cel(const cel_node *node, void *result) {
-    gd.variant_get_ptr_destructor(GDEXTENSION_VARIANT_TYPE_STRING)(result);
-    const gd_variant *name = &node->names->cels[node->state->cel];
-    gd.get_variant_to_type_constructor(GDEXTENSION_VARIANT_TYPE_STRING)(result, (void *)name);
+    cel_give_string(&node->names->cels[node->state->cel], result);
 }
 
 void cel_node_get_cel(gd_instance *self, const void *const *arguments, void *result) {

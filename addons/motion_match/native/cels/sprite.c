@@ -1,7 +1,11 @@
 #include "cels/cels.h"
 
 GD_METHOD(CanvasItem, set_visible);
+GD_METHOD(CollisionShape2D, set_disabled);
+GD_METHOD(Node2D, set_position);
+GD_METHOD(Node2D, set_scale);
 GD_METHOD(Node3D, set_visible);
+GD_METHOD(RectangleShape2D, set_size);
 GD_METHOD(Sprite2D, set_flip_h);
 GD_METHOD(Sprite2D, set_frame);
 GD_METHOD(Sprite2D, set_region_rect);
@@ -36,10 +40,40 @@ static bool set(cel_sprite *sprite, gd_method *setter, const void *value) {
     return object;
 }
 
+/* A rectangle is resized and never replaced, or an area would meet what it already touches all over again. */
+static bool approach_slice(cel_sprite *slice, int32_t index) {
+    bool is_shape = slice->kind == CEL_SHAPE_2D, hides = index < 0 || slice->looks[index].hides;
+    if (!hides && index != slice->cel) {
+        const float *vectors = slice->looks[index].region;
+        slice->cel = index;
+        slice->is_half_placed = true;
+        return set(slice, &Node2D_set_position, vectors);
+    }
+    if (slice->is_half_placed) {
+        const float *second = slice->looks[slice->cel].region + 2;
+        slice->is_half_placed = false;
+        if (!is_shape)
+            return set(slice, &Node2D_set_scale, second);
+        void *shape = gd_object(slice->shape_id);
+        if (shape)
+            gd_call(&RectangleShape2D_set_size, shape, GD_ARGS(second), NULL);
+        return true;
+    }
+    if (slice->hidden == hides)
+        return false;
+    slice->hidden = hides;
+    return is_shape ? set(slice, &CollisionShape2D_set_disabled, &hides)
+                    : set(slice, &CanvasItem_set_visible, &(bool){!hides});
+}
+
 bool cel_sprite_approach(cel_sprite *sprite, int32_t cel, bool flip) {
     if (!sprite->id)
         return false;
+    if (sprite->kind >= CEL_SHAPE_2D)
+        return approach_slice(sprite, cel < 0 ? -1 : 2 * cel + flip);
     const struct setters *setters = &SETTERS[sprite->kind];
+    if (cel >= 0 && sprite->looks[cel].hides)
+        cel = -1;
     if (cel >= 0 && cel != sprite->cel) {
         cel_look look = sprite->looks[cel];
         if (look.animation.interned && look.animation.interned != sprite->animation.interned) {

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from addons.motion_match.bridge import Hint, Property, Usage
-from motion_match.cels import CelGraph
-from motion_match.cels.model import Node
+from motion_match.cels import CelGraph, CelState
+from motion_match.cels.model import DIRECTIONS, Node
 
 PREFIX = "drivers/"
 
@@ -26,15 +26,19 @@ def driver_properties(graph: CelGraph | None, stored: Collection[str]) -> list[P
 
 
 def _control(readers: list[Node]) -> tuple[type, int, str]:
-    """A slider for a percentage; a menu for a driver that picks among branches that have names."""
-    if readers and all(node.mode == "percentage" for node in readers):
+    """A slider for a percentage; a menu for directions, and for branches that have names."""
+    modes = {node.mode for node in readers}
+    if modes == {"percentage"}:
         return float, Hint.RANGE, "0,1,0.001,or_less,or_greater"
-    if len(readers) == 1 and readers[0].mode == "plain":
-        labels = [_label(child) for child in readers[0].children]
+    if "direction" in modes:
+        drawn = [name for name in DIRECTIONS if any(name in node.directions for node in readers)]
+        return str, Hint.ENUM, ",".join(drawn)
+    if modes == {"plain"}:
+        labels = max((node.labels() for node in readers), key=len)
         if all(labels) and len(set(labels)) == len(labels) > 1:
             return int, Hint.ENUM, ",".join(label.replace(",", " ").replace(":", " ") for label in labels)
     return float, Hint.NONE, ""
 
 
-def _label(node: Node) -> str:
-    return node.id or (node.children[0].id if node.kind == "ref" else "") or ""
+def shown_value(state: CelState, driver: str) -> float | str:
+    return state.branch(driver) if state._flat.branches.is_direction(driver) else state.get(driver)

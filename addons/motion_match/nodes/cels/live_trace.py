@@ -1,4 +1,4 @@
-"""Tells the editor's graph view what a running game's nodes decide. It does nothing until it is asked."""
+"""Tells the editor what a running game's nodes decide, and hears from it when the art has changed."""
 
 import contextlib
 from collections.abc import Iterator
@@ -21,9 +21,13 @@ def listening(_ticker: object) -> Iterator[None]:
         EngineDebugger.unregister_message_capture(_PREFIX)
 
 
-def _answer(_message: str, question: list[str]) -> bool:
-    path, name, wanted = question
-    resource, answer = ResourceLoader.get_cached_ref(path), dict[str, Any]()
+def _answer(message: str, question: list[str]) -> bool:
+    resource, answer = ResourceLoader.get_cached_ref(question[0]), dict[str, Any]()
+    if message == "reload_art":
+        if isinstance(resource, CelGraphResource):
+            resource.reload_art()
+        return True
+    _, name, wanted = question
     users = resource._users if isinstance(resource, CelGraphResource) else ()
     playing = [n for n in users if n and n._shared and (n._shared.graph.name or "") == name]
     playing = sorted(playing, key=lambda node: node._instance_id % (1 << 24))[:_MOST_NODES]
@@ -31,5 +35,6 @@ def _answer(_message: str, question: list[str]) -> bool:
         node = nodes.get(wanted) or next(iter(nodes.values()))
         answer = {"nodes": list(nodes), "trace": node.get_trace(), "drivers": node.get_drivers()}
         answer |= {"cel": node.get_cel(), "flip": node.is_flipped()}
+        answer["branches"] = {driver: node.get_branch(driver) for driver in answer["drivers"]}
     EngineDebugger.send_message(f"{_PREFIX}:trace", [answer])
     return True

@@ -4,35 +4,42 @@ from dataclasses import asdict
 from typing import Any
 
 from addons.motion_match.bridge import (
+    Hint,
     Node,
     Notification,
     Object,
     Property,
+    Rect2,
+    Resource,
     StringName,
+    Vector2,
+    defer,
     export,
     export_node,
     exposed,
     native,
     notified,
     push_error,
-    push_warning,
     signal,
+    variants,
 )
 from addons.motion_match.bridge.classes import Engine, SpriteFrames
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.cels import live_trace, sprites
-from addons.motion_match.nodes.cels.display import Display
-from addons.motion_match.nodes.cels.drivers import Drivers
-from addons.motion_match.nodes.cels.inspector import PREFIX, driver_properties
+from addons.motion_match.nodes.cels.drivers import Drivers, flattened
+from addons.motion_match.nodes.cels.inspector import PREFIX, driver_properties, shown_value
 from addons.motion_match.nodes.cels.resource import CelGraphResource
 from addons.motion_match.nodes.cels.shared import SharedGraph
+from addons.motion_match.nodes.cels.sources import ART_TYPES, Skin
+from addons.motion_match.nodes.cels.stage import Stage
 from addons.motion_match.nodes.cels.tables import name_text
 from motion_match.base.errors import MotionMatchError
 from motion_match.cels import CelState
-from motion_match.cels.state import checked_value
+from motion_match.cels.atlases import Slice
+from motion_match.cels.fields import finite
 
-_APPLICATION_FOCUS_IN, _EDITOR_PRE_SAVE, _EDITOR_POST_SAVE = 2016, 9001, 9002
+_EDITOR_PRE_SAVE, _EDITOR_POST_SAVE = 9001, 9002
 _DICTIONARY_TYPE_HINT = 38
 
 
@@ -56,6 +63,10 @@ class CelGraphNode(Node):
         float, 1.0, range="0,4,0.01,or_greater", field="speed_scale", setter=lib.cel_node_set_speed_scale
     )
     """How fast it ticks: 2 is twice as fast."""
+    art = export(Resource, hint=Hint.RESOURCE_TYPE, hint_string=ART_TYPES)
+    """In place of the graph's atlas: an Aseprite file, SpriteFrames, a sheet's JSON, or a repainted sheet."""
+    layers = export(str)
+    """Which layers or groups of an Aseprite file to show, with commas between. By default the visible."""
     textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D")
     """Textures by cel name. They come before any other art."""
     sprite_frames = export(SpriteFrames)
@@ -65,6 +76,8 @@ class CelGraphNode(Node):
     """The sprite shows another cel; empty if it now shows none."""
     driver_written = signal(driver=StringName, value=float)
     """A cel or a node's setDrivers has written this driver: an event of the animation."""
+    animation_finished = signal(branch=str)
+    """An anim that plays once or holds has shown its last cel for its full time."""
 
     def __init__(self) -> None:
         self.native.id, self.native.in_editor = self._instance_id, Engine.is_editor_hint()
@@ -72,18 +85,23 @@ class CelGraphNode(Node):
         self._resource: CelGraphResource | None = None
         self._shared: SharedGraph | None = None
         self._drivers = Drivers()
-        self._display: Display | None = None
+        self._stage = Stage(self.native)
         self._saving = False
-        self._graph_fault = self._art_fault = ""
+        self._graph_fault = ""
 
     @native(lib.cel_node_set_driver)
-    def set_driver(self, driver: StringName, value: float) -> None:
-        """The next decision sees the value."""
+    def set_driver(self, driver: StringName, value: Any) -> None:
+        """Takes a number, a branch's name, or a vector for a direction. The next decision sees it."""
         raise NotImplementedError
 
     @native(lib.cel_node_get_driver)
     def get_driver(self, driver: StringName) -> float:
         """A driver that nothing has set is 0."""
+        raise NotImplementedError
+
+    @native(lib.cel_node_get_branch)
+    def get_branch(self, driver: StringName) -> str:
+        """The name of the branch or the direction that the driver picks."""
         raise NotImplementedError
 
     @native(lib.cel_node_get_cel)
@@ -111,20 +129,35 @@ class CelGraphNode(Node):
         """Looks for the sprite and its art again, and shows the current cel."""
         raise NotImplementedError
 
-    def set_drivers(self, values: dict[str, float]) -> None:
+    def set_drivers(self, values: dict[str, Any]) -> None:
         """Sets several drivers, by name."""
         self._settled().update(values)
 
-    def get_drivers(self) -> dict[str, float]:
+    def get_drivers(self) -> dict[str, Any]:
         """Every driver's value, by name."""
-        return self._drivers.values()
+        return dict(self._drivers.values())
+
+    def get_slice_names(self) -> list[str]:
+        """Those of the art's slices, on any cel."""
+        self._show()
+        return self._stage.slice_names()
+
+    def get_slice(self, slice: str) -> Rect2:
+        """Where it is on this cel, in the sprite's pixels and flipped with it. Empty if the cel lacks it."""
+        found = self._slice(slice)
+        return Rect2(*found[:4]) if found else Rect2()
+
+    def get_pivot(self, slice: str) -> Vector2:
+        """The same for its pivot, or for its middle if it has none."""
+        found = self._slice(slice)
+        return Vector2(*found.pivot) if found else Vector2()
 
     def get_trace(self) -> list[Any]:
         """A Dictionary for each node on the last path; its `text` is a line to show."""
         state = self._drivers.state
         return [asdict(step) | {"text": str(step)} for step in (state.trace() if state else ())]
 
-    def reset(self, values: dict[str, float] = {}) -> None:  # noqa: B006 (Godot takes its default from this.)
+    def reset(self, values: dict[str, Any] = {}) -> None:  # noqa: B006 (Godot takes its default from this.)
         """Starts again from the graph's values, the scene's and these, at the next tick."""
         self._settled().reset(values)
 
@@ -143,6 +176,15 @@ class CelGraphNode(Node):
             lib.cel_node_show(self.native)
         return True
 
+    def _show(self) -> str:
+        cel = self.get_cel()
+        lib.cel_node_show(self.native)
+        return cel
+
+    def _slice(self, name: str) -> Slice | None:
+        cel = self._show()
+        return self._stage.source_of(name).slice(name, cel, self.is_flipped()) if cel else None
+
     def _settled(self) -> Drivers:
         """The drivers and state, fit to be saved or changed."""
         lib.cel_clock_settle(self.native)
@@ -155,21 +197,23 @@ class CelGraphNode(Node):
 
     @notified(lib.CEL_SET_OTHER)
     def _set_other(self) -> None:
-        self.set_drivers({name_text(self.native.other_name): self.native.other_value})
+        self.set_drivers({name_text(self.native.other_name): variants.read(self.native.other_given)})
 
     @notified(lib.CEL_GET_OTHER)
     def _get_other(self) -> None:
-        self.native.other_value = self.get_drivers().get(name_text(self.native.other_name), 0.0)
+        self.native.other_value = finite(self.get_drivers().get(name_text(self.native.other_name))) or 0.0
 
     def _enter_tree(self) -> None:
         ticker.require(live_trace.listening)
 
     @graph.changed
     @graph_name.changed
-    def _bind_graph(self) -> None:
+    def _bind_graph(self, resume: bool = False) -> None:
+        """With `resume` it is the same graph, on other art."""
+        state = self._settled().state
+        saved = state.save() if state and resume and not self.native.in_editor else None
         self._leave_resource()
-        self._release_sprite()
-        self._settled()
+        self._stage.release()
         self.native.state, self.native.announced = ffi.NULL, -1
         self.native.version += 1
         self._shared, self._graph_fault = None, ""
@@ -177,18 +221,41 @@ class CelGraphNode(Node):
             self._resource = resource
             resource._users.add(self)
             try:
-                self._shared = resource._pick(self.graph_name)
+                self._shared = self._pick(resource)
             except MotionMatchError as error:
                 self._graph_fault = str(error)
                 if not resource.get_problem():
                     push_error(self._graph_fault)
         self._drivers.use(self._shared.graph if self._shared else None, keep=not self.native.in_editor)
-        if self._shared and self._drivers.state:
-            self.native.names = self._shared.names.pointer
-            self.native.state = self._drivers.state._native.pointer
+        if self._shared and (state := self._drivers.state):
+            self.native.names, self.native.state = self._shared.names.pointer, state._native.pointer
+            if saved:
+                state.restore(saved)
+                self.native.announced = state._native.cel
+                lib.cel_node_show(self.native)
         if self.native.in_editor:
             self.notify_property_list_changed()
             self._show_preview()
+
+    def _pick(self, resource: CelGraphResource) -> SharedGraph:
+        art = self.art if Skin(self.art).is_own_atlas() else None
+        return resource._pick(
+            self.graph_name, art, lambda: self.sprite_frames or sprites.own_frames(self._sprite())
+        )
+
+    def _sprite(self) -> Object | None:
+        return self.sprite or sprites.find_sprite(self)
+
+    @notified(Notification.PARENTED, Notification.POST_ENTER_TREE)
+    def _follow_art(self) -> bool:
+        """Whether the graph's tags now come from other art, so that it has had to start on that."""
+        if (
+            not (self._shared and self._shared.tagged and self.graph)
+            or self._pick(self.graph) is self._shared
+        ):
+            return False
+        self._bind_graph(resume=True)
+        return True
 
     @notified(Notification.PREDELETE)
     def _leave_resource(self) -> None:
@@ -197,13 +264,26 @@ class CelGraphNode(Node):
         self._resource = None
 
     @sprite.changed
+    @art.changed
+    @layers.changed
     @textures.changed
     @sprite_frames.changed
     def _art_changed(self) -> None:
+        if self._follow_art():
+            return
         if self.native.in_editor:
             self._show_preview()
         else:
             self.refresh()
+
+    def _restage(self) -> None:
+        """A follower has come or gone, in the middle of a change to the tree."""
+        if self.native.in_editor:
+            self._stage.release()
+        elif not self.native.bound:
+            return
+        self.native.bound = False
+        defer(self._art_changed)
 
     def _collection_lent(self) -> None:
         self.native.lent = True
@@ -212,55 +292,32 @@ class CelGraphNode(Node):
     @notified(lib.CEL_BIND_SPRITE)
     def _bind_sprite(self) -> None:
         """C calls this when it first has something to show."""
-        self._release_sprite()
-        self.native.bound, self._art_fault = True, ""
-        sprite = self.sprite or sprites.find_sprite(self)
-        if sprite is None or self._shared is None:
+        if self._follow_art():
+            self.resolve()
             return
-        shared = self._shared
-        try:
-            self._attach(shared, sprite)
-        except MotionMatchError as error:
-            self._art_fault = str(error)
-        if self._art_fault and self._art_fault not in shared.reported and not self.native.in_editor:
-            shared.reported.add(self._art_fault)
-            (push_warning if self._display else push_error)(self._art_fault)
-
-    def _attach(self, shared: SharedGraph, sprite: Object) -> None:
-        if sprites.kind_of(sprite) is None:
-            raise MotionMatchError(
-                f"{self.get_name()}: sprite: a {sprite.get_class()} cannot show cels. "
-                f"Choose a {', '.join(sprites.KINDS)}."
+        self._stage.release()
+        self.native.bound = True
+        if self._shared and (sprite := self._sprite()):
+            textures = tuple(
+                (str(name), art)
+                for name, art in self.textures.items()
+                if isinstance(art, Object) and art.is_class("Texture2D")
             )
-        display = Display(shared, sprite, self.textures, self.sprite_frames)
-        if missing := display.missing:
-            self._art_fault = (
-                f"{shared.graph.origin}: there is no art for {', '.join(missing[:8])}"
-                f'{" and more" * (len(missing) > 8)}. Give the graph an "atlas" that has these cels, '
-                "or set the node's textures or sprite_frames."
-            )
-        display.prepare(self.native.in_editor)
-        if self._shared is shared:  # Unless a handler of the sprite's signals has changed it.
-            self._display, self.native.sprite = display, display.native[0]
-
-    def _release_sprite(self) -> None:
-        display, self._display = self._display, None
-        self.native.sprite.id, self.native.bound = 0, False
-        if display:
-            display.release(self.native.sprite)
+            skin = Skin.of(self.art, self.layers)
+            self._stage.bind(self._shared, sprite, sprites.Wardrobe(skin, textures, self.sprite_frames))
 
     def _get_property_list(self) -> list[Property]:
         return driver_properties(self._shared.graph if self._shared else None, self._drivers.initial)
 
-    def _get(self, name: str) -> float | None:
+    def _get(self, name: str) -> Any:
         driver = name.removeprefix(PREFIX)
         if self._drivers.state and not self.native.in_editor:
-            return self._drivers.state.get(driver)
+            return shown_value(self._drivers.state, driver)
         return self._drivers.initial.get(driver, self._property_get_revert(name))
 
     def _set(self, name: str, value: Any) -> bool:
         driver = name.removeprefix(PREFIX)
-        value = checked_value(driver, value)
+        value = flattened({driver: value})[driver]
         if self.native.in_editor or not self.native.tick.slot:
             self._drivers.initial[driver] = value
         if self.native.in_editor:
@@ -269,25 +326,26 @@ class CelGraphNode(Node):
             self.set_drivers({driver: value})
         return True
 
-    def _property_get_revert(self, name: str) -> float | None:
-        return self._shared.defaults.get(name.removeprefix(PREFIX)) if self._shared else None
+    def _property_get_revert(self, name: str) -> Any:
+        driver, shared = name.removeprefix(PREFIX), self._shared
+        return shown_value(shared.defaults, driver) if shared and driver in shared.graph.drivers else None
 
     @notified(Notification.POST_ENTER_TREE)
     def _show_preview(self) -> None:
         """The editor keeps no time: it shows the first cel that the inspector's values lead to."""
         if not self.native.in_editor or self._saving or not self.is_inside_tree():
             return
-        self._release_sprite()
+        self._stage.release()
         self._drivers.reset({})
         self.resolve()
-        if self._display and self._display.preview:
-            self._display.preview.shown()
-        self.update_configuration_warnings()
+        self._stage.previewed()
+        for node in filter(None, (self, *self._stage.followers)):
+            node.update_configuration_warnings()
 
     @notified(Notification.EXIT_TREE)
     def _hide_preview(self) -> None:
         if self.native.in_editor:
-            self._release_sprite()
+            self._stage.release()
 
     @notified(_EDITOR_PRE_SAVE)
     def _before_saving(self) -> None:
@@ -300,16 +358,9 @@ class CelGraphNode(Node):
         self._saving = False
         self._show_preview()
 
-    @notified(_APPLICATION_FOCUS_IN)
-    def _reread_art(self) -> None:
-        """The user may be back from a drawing program."""
-        if self.native.in_editor and self._shared:
-            self._shared.forget_art()
-            self._show_preview()
-
     def _get_configuration_warnings(self) -> list[str]:
         if not self.graph:
-            return ["Set Graph to a .cels.json file. `motion-match init` drafts one from a sprite sheet."]
-        if not self.sprite and sprites.find_sprite(self) is None:
+            return ["Set Graph to a .cels.json file, or select the sprite and press Set Up Cel Graph."]
+        if self._sprite() is None:
             return ["There is no sprite to show cels on. Put this node under or beside one, or set Sprite."]
-        return [fault for fault in (self._graph_fault, self._art_fault) if fault]
+        return [fault for fault in (self._graph_fault, self._stage.faults.get(None)) if fault]

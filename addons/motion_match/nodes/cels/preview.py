@@ -5,7 +5,7 @@ from typing import Any
 from addons.motion_match.bridge import Object
 
 # In an order in which they can be put back: a frame must be one that the sprite has.
-_PREVIEWED = (
+SPRITE = (
     "texture",
     "region_enabled",
     "region_filter_clip_enabled",
@@ -21,10 +21,10 @@ _PREVIEWED = (
 
 
 class Preview:
-    """Remembers what showing a cel did to a sprite."""
+    """Remembers what showing a cel did to these properties of a node."""
 
-    def __init__(self, sprite: Object) -> None:
-        self._sprite = sprite
+    def __init__(self, sprite: Object, names: tuple[str, ...]) -> None:
+        self._sprite, self._names = sprite, names
         self._before = self._after = self._read()
 
     def shown(self) -> None:
@@ -41,4 +41,4 @@ class Preview:
                 self._sprite.set(name, self._before[name])
 
     def _read(self) -> dict[str, Any]:
-        return {name: self._sprite.get(name) for name in _PREVIEWED} if self._sprite else {}
+        return {name: self._sprite.get(name) for name in self._names} if self._sprite else {}

@@ -13,9 +13,10 @@ from addons.motion_match.bridge.classes import (
 )
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.ownership import owns
-from motion_match.cels.atlases import IMAGE_SUFFIXES
+from motion_match.cels.atlases import IMAGE_SUFFIXES, beside
 
 _DEEPEST_FOLDER = 16
+HIDDEN_LAYERS = "motion_match/cels/export_hidden_layers"
 TEXTURE_SUFFIXES = (*IMAGE_SUFFIXES, ".svg", ".dds", ".ktx", ".exr", ".hdr")
 
 
@@ -25,6 +26,19 @@ class ProjectFiles:
     def __init__(self) -> None:
         self._textures: dict[str, Object] = {}
         self._pixels: dict[str, Object] = {}
+
+    @property
+    def has_hidden_layers(self) -> bool:
+        return bool(ProjectSettings.get_setting(HIDDEN_LAYERS, False))
+
+    def locate(self, owner: str, named: str) -> str:
+        return beside(owner, named)
+
+    def hold(self, texture: Object) -> str:
+        """A path for a texture that may have no file."""
+        path = f"texture {texture._instance_id}"
+        self._textures[path] = texture
+        return path
 
     def may_name(self, owner: str, path: str) -> bool:
         scheme, _, inside = path.replace("\\", "/").rpartition("://")

@@ -1,6 +1,6 @@
 """Sprite sheets on disk, and first drafts of cel graphs for them."""
 
-from motion_match.assets.sprites.disk import Disk, read_atlas
-from motion_match.assets.sprites.drafting import Draft, draft_graph
+from motion_match.assets.sprites.disk import ImageDisk, read_atlas
+from motion_match.assets.sprites.drafting import draft_graph
 
-__all__ = ["Disk", "Draft", "draft_graph", "read_atlas"]
+__all__ = ["ImageDisk", "draft_graph", "read_atlas"]

@@ -1,43 +1,23 @@
-"""Atlases and their images as ordinary files."""
+"""The pixels of atlases on disk."""
 
 import io
-import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
 
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.files import StrPath, read_bytes
-from motion_match.base.json_reading import SIZE_LIMIT
-from motion_match.base.ownership import owns
 from motion_match.cels.atlases import Atlas, Sprite, open_atlas
+from motion_match.cels.atlases.disk import MAX_IMAGE_BYTES, Disk
 from motion_match.cels.model import Grid
 
-MAX_IMAGE_BYTES = 256 << 20
 
-
-class Disk:
-    """The `Storage` of a program that is not a game."""
-
-    def may_name(self, owner: str, path: str) -> bool:
-        return owns(owner, path)
-
-    def is_file(self, path: str) -> bool:
-        return os.path.isfile(path)  # noqa: PTH113 - Path raises for a name that is too long
-
-    def is_folder(self, path: str) -> bool:
-        return os.path.isdir(path)  # noqa: PTH112
-
-    def read(self, path: str) -> bytes:
-        return read_bytes(path, SIZE_LIMIT)
-
-    def files_under(self, folder: str) -> Iterator[str]:
-        for parent, folders, names in os.walk(folder):
-            folders[:] = [name for name in folders if not name.startswith(".")]
-            yield from (Path(parent, name).relative_to(folder).as_posix() for name in names)
+class ImageDisk(Disk):
+    """Knows the size of any image, and that it is sound."""
 
     def image_size(self, path: str) -> tuple[int, int]:
         with _opened(path) as image:
@@ -45,7 +25,7 @@ class Disk:
 
 
 def read_atlas(path: StrPath, grid: Grid | None = None) -> Atlas:
-    return open_atlas(Disk(), Path(path).as_posix(), grid)
+    return open_atlas(ImageDisk(), Path(path).as_posix(), grid)
 
 
 def read_image(path: str) -> Image.Image:
@@ -53,8 +33,12 @@ def read_image(path: str) -> Image.Image:
         return image.convert("RGBA")
 
 
-def picture(sprite: Sprite, sheet: Image.Image) -> Image.Image:
+def picture(sprite: Sprite, read: Callable[[str], Image.Image] = read_image) -> Image.Image:
     """The sprite as it was drawn: upright and untrimmed."""
+    if sprite.paint:
+        painted = sprite.paint()
+        return Image.frombytes("RGBA", (painted.width, painted.height), bytes(painted.pixels))
+    sheet = read(sprite.image) if sprite.image else Image.new("RGBA", (1, 1))
     if sprite.region is None:
         return sheet
     x, y, width, height = sprite.region
@@ -69,11 +53,15 @@ def picture(sprite: Sprite, sheet: Image.Image) -> Image.Image:
 
 def faults(atlas: Atlas) -> list[str]:
     """What is wrong between an atlas and its images."""
-    sizes = {path: Disk().image_size(path) for path in {sprite.image for sprite in atlas.frames}}
+    size_of = cache(ImageDisk().image_size)
     found = []
     for sprite in atlas.frames:
+        if sprite.paint:
+            sprite.paint()
+        if sprite.paint or not sprite.image:
+            continue
         x, y, width, height = sprite.region or (0, 0, 0, 0)
-        size = sizes[sprite.image]
+        size = size_of(sprite.image)
         if x + width > size[0] or y + height > size[1]:
             found.append(
                 f'"{sprite.name}" lies outside {sprite.image}, which is {size[0]} x {size[1]}. '

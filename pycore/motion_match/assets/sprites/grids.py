@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from motion_match.assets.sprites.disk import read_image
 from motion_match.base.errors import MotionMatchError
@@ -13,23 +14,54 @@ from motion_match.cels.model import Grid
 _SMALLEST_CELL = 8
 # A sword may poke into the next cell. A cut through a figure crosses far more of it than this.
 _MOST_CROSSING = 0.1
+_LETTER_GAP = 2
+_MOST_BLOTS = 20_000
+_EIGHT_WAYS = np.ones((3, 3), bool)
+
+_Mask = NDArray[np.bool_]
 
 
-def ink(path: str) -> NDArray[np.bool_]:
-    """Where something is drawn. In an image with no transparency, the corner's colour is the background."""
+def figures_and_captions(path: str) -> tuple[_Mask, _Mask]:
+    """Where each is drawn. In an image with no transparency, the corner's colour is the background."""
     pixels = np.asarray(read_image(path))
     opaque = pixels[..., 3] > 0
-    return np.asarray((pixels != pixels[0, 0]).any(axis=2) if opaque.all() else opaque)
+    ink = np.asarray((pixels != pixels[0, 0]).any(axis=2) if opaque.all() else opaque)
+    captions = np.zeros_like(ink)
+    # Letters lie close enough to run together into words.
+    blots, count = ndimage.label(ndimage.maximum_filter1d(ink, _LETTER_GAP + 1, axis=1), _EIGHT_WAYS)
+    if not 1 < count <= _MOST_BLOTS:
+        return ink, captions
+    boxes = ndimage.find_objects(blots)
+    tallest = np.percentile([rows.stop - rows.start for rows, _ in boxes], 75)
+    for number, box in enumerate(boxes, 1):
+        if box[0].stop - box[0].start <= 0.75 * tallest:
+            blot = (blots[box] == number) & ink[box]
+            captions[box] |= blot & _is_a_word(pixels[box], blot)
+    return ink & ~captions, captions
 
 
-def guess_grid(path: str, drawn: NDArray[np.bool_]) -> tuple[Grid, str]:
+def _is_a_word(pixels: NDArray[np.uint8], blot: _Mask) -> bool:
+    """A long row of strokes in one colour, and perhaps outlined in another."""
+    colours = pixels[..., :3] @ np.array([1, 1 << 8, 1 << 16])
+    values, counts = np.unique(colours[blot], return_counts=True)
+    commonest = np.argsort(counts)[-2:]
+    if blot.shape[1] < 1.5 * blot.shape[0] or counts[commonest].sum() < 0.9 * counts.sum():
+        return False
+    for colour in values[commonest]:
+        strokes = (np.diff(blot & (colours == colour), axis=1, prepend=False).sum(axis=1) + 1) // 2
+        if np.count_nonzero(strokes) >= 3 and np.median(strokes) >= 3:
+            return True
+    return False
+
+
+def guess_grid(path: str, drawn: _Mask, captions: _Mask) -> tuple[Grid, str]:
     """The grid, and what gave it away."""
     height, width = drawn.shape
     if named := re.search(r"([1-9]\d{0,4})[xX]([1-9]\d{0,4})", Path(path).stem):
         cell = int(named[1]), int(named[2])
         if width % cell[0] == 0 and height % cell[1] == 0 and cell != (width, height):
             return Grid(cell), "the file's name"
-    cell = _cell_side(drawn.T), _cell_side(drawn)
+    cell = _cell_side(drawn.T, captions.T), _cell_side(drawn, captions)
     if cell != (width, height):
         return Grid(cell), "the gaps between the figures"
     if width != height and max(cell) % min(cell) == 0:
@@ -40,20 +72,21 @@ def guess_grid(path: str, drawn: NDArray[np.bool_]) -> tuple[Grid, str]:
     )
 
 
-def _cell_side(drawn: NDArray[np.bool_]) -> int:
-    """The least height of equal bands whose edges cut through no figure, and of which only the last are
-    empty.
+def _cell_side(drawn: _Mask, captions: _Mask) -> int:
+    """The least height of equal bands whose edges cut through no figure. Only the last may be empty, and
+    those that hold a caption.
     """
     side = len(drawn)
     crossing = (drawn[1:] & drawn[:-1]).sum(axis=1)
-    amount = drawn.sum(axis=1)
+    amount, is_captioned = drawn.sum(axis=1), captions.any(axis=1)
     for cell in range(_SMALLEST_CELL, side // 2 + 1):
         if side % cell == 0:
             fullest = amount.reshape(-1, cell).max(axis=1)
-            used = np.trim_zeros(fullest, "b")
+            used = (fullest > 0) | is_captioned.reshape(-1, cell).any(axis=1)
+            used = used[: len(np.trim_zeros(fullest, "b"))]
             clean = (
                 crossing[cell - 1 :: cell] <= _MOST_CROSSING * np.maximum(fullest[1:], fullest[:-1])
             ).all()
-            if len(used) > 1 and used.all() and clean:
+            if np.count_nonzero(fullest) > 1 and used.all() and clean:
                 return cell
     return side

@@ -1,8 +1,9 @@
-"""Sprite atlases as artists export them. A running game reads these, so no image is decoded here."""
+"""Sprite atlases as artists save or export them. A running game reads these, with the standard library."""
 
 from motion_match.cels.atlases.model import (
     IMAGE_SUFFIXES,
     Atlas,
+    Slice,
     Sprite,
     Storage,
     Tag,
@@ -11,11 +12,12 @@ from motion_match.cels.atlases.model import (
     natural_order,
     owned,
 )
-from motion_match.cels.atlases.reading import open_atlas
+from motion_match.cels.atlases.reading import open_atlas, open_reference
 
 __all__ = [
     "IMAGE_SUFFIXES",
     "Atlas",
+    "Slice",
     "Sprite",
     "Storage",
     "Tag",
@@ -23,5 +25,6 @@ __all__ = [
     "beside",
     "natural_order",
     "open_atlas",
+    "open_reference",
     "owned",
 ]

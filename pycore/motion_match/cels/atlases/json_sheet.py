@@ -1,7 +1,8 @@
 """The JSON that Aseprite and TexturePacker write, with frames as a hash or as an array."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from motion_match.base.errors import MotionMatchError, suggestion
@@ -9,10 +10,13 @@ from motion_match.base.json_reading import portable_path
 from motion_match.cels.atlases.frame_order import frame_order
 from motion_match.cels.atlases.model import (
     Atlas,
+    Slice,
     Sprite,
     Storage,
     Tag,
+    Track,
     check_count,
+    events_in,
     find_image,
     within_limit,
 )
@@ -40,18 +44,20 @@ class _StrictFields(Fields):
         """Atlases have their own limits."""
 
 
-def read_json_sheet(storage: Storage, path: str, document: object) -> Atlas:
+def read_json_sheet(storage: Storage, path: str, document: object, images: Sequence[str]) -> Atlas:
     if not isinstance(document, Mapping) or not ("frames" in document or "textures" in document):
         raise MotionMatchError(
             f'{path}: this has no "frames". Export it as JSON from Aseprite or TexturePacker.'
         )
     fields = _StrictFields()
     with suppress(GiveUp):
-        return _read(fields, storage, path, document)
+        return _read(fields, storage, path, document, images)
     raise MotionMatchError(f"{path}: {fields.problems[0]}")
 
 
-def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, Any]) -> Atlas:
+def _read(
+    fields: Fields, storage: Storage, path: str, document: Mapping[str, Any], images: Sequence[str]
+) -> Atlas:
     top = Place()
     meta = fields.mapping(document.get("meta"), top / "meta", "facts about the sheet")
     pages: list[tuple[Mapping[str, Any], Place]] = [({**meta, "frames": document.get("frames")}, top)]
@@ -61,8 +67,9 @@ def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, An
             (fields.mapping(page, top / "textures" / i, "fields"), top / "textures" / i) for i, page in listed
         ]
     frames: list[Sprite] = []
-    for page, place in pages:
-        image = find_image(storage, path, portable_path(str(page.get("image") or "")))
+    for number, (page, place) in enumerate(pages):
+        stated = portable_path(str(page.get("image") or ""))
+        image = images[number] if number < len(images) else find_image(storage, path, stated)
         listed_frames = page.get("frames")
         if isinstance(listed_frames, Mapping):
             check_count(path, len(listed_frames))
@@ -74,7 +81,38 @@ def _read(fields: Fields, storage: Storage, path: str, document: Mapping[str, An
             check_count(path, len(frames))
     is_aseprite = "frameTags" in meta or any(sprite.duration for sprite in frames)
     tags = _frame_tags(fields, meta, len(frames)) if is_aseprite else _animations(fields, document, frames)
-    return Atlas(path, "Aseprite JSON" if is_aseprite else "TexturePacker JSON", frames, tags)
+    kind = "Aseprite JSON" if is_aseprite else "TexturePacker JSON"
+    return Atlas(path, kind, frames, tags, list(_slices(fields, meta)), events_in(_notes(fields, meta)))
+
+
+def _objects(
+    fields: Fields, holder: Mapping[str, Any], place: Place, key: str
+) -> Iterator[tuple[Mapping[str, Any], Place]]:
+    for index, item in enumerate(fields.sequence(holder.get(key) or [], place / key, key)):
+        yield fields.mapping(item, place / key / index, "fields"), place / key / index
+
+
+def _numbers(
+    fields: Fields, holder: Mapping[str, Any], place: Place, key: str, parts: str, low: int = 0
+) -> list[int]:
+    box = fields.mapping(holder.get(key), place / key, "numbers")
+    return [fields.whole(box.get(part), place / key / part, low, _LARGEST) for part in parts]
+
+
+def _slices(fields: Fields, meta: Mapping[str, Any]) -> Iterator[Track]:
+    for entry, place in _objects(fields, meta, Place() / "meta", "slices"):
+        track = Track(str(entry.get("name") or "").strip(), {})
+        for key, at in _objects(fields, entry, place, "keys"):
+            pivot = _numbers(fields, key, at, "pivot", "xy", -_LARGEST) if key.get("pivot") else None
+            bounds = _numbers(fields, key, at, "bounds", "xywh", -_LARGEST)
+            track.keys[fields.whole(key.get("frame"), at / "frame", 0, _LARGEST)] = Slice.of(bounds, pivot)
+        yield track
+
+
+def _notes(fields: Fields, meta: Mapping[str, Any]) -> Iterator[tuple[int, str]]:
+    for layer, place in _objects(fields, meta, Place() / "meta", "layers"):
+        for cel, at in _objects(fields, layer, place, "cels"):
+            yield fields.whole(cel.get("frame"), at / "frame", 0, _LARGEST), str(cel.get("data") or "")
 
 
 def _entries(fields: Fields, frames: object, place: Place) -> Iterator[tuple[str, Mapping[str, Any], Place]]:
@@ -88,10 +126,7 @@ def _entries(fields: Fields, frames: object, place: Place) -> Iterator[tuple[str
 
 
 def _sprite(fields: Fields, name: str, image: str, entry: Mapping[str, Any], place: Place) -> Sprite:
-    def numbers(key: str, parts: str, low: int = 0) -> list[int]:
-        box = fields.mapping(entry.get(key), place / key, "numbers")
-        return [fields.whole(box.get(part), place / key / part, low, _LARGEST) for part in parts]
-
+    numbers = partial(_numbers, fields, entry, place)
     x, y, width, height = numbers("frame", "xywh")
     frame = None
     if "spriteSourceSize" in entry and "sourceSize" in entry:
@@ -109,10 +144,7 @@ def _sprite(fields: Fields, name: str, image: str, entry: Mapping[str, Any], pla
 
 
 def _frame_tags(fields: Fields, meta: Mapping[str, Any], count: int) -> Iterator[Tag]:
-    tags = Place() / "meta" / "frameTags"
-    for index, item in enumerate(fields.sequence(meta.get("frameTags") or [], tags, "tags")):
-        place = tags / index
-        tag = fields.mapping(item, place, "a tag's fields")
+    for tag, place in _objects(fields, meta, Place() / "meta", "frameTags"):
         first = fields.whole(tag.get("from"), place / "from", 0, _LARGEST)
         last = fields.whole(tag.get("to"), place / "to", first, _LARGEST)
         if last >= count:

@@ -1,6 +1,7 @@
 """TextureAtlas XML, as Starling has it and as TexturePacker writes its generic XML."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NoReturn
 from xml.parsers import expat
@@ -17,9 +18,9 @@ _DIALECTS = {
 }
 
 
-def read_xml_sheet(storage: Storage, path: str, text: str) -> Atlas:
+def read_xml_sheet(storage: Storage, path: str, text: str, images: Sequence[str]) -> Atlas:
     reader = _Reader(path, text)
-    image = find_image(storage, path, portable_path(reader.image))
+    image = images[0] if images else find_image(storage, path, portable_path(reader.image))
     return Atlas(path, "TextureAtlas XML", [replace(sprite, image=image) for sprite in reader.sprites])
 
 

@@ -9,7 +9,8 @@ from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.plots import check_plot_path
 from motion_match.cels import CelGraph, CelState
 from motion_match.cels.atlases import Atlas
-from motion_match.cli.cels.inputs import atlas_of, images_of, kind_of
+from motion_match.cels.state import Value
+from motion_match.cli.cels.inputs import atlas_of, files_of, kind_of
 from motion_match.cli.cels.outline import Row, outline
 from motion_match.cli.terminal import say, say_json, tell
 
@@ -42,7 +43,7 @@ def inspect(
         from motion_match.cli.cels.plot import draw
 
         atlas = _atlas_if_readable(path, chosen)
-        check_plot_path(plot, list(images_of(atlas)) if atlas else [])
+        check_plot_path(plot, files_of(atlas) if atlas else [])
         draw(rows, atlas, f"{chosen.name or path.name} {result}", plot)
     if as_json:
         say_json(_report(path, list(graphs), state, rows, cut))
@@ -57,19 +58,18 @@ def inspect(
     say(f"It {result}. Drivers afterwards: {values or 'none'}.")
 
 
-def _assignment(graph: CelGraph, text: str) -> tuple[str, float]:
+def _assignment(graph: CelGraph, text: str) -> tuple[str, Value]:
     name, _, value = (part.strip() for part in text.rpartition("="))
-    try:
-        number = float({"true": "1", "false": "0"}.get(value.lower(), value))
-    except ValueError:
-        name = ""
-    if not name:
-        raise MotionMatchError(f"--set {text}: write a driver and a number, as in --set speed=0.5.")
-    if name not in graph.drivers:
+    if not name or not value:
+        raise MotionMatchError(f"--set {text}: write a driver and a value, as in --set state=run.")
+    if graph._flat.driver_called(name) not in graph.drivers:
         raise MotionMatchError(
             f'{graph.origin}: there is no driver "{name}". {suggestion(name, graph.drivers)}'
         )
-    return name, number
+    try:
+        return name, float({"true": "1", "false": "0"}.get(value.lower(), value))
+    except ValueError:
+        return name, value
 
 
 def _atlas_if_readable(path: Path, graph: CelGraph) -> Atlas | None:
@@ -118,10 +118,14 @@ def _inspect_atlas(atlas: Atlas, plot: Path | None, as_json: bool) -> None:
     if plot is not None:
         from motion_match.cli.cels.plot import draw_atlas
 
-        check_plot_path(plot, list(images_of(atlas)))
+        check_plot_path(plot, files_of(atlas))
         draw_atlas(atlas, plot)
     if as_json:
-        sprites = [asdict(sprite) for sprite in atlas.frames]
+        sprites = [
+            {key: getattr(sprite, key) for key in ("name", "image", "region", "rotated", "frame", "duration")}
+            | {"slices": {name: each._asdict() for name, each in atlas.slices_at(number).items()}}
+            for number, sprite in enumerate(atlas.frames)
+        ]
         tags = [asdict(tag) | {"name": name} for name, tag in atlas.tags.items()]
         say_json({"file": atlas.path, "kind": atlas.kind, "sprites": sprites, "tags": tags})
         return
@@ -134,3 +138,5 @@ def _inspect_atlas(atlas: Atlas, plot: Path | None, as_json: bool) -> None:
     for name in atlas.tags:
         names = atlas.names_in(name)
         say(f"tag {name}: cels {names[0]} to {names[-1]}")
+    for track in atlas.slices:
+        say(f"slice {track.name}: keys on frames {', '.join(map(str, track.keys))}")

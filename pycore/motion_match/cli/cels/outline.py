@@ -45,7 +45,9 @@ def outline(state: CelState) -> tuple[list[Row], bool]:
         node, way, parent, edge, depth = stack.pop()
         at_home = node not in spelled and homes.get(node, way) == way
         if not at_home:
-            rows.append(Row(depth, parent, edge, f"see {node.id or node.place}", str(node.place), False))
+            rows.append(
+                Row(depth, parent, edge, f"see {node.id or node.tag or node.place}", str(node.place), False)
+            )
             continue
         spelled.add(node)
         if node.kind == "ref" and not (node.id or node.mirror or node.writes):
@@ -79,7 +81,7 @@ def _homes(state: CelState, traced: list[Node]) -> dict[Node, _Way]:
 
 def _edges(node: Node) -> Iterator[tuple[str, Node]]:
     for index, child in enumerate(node.children):
-        yield str(index) if node.kind == "switch" else "", child
+        yield node.directions[index] if node.directions else str(index) * (node.kind == "switch"), child
     for transition in node.transitions:
         source, target = ("any" if end is None else end for end in (transition.source, transition.target))
         yield f"{source} to {target}", transition.node
@@ -88,12 +90,14 @@ def _edges(node: Node) -> Iterator[tuple[str, Node]]:
 
 
 def _describe(node: Node, value: float | None) -> str:
-    words = [f"{node.id}: {node.kind}" if node.id else node.kind]
-    if node.driver is not None or node.mode == "auto":
+    name = node.name or node.id or node.tag
+    words = [f"{name}: {node.kind}" if name else node.kind]
+    if node.driver is not None or (node.mode == "auto" and not (node.tag or node.play)):
         words.append(f"by {node.driver or 'its own counter'}")
     if value is not None:
         words.append(f"= {value:g}")
     notes: list[str] = [node.mode] if node.mode != "plain" and node.driver is not None else []
+    notes += [node.play] if node.play else []
     notes += ["mirrored"] * node.mirror
     notes += [f"sets {name} to {number:g}" for name, number in node.writes.items()]
     return " ".join(words) + (f" ({', '.join(notes)})" if notes else "")

@@ -81,10 +81,10 @@ class _Strip:
             _write(self._axes, left + _MOST_CELS * _CEL, y, f"+{more}", _TEXT, 9)
 
     def _picture(self, name: str | None, x: float, y: float) -> None:
-        sprite = self._atlas.sprites.get(name or "") if self._atlas else None
+        sprite = self._atlas.sprite(name or "") if self._atlas else None
         if sprite is None or max(*(sprite.region or (0,)), *(sprite.frame or (0,))) > 8192:
             return
-        image = picture(sprite, self._sheet(sprite.image))
+        image = picture(sprite, self._sheet)
         image = image.crop(image.getbbox())
         if min(image.size) > 0:
             image.thumbnail((128, 128))

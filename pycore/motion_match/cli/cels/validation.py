@@ -12,6 +12,7 @@ from motion_match.cels.checks import check, missing_cels
 from motion_match.cels.fields import MAX_PROBLEMS
 from motion_match.cels.model import Problem
 from motion_match.cels.parse import DEPTH_LIMIT, parse
+from motion_match.cels.tags import follow_tags
 from motion_match.cli.cels.inputs import atlas_of, kind_of
 from motion_match.cli.terminal import say, say_json, tally
 
@@ -40,16 +41,14 @@ def validate(path: Path, *, atlas: Path | None = None, as_json: bool = False) ->
 
 def _graph_problems(path: Path, given: Path | None, notes: list[str]) -> list[Problem]:
     definitions, problems = parse(read_json(path, depth_limit=DEPTH_LIMIT))
-    problems += check(definitions, complete=all(problem.severity != "error" for problem in problems))
+    complete = all(problem.severity != "error" for problem in problems)
     atlases: dict[object, Atlas | None] = {}
     for definition in definitions:
         reference = definition.atlas
         if given is None and reference is None:
             notes[:] = ['Cels were not looked for: give the graph an "atlas", or use --atlas.']
             continue
-        key, place = (
-            (None, "") if given or not reference else ((reference.path, reference.grid), str(reference.place))
-        )
+        key, place = (None, "") if given or not reference else (reference, str(reference.place))
         if key not in atlases:
             atlases[key] = None
             try:
@@ -60,8 +59,9 @@ def _graph_problems(path: Path, given: Path | None, notes: list[str]) -> list[Pr
             except MotionMatchError as error:
                 problems.append(Problem("error", place, str(error)))
         if atlas := atlases[key]:
+            problems += follow_tags(definition.nodes(), atlas)
             problems += missing_cels(definition, atlas)
-    return problems
+    return problems + check(definitions, complete)
 
 
 def _atlas_problems(atlas: Atlas, place: str) -> list[Problem]:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from motion_match.baker.documents.finder import Finder
 from motion_match.base.errors import MotionMatchError
-from motion_match.cels import CelGraph
+from motion_match.base.json_reading import read_json
+from motion_match.cels.graph import checked_definitions
+from motion_match.cels.parse import DEPTH_LIMIT
 from motion_match.godot import find_godot, install
 from motion_match.godot.interpreter import PORTABLE_SETTINGS, read_settings
 from motion_match.godot.platforms import this_platform
@@ -145,7 +147,7 @@ def check_database(project: Path, path: Path) -> Finding:
 
 
 def _graph(path: Path) -> str:
-    CelGraph.load_all(path)
+    checked_definitions(read_json(path, depth_limit=DEPTH_LIMIT), str(path))
     return path.name
 
 

@@ -1,24 +1,26 @@
 import json
+from pathlib import Path
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from motion_match import MotionMatchError
 from motion_match.assets.sprites import draft_graph, read_atlas
-from motion_match.assets.sprites.disk import picture, read_image
+from motion_match.assets.sprites.disk import picture
 from motion_match.cels import CelGraph
 from motion_match.cels.checks import check, missing_cels
 from motion_match.cels.model import Grid
 from motion_match.cels.parse import parse
-from tests import sprite_sheets
+from tests import aseprite_files, sprite_sheets
 
 DRAWINGS = [sprite_sheets.drawing(index).tobytes() for index in range(6)]
 
 
 def shown(draft, state, count):
     """Which drawings the drafted graph shows, told by their pixels."""
-    playing = CelGraph(draft.document).create({"state": state})
-    sprites = [draft.atlas.sprites[playing.resolve()] for _ in range(count)]
-    return [DRAWINGS.index(picture(sprite, read_image(sprite.image)).tobytes()) for sprite in sprites]
+    playing = CelGraph(draft.document, folder=Path(draft.atlas.path).parent).create({"state": state})
+    sprites = [draft.atlas.sprite(playing.resolve()) for _ in range(count)]
+    return [DRAWINGS.index(picture(sprite).tobytes()) for sprite in sprites]
 
 
 @pytest.mark.parametrize("exporter", sprite_sheets.EXPORTERS)
@@ -70,7 +72,7 @@ def test_frames_that_are_named_for_their_tags_stay_with_them(tags, form, sort_ke
 
 def test_several_images_draft_only_themselves(tmp_path):
     draft = draft_graph(sorted(sprite_sheets.images(tmp_path).glob("Run*")), tmp_path)
-    assert (draft.states, shown(draft, 0, 3)) == ({"Run": 3}, [2, 3, 4])
+    assert (list(draft.states), shown(draft, 0, 3)) == (["Run"], [2, 3, 4])
 
 
 def test_a_grid_has_margins_and_spacing(tmp_path):
@@ -80,14 +82,14 @@ def test_a_grid_has_margins_and_spacing(tmp_path):
 
 def test_the_deliveryman_blinks_for_fifty_milliseconds(data):
     draft = draft_graph([data / "aseprite_deliveryman/16x16Deliveryman.json"], data)
-    state = CelGraph(draft.document).create()
+    state = CelGraph(draft.document, folder=data).create()
     cels = [(state.tick(0.01), state.cel)[1] for _ in range(210)]
     assert cels == (["idle_0"] * 100 + ["idle_1"] * 5) * 2
 
 
 def test_kenney_names_group_into_animations_and_its_grid_is_found(data):
     sheet = data / "kenney_toon_sprites/character_maleAdventurer_sheet.xml"
-    states = draft_graph([sheet], data).states
+    states = {name: state.cels for name, state in draft_graph([sheet], data).states.items()}
     assert (next(iter(states)), states["walk"], states["run"], sum(states.values())) == ("idle", 8, 3, 45)
     assert draft_graph([sheet.with_suffix(".png")], data).document["atlas"]["cell"] == [96, 128]
 
@@ -138,7 +140,7 @@ def test_frames_numbered_from_1_keep_their_names_beside_an_animation(tmp_path):
     named = {f"idle_{number}.png": frame for number, frame in enumerate(frames, 1)}
     path.write_text(json.dumps(sheet | {"frames": named, "animations": {"idle": list(named)}}))
     draft = draft_graph([path], tmp_path)
-    assert [draft.atlas.sprites[f"idle_{number}"].name for number in range(1, 7)] == list(named)
+    assert [draft.atlas.sprite(f"idle_{number}").name for number in range(1, 7)] == list(named)
     assert shown(draft, 0, 6) == [0, 1, 2, 3, 4, 5]
 
 
@@ -148,3 +150,93 @@ def test_the_image_beside_an_atlas_comes_before_the_artists_original(tmp_path):
     meta = {"meta": {"image": str(original.with_suffix(".png"))}}
     path.write_text(json.dumps(json.loads(path.read_text()) | meta))
     assert read_atlas(path).frames[0].image == (game / "sheet.png").as_posix()
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        ("idle_up idle_down idle_side die", {"idle": "up down right", "die": "hold"}),
+        ("WalkNorth WalkEast WalkSouthEast SlashWest", {"Walk": "up right down_right", "Slash": "left once"}),
+        ("run_n run_ne run_e run_sw", {"run": "up up_right right down_left"}),
+        ("walk walk-up walk-down knock_back", {"walk": "right up down", "knock_back": ""}),
+        ("front_idle back_idle left_idle", {"idle": "down up left"}),
+        (
+            "up_stand up left_stand left down down_stand hit",
+            {"stand": "up left down", "walk": "up left down", "hit": "once"},
+        ),
+        ("Up Down walk", {"Up": "", "Down": "", "walk": ""}),
+        ("idle move-x move-u move-d", {"idle": "", "move": "right up down"}),
+        ("up down left", {"walk": "up down left"}),
+        (
+            "run_upleft run_right_down attack_up_2 attack_down_2",
+            {"run": "up_left down_right", "attack_2": "up down once"},
+        ),
+        ("idle look_up look_down jump", {"idle": "", "look_up": "", "look_down": "", "jump": "hold"}),
+        ("IdleRight IdleLeft Hurt", {"Idle": "right left", "Hurt": "once"}),
+        ("idle punch_l attack_loop", {"idle": "", "punch_l": "once", "attack_loop": ""}),
+    ],
+)
+def test_directions_and_endings_are_found_in_the_names_of_tags(tags, expected, tmp_path):
+    spans = aseprite_files.tags(*((name, 0, 0) for name in tags.split()))
+    (path := tmp_path / "hero.ase").write_bytes(aseprite_files.file((1, 1), [[100, spans]]))
+    draft = draft_graph([path], tmp_path)
+    found = {
+        name: f"{' '.join(state.directions)} {state.play or ''}".strip()
+        for name, state in draft.states.items()
+    }
+    assert found == expected
+    assert len(CelGraph(draft.document, folder=tmp_path).cels) == len(tags.split())
+
+
+def test_art_with_no_directions_is_mirrored_by_facing_or_by_flip(tmp_path):
+    graph = CelGraph(draft_graph([sprite_sheets.aseprite(tmp_path)], tmp_path).document, folder=tmp_path)
+    states = [graph.create(drivers) for drivers in ({}, {"facing": (-1, 5)}, {"flip": 1})]
+    assert [state.resolve() and state.flip for state in states] == [False, True, True]
+
+
+@pytest.mark.parametrize("outline", [0, 1])
+def test_captions_are_no_part_of_a_sheets_grid_or_its_cels(outline, tmp_path):
+    sheet = Image.new("RGBA", (256, 192))
+    for row, count in ((0, 4), (2, 8), (3, 8), (5, 3)):
+        for column in range(count):
+            sheet.paste(aseprite_files.body("run", "right", column % 3), (32 * column, 32 * row))
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default_imagefont()
+    for place, word in (
+        ((134, 12), "IDLE"),
+        ((16, 44), "RUNNING"),
+        ((6, 140), "DEATH"),
+        ((110, 170), "ROLL"),
+    ):
+        for dx, dy in [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)] * outline:
+            pen.text((place[0] + dx, place[1] + dy), word, "black", font)
+        pen.text(place, word, "white", font)
+    sheet.save(path := tmp_path / "knight.png")
+    draft = draft_graph([path], tmp_path)
+    assert draft.document["atlas"]["cell"] == [32, 32]
+    assert [state.cels for state in draft.states.values()] == [4, 8, 8, 3]
+
+
+@pytest.mark.parametrize("in_a_scene", [False, True])
+def test_sprite_frames_give_their_speeds_loops_and_each_frames_duration(in_a_scene, tmp_path):
+    path = sprite_sheets.sprite_frames(tmp_path, in_a_scene)
+    state = CelGraph(draft_graph([path], tmp_path).document, folder=tmp_path).create()
+    assert [state.tick(0.1) + 1 and state.cel[-1] for _ in range(10)] == list("0011111100")
+    state.set("state", "jump")
+    assert [state.tick(0.1) and state.finished for _ in range(4)] == [None, "jump", None, None]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"speed": 5.0', '"speed": ', "damaged"),
+        ("Rect2(1", "Rect2(-1", "damaged"),
+        ('ExtResource("1_a")', 'SubResource("frame0")', "damaged"),
+        ('"AtlasTexture"', '"GradientTexture2D"', "only Godot can read"),
+        ('"SpriteFrames"', '"Curve"', "no SpriteFrames in it"),
+    ],
+)
+def test_faulty_sprite_frames_are_refused(old, new, message, tmp_path):
+    path = sprite_sheets.sprite_frames(tmp_path)
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(MotionMatchError, match=rf"frames\.tres: .*{message}"):
+        read_atlas(path)
