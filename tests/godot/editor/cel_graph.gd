@@ -39,7 +39,9 @@ func edit() -> void:
 	await drag(canvas, port, port + Vector2(-40, 90))
 	await choose(canvas.menu, "Anim")
 	await click(canvas.boxes["graphs.fox.root.nodes[2]"], Vector2(70, 12))
-	await type(control(dock.form, "Cels"), "sword_run_0, sword_run_1")
+	await click(control(dock.form, "Tag"))
+	var tags: ItemList = dock.picker.offered
+	await click(tags, tags.get_item_rect(1).get_center())
 	await type(control(dock.form, "Name"), "spear")
 	await shot("cel_graph_editing")
 	report("unsaved", read(GRAPH) == original)

@@ -8,7 +8,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from tests import sprite_sheets, walker
+from tests import aseprite_files, sprite_sheets, walker
 from tests.godot.harness import Run
 
 ROOT = Path(__file__).parents[3]
@@ -19,6 +19,9 @@ MAIN_SCENE = """\
 [ext_resource type="Script" path="res://main.gd" id="1"]
 [ext_resource type="MotionDatabase" path="res://hero.mmdb" id="2"]
 [ext_resource type="CelGraphResource" path="res://art/hero.cels.json" id="3"]
+[ext_resource type="CelGraphResource" path="res://art/knight.cels.json" id="4"]
+[ext_resource type="CelGraphResource" path="res://art/frames.cels.json" id="5"]
+[ext_resource type="CelArt" path="res://art/hat.ase" id="6"]
 
 [node name="Main" type="Node3D"]
 script = ExtResource("1")
@@ -28,6 +31,21 @@ database = ExtResource("2")
 
 [node name="Cels" type="CelGraphNode" parent="Sprite"]
 graph = ExtResource("3")
+
+[node name="Knight" type="Sprite2D" parent="."]
+
+[node name="Cels" type="CelGraphNode" parent="Knight"]
+graph = ExtResource("4")
+
+[node name="Hat" type="Sprite2D" parent="Knight"]
+
+[node name="Layer" type="CelLayer" parent="Knight/Hat"]
+art = ExtResource("6")
+
+[node name="Frames" type="Sprite2D" parent="."]
+
+[node name="Cels" type="CelGraphNode" parent="Frames"]
+graph = ExtResource("5")
 
 [node name="Witness" type="Witness" parent="."]
 """
@@ -52,6 +70,9 @@ func _ready() -> void:
 		clips.append(matcher.get_clip())
 	report("clips", clips)
 	report("cel", [$Sprite/Cels.get_cel(), $Sprite.texture != null])
+	var drawn := [$Knight, $Knight/Hat, $Frames].map(func(sprite): return sprite.region_rect.size.x)
+	report("art", [$Knight/Cels.get_cel(), $Knight/Cels.get_pivot("hand").x, $Frames/Cels.get_cel(), drawn])
+	report("sketch", "c0ffee" in FileAccess.get_file_as_bytes("res://art/knight.aseprite").hex_encode())
 	report("python", JSON.parse_string($Witness.describe()))
 	report("editor", DirAccess.dir_exists_absolute("res://addons/motion_match/editor/jobs"))
 	get_tree().quit()
@@ -94,6 +115,16 @@ def add_game(project):
     graph.write_text(json.dumps(GRAPH, ensure_ascii=False), "cp1252")
     atlas = sprite_sheets.starling(graph.parent)
     atlas.write_text(atlas.read_text().replace("run_", "été_"), "cp1252")
+    sprite_sheets.sprite_frames(project.write("art/frames/.keep", "").parent)
+    for name in ("knight.aseprite", "hat.ase"):
+        project.write(f"art/{name}", aseprite_files.hero())
+    for name, atlas, tag in (
+        ("knight", "knight.aseprite", "attack_up"),
+        ("frames", "frames/frames.tres", "jump"),
+    ):
+        project.write(
+            f"art/{name}.cels.json", json.dumps({"atlas": atlas, "root": {"tag": tag, "play": "hold"}})
+        )
     project.write("main.tscn", MAIN_SCENE)
     project.write("main.gd", MAIN_SCRIPT)
     project.write("python/witness.py", WITNESS)
@@ -169,6 +200,8 @@ def assert_plays(run):
     assert run["clips"] == ["idle", "walk", "run"]
     assert not run["editor"]
     assert run["cel"] == ["été_10", True]
+    assert run["art"] == ["attack_up_2", 5, "jump_0", [32, 32, 16]]
+    assert not run["sketch"]
     assert [run["python"][key] for key in ("greeting", "sum", "md5")] == ["héllo", "0.3", "d41d8cd9"]
 
 

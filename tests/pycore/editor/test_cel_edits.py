@@ -8,7 +8,11 @@ import pytest
 
 import motion_match as mm
 from addons.motion_match.editor.cel_graphs.edits import GraphEdits
+from addons.motion_match.editor.cel_graphs.forms import forms
+from addons.motion_match.editor.cel_graphs.moves import after_moves
 from addons.motion_match.editor.cel_graphs.outline import Outline
+from motion_match.assets.sprites import read_atlas
+from tests import sprite_sheets
 
 GRAPH = {
     "x-mine": [1],
@@ -119,9 +123,12 @@ def act(edits, chance):
     if not outline["boxes"]:
         return edits.add("switch", [0, 0], [])
     box = chance.choice(outline["boxes"])
+    assert forms(Outline(edits.document, "hero"), box["place"], True)[0]["fields"][0][1] == "Name"
     slot = chance.choice([outline["root"], *(port for each in outline["boxes"] for port in each["ports"])])
     choices = [
-        lambda: edits.add(chance.choice(["switch", "anim", "cel", "swap"]), [1, 2], slot["slot"]),
+        lambda: edits.add(
+            chance.choice(["switch", "direction", "anim", "cel", "swap"]), [1, 2], slot["slot"]
+        ),
         lambda: edits.connect(slot["slot"], box["path"]),
         lambda: edits.disconnect(slot["slot"]),
         lambda: edits.move([[box["path"], [3, 4]]]),
@@ -153,3 +160,74 @@ def test_any_run_of_edits_leaves_a_sound_graph_and_loses_no_cel(document):
             mm.CelGraph(edited)
         assert "x-deleted" not in json.dumps(edited)
         assert edited.get("x-mine") == document.get("x-mine")
+
+
+def test_a_cel_that_is_renamed_keeps_its_event():
+    edits = GraphEdits(
+        {"root": {"cels": ["a", {"cel": "b", "drivers": {"hit": 1}}, "c"], "play": "loop"}}, ""
+    )
+    edits.set(["root"], [], "cels", ["new", "a", "bee", "c"])
+    edits.set(["root"], ["cels", 2], "cel", "blow")
+    edits.set(["root"], [], "id", "attack")
+    assert edits.document["root"]["cels"] == ["new", "a", {"cel": "blow", "drivers": {"hit": 1}}, "c"]
+
+
+def test_a_branchs_name_is_followed_when_it_changes_and_survives_a_wire():
+    turn = {"from": "idle", "to": "run", "cels": ["start"]}
+    root = {
+        "driver": "state",
+        "nodes": ["idle", {"name": "run", "cel": "r"}, {"tag": "idle"}],
+        "transitions": [turn],
+    }
+    edits = GraphEdits({"drivers": {"state": "run"}, "root": root}, "")
+    edits.set(branch(1), [], "id", "dash")
+    assert (edits.document["drivers"], turn["to"]) == ({"state": "dash"}, "dash")
+    edits.connect(branch(0), branch(2))
+    assert Outline(edits.document, "").graph.root.labels() == ["idle", "dash", "idle"]
+
+
+def test_a_mirrored_direction_can_be_drawn_and_left_out_again():
+    edits = GraphEdits({"root": None}, "")
+    edits.add("direction", [0, 0], ["root"])
+    for side in ("right", "left"):
+        edits.add("cel", [0, 0], slot := ["root", "directions", side])
+        edits.set(slot, [], "cel", side)
+    assert mm.CelGraph(edits.document).create({"facing": "left"}).resolve() == "left"
+    edits.remove_port(["root"], slot)
+    assert mm.CelGraph(edits.document).create({"facing": "left"}).resolve() == "right"
+
+
+def test_events_go_from_a_tag_to_a_list_of_cels_and_back(tmp_path):
+    edits = GraphEdits({"root": {"tag": "run"}}, "", read_atlas(sprite_sheets.aseprite(tmp_path)))
+    edits.set(["root"], ["events", 1], "drivers", {"step": 1})
+    edits.set(["root"], [], "cels", ["run_1", "run_0"])
+    assert edits.document["root"]["cels"] == [{"cel": "run_1", "drivers": {"step": 1}}, "run_0"]
+    edits.set(["root"], [], "tag", "run")
+    assert edits.document["root"]["events"] == [{"frame": 1, "drivers": {"step": 1}}]
+
+
+@pytest.mark.parametrize(
+    ("atlas", "moves", "graph", "expected"),
+    [
+        ("a.ase", {"res://x/a.ase": "res://y/b.ase"}, "res://x/g", "../y/b.ase"),
+        ("a.ase", {"res://x/g": "res://g"}, "res://g", "x/a.ase"),
+        ("a.ase", {"res://x/": "res://z/"}, "res://z/g", "a.ase"),
+        (
+            "res://art/all",
+            {"res://art/": "res://pics/", "res://ar/": "res://no/"},
+            "res://g",
+            "res://pics/all",
+        ),
+        (
+            {"image": "s.png", "cell": [8, 8]},
+            {"res://s.png": "res://t.png"},
+            "res://g",
+            {"image": "t.png", "cell": [8, 8]},
+        ),
+    ],
+)
+def test_a_graph_names_its_art_where_either_has_moved_to(atlas, moves, graph, expected):
+    assert (
+        after_moves({"graphs": {"a": {"atlas": atlas}}}, graph, moves, None)["graphs"]["a"]["atlas"]
+        == expected
+    )

@@ -1,1 +1,1 @@
-"""The cel graph editor. Its Python needs no engine."""
+"""The cel graph editor. Of its Python, only the thumbnails need the engine."""

@@ -4,18 +4,25 @@ extends GraphNode
 
 signal port_wanted(kind: String)
 signal port_unwanted(slot: Array)
+signal cel_clicked(index: int)
 
 const Look := preload("../widgets/look.gd")
 const Json := preload("../widgets/json.gd")
+const Thumbnail := preload("thumbnail.gd")
 const ICONS := {
 	"root": "MainPlay",
 	"switch": "AnimationTree",
+	"direction": "ToolMove",
 	"anim": "SpriteFrames",
 	"cel": "Sprite2D",
 	"swap": "MirrorY",
 	"ref": "Instance",
 	"termination": "Stop",
 }
+const DIRECTIONS := [
+	"down", "down_right", "right", "up_right", "up", "up_left", "left", "down_left"
+]
+const PLAYS := {"loop": "loops", "once": "plays once", "hold": "holds its last cel"}
 const WIRE := Color("808080")
 const MOST_PICTURES := 12
 
@@ -28,7 +35,7 @@ var _lit := {}
 
 func show_box(box: Dictionary, art: Dictionary) -> void:
 	about = box
-	title = box.id if box.id else box.kind.capitalize()
+	title = box.title if box.title else box.kind.capitalize()
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	custom_minimum_size.x = Look.px(120)
 	var icon := TextureRect.new()
@@ -56,7 +63,7 @@ func light(step: Dictionary, places: Dictionary) -> int:
 	var taken := -1
 	for index: int in about.ports.size() if step else 0:
 		var port: Dictionary = about.ports[index]
-		var chosen: bool = about.kind != "switch" or _is_chosen(index, step)
+		var chosen: bool = about.kind not in ["switch", "direction"] or _is_chosen(index, step)
 		if chosen and places.has(port.via) and not port.has("swap"):
 			taken = index
 	var state := {"on": not step.is_empty(), "port": taken, "cel": step.get("choice")}
@@ -90,8 +97,12 @@ func _paint() -> void:
 
 func _summary() -> String:
 	var lines := PackedStringArray()
-	if about.driver or about.mode != "plain":
-		var mode: String = "" if about.mode == "plain" else " (%s)" % about.mode
+	if about.tag and about.tag != title:
+		lines.append("tag " + about.tag)
+	if about.play:
+		lines.append(PLAYS[about.play])
+	if about.driver or (about.mode == "auto" and not (about.tag or about.play)):
+		var mode: String = " (%s)" % about.mode if about.mode in ["auto", "percentage"] else ""
 		lines.append((about.driver if about.driver else "counter") + mode)
 	if about.mirror:
 		lines.append("mirrored")
@@ -104,6 +115,13 @@ func _add_menu() -> void:
 	var kinds: Array = {"switch": ["branch", "transition"], "swap": ["replacement"]}.get(
 		about.kind, []
 	)
+	if about.kind == "direction":
+		var drawn: Array = about.ports.filter(_is_drawn).map(
+			func(port: Dictionary) -> String: return port.label
+		)
+		kinds = (
+			DIRECTIONS.filter(func(way: String) -> bool: return way not in drawn) + ["transition"]
+		)
 	if kinds.is_empty():
 		return
 	var menu := MenuButton.new()
@@ -119,18 +137,16 @@ func _add_pictures(art: Dictionary) -> void:
 	var strip := GridContainer.new()
 	strip.columns = 4 if art else 1
 	strip.add_theme_constant_override("h_separation", 0)
-	for cel: String in about.cels.slice(0, MOST_PICTURES):
-		var picture: Control = TextureRect.new() if art.has(cel) else Label.new()
-		if picture is TextureRect:
-			picture.texture = art[cel].duplicate() if art[cel] is AtlasTexture else art[cel]
-			if picture.texture is AtlasTexture:
-				picture.texture.margin = Rect2()
-			picture.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
-			picture.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
-			picture.custom_minimum_size = Vector2.ONE * Look.px(40)
-		else:
+	for index in mini(about.cels.size(), MOST_PICTURES):
+		var cel: String = about.cels[index]
+		var picture: Control = (
+			Thumbnail.new(art[cel], about.events[index]) if art.has(cel) else Label.new()
+		)
+		if picture is Label:
 			picture.text = cel
 		picture.tooltip_text = cel
+		picture.mouse_filter = MOUSE_FILTER_PASS
+		picture.gui_input.connect(_on_picture_input.bind(index))
 		_pictures.append(picture)
 		strip.add_child(picture)
 	add_child(strip)
@@ -138,9 +154,22 @@ func _add_pictures(art: Dictionary) -> void:
 		add_child(Look.label("and %d more" % (about.cels.size() - MOST_PICTURES)))
 
 
+func _on_picture_input(event: InputEvent, index: int) -> void:
+	if (
+		event is InputEventMouseButton
+		and event.button_index == MOUSE_BUTTON_LEFT
+		and not event.pressed
+	):
+		cel_clicked.emit(index)
+
+
+func _is_drawn(port: Dictionary) -> bool:
+	return not port.mirrored
+
+
 func _add_port(port: Dictionary) -> void:
 	var row := HBoxContainer.new()
-	if about.kind == "switch" or port.has("swap"):
+	if (about.kind in ["switch", "direction"] or port.has("swap")) and _is_drawn(port):
 		var remove := TextureButton.new()
 		remove.texture_normal = Look.icon("GuiClose")
 		remove.stretch_mode = TextureButton.STRETCH_KEEP_CENTERED
@@ -150,7 +179,7 @@ func _add_port(port: Dictionary) -> void:
 		remove.pressed.connect(port_unwanted.emit.bind(port.slot))
 		row.add_child(remove)
 	var label := Label.new()
-	label.text = port.label
+	label.text = port.label + ("" if _is_drawn(port) else " (mirrored)")
 	label.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 	label.size_flags_horizontal = SIZE_EXPAND_FILL
 	label.add_theme_stylebox_override("normal", StyleBoxEmpty.new())

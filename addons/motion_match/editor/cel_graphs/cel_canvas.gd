@@ -4,6 +4,7 @@ extends GraphEdit
 
 signal change_wanted(action: String, change: String, arguments: Array)
 signal selection_changed
+signal cel_clicked(box: CelBox, index: int)
 
 const Look := preload("../widgets/look.gd")
 const Json := preload("../widgets/json.gd")
@@ -11,7 +12,7 @@ const NamePrompt := preload("../widgets/name_prompt.gd")
 const CelBox := preload("cel_box.gd")
 const ROOT := "(root)"
 const HINT := "Or right-click, or drag from a port. Right-click a wire to cut it."
-const KINDS := ["switch", "anim", "cel", "swap", "termination"]
+const KINDS := ["switch", "direction", "anim", "cel", "swap", "termination"]
 
 ## By their places in the file.
 var boxes: Dictionary[String, CelBox] = {}
@@ -59,8 +60,9 @@ func show_outline(outline: Dictionary, document: Dictionary) -> void:
 	boxes.clear()
 	if not outline.get("root"):
 		return
-	var root := {"place": ROOT, "path": [], "kind": "root", "id": "", "ports": [outline.root]}
+	var root := {"place": ROOT, "path": [], "kind": "root", "title": "", "ports": [outline.root]}
 	root.merge({"driver": "", "mode": "plain", "mirror": false, "writes": {}, "cels": []})
+	root.merge({"tag": "", "play": ""})
 	for about: Dictionary in [root] + outline.boxes:
 		_add_box(about, outline.art)
 	for box: CelBox in boxes.values():
@@ -113,6 +115,7 @@ func _add_box(about: Dictionary, art: Dictionary) -> void:
 	box.show_box(about, art)
 	box.draggable = about.place != ROOT
 	box.port_wanted.connect(_add_port.bind(about.path))
+	box.cel_clicked.connect(func(index: int) -> void: cel_clicked.emit(box, index))
 	box.port_unwanted.connect(
 		func(slot: Array) -> void: _ask("Remove Branch", "remove_port", [about.path, slot])
 	)
@@ -199,7 +202,7 @@ func _on_connected(from: StringName, port: int, to: StringName, _to_port: int) -
 ## On a wire, it cuts the wire.
 func _on_right_click(at: Vector2) -> void:
 	var wire := get_closest_connection_at_point(at, Look.px(6))
-	if wire:
+	if wire and not _about(wire.from_node).ports[wire.from_port].mirrored:
 		_ask("Disconnect Nodes", "disconnect", [_about(wire.from_node).ports[wire.from_port].slot])
 	else:
 		offer_nodes(at, [])

@@ -9,7 +9,8 @@ const Notice := preload("../widgets/notice.gd")
 const Document := preload("../widgets/document.gd")
 const Documents := preload("../widgets/documents.gd")
 const CelCanvas := preload("cel_canvas.gd")
-const CelFields := preload("cel_fields.gd")
+const CelPicker := preload("cel_picker.gd")
+const ArtDialog := preload("art_dialog.gd")
 const CelPreview := preload("cel_preview.gd")
 const LiveTrace := preload("live_trace.gd")
 
@@ -24,6 +25,9 @@ var notice := Notice.new()
 var graphs := OptionButton.new()
 var source := OptionButton.new()
 var parts := OptionButton.new()
+var picker := CelPicker.new()
+var _art_dialog := ArtDialog.new(false)
+var _forms := []
 var _editing: RefCounted = ClassDB.instantiate("MotionMatchCelEditing")
 var _outline := {}
 var _graph := ""
@@ -57,15 +61,21 @@ func _init() -> void:
 		HSplitContainer.new(), [Look.expanding(canvas, 2.6), Look.expanding(side)]
 	)
 	add_child(Look.filled(VBoxContainer.new(), [bar, notice, Look.expanding(split)]))
-	add_child(documents)
-	documents.changed.connect(_refresh)
-	visibility_changed.connect(_refresh, CONNECT_DEFERRED)
+	for child: Node in [documents, picker, _art_dialog]:
+		add_child(child)
+	documents.changed.connect(refresh)
+	visibility_changed.connect(refresh, CONNECT_DEFERRED)
 	documents.saved.connect(_reload_resource)
 	canvas.change_wanted.connect(_change)
 	canvas.selection_changed.connect(_on_selected)
 	graphs.item_selected.connect(func(index: int) -> void: _show_graph(graphs.get_item_text(index)))
 	parts.item_selected.connect(_show_fields.unbind(1))
 	form.edited.connect(_write_field)
+	form.pressed.connect(_pick)
+	canvas.cel_clicked.connect(_show_cel)
+	_art_dialog.file_selected.connect(
+		func(art: String) -> void: _write_field("atlas", _editing.name_for(document.path, art))
+	)
 
 
 func _process(delta: float) -> void:
@@ -89,15 +99,17 @@ func show_file(path: String, user: Node) -> void:
 
 func _show_graph(graph: String) -> void:
 	_graph = graph
-	_refresh()
+	refresh()
 	canvas.show_start()
 
 
-func _refresh() -> void:
+func refresh() -> void:
 	# Boxes have no size to be laid out by while they are hidden.
 	if not document or not is_visible_in_tree():
 		return
-	_outline = {} if document.problem else _editing.describe(document.data, _graph, document.path)
+	_user = _user if is_instance_valid(_user) else null
+	var described: Dictionary = _editing.describe(document.data, _graph, document.path, _user)
+	_outline = {} if document.problem else described
 	_graph = _outline.get("name", _graph)
 	graphs.clear()
 	for graph: String in _outline.get("names", []):
@@ -118,7 +130,7 @@ func _refresh() -> void:
 	canvas.show_outline(_outline, document.data)
 	canvas.set_block_signals(false)
 	var text := document.text() if _outline.get("sound") else ""
-	preview.show_graph(document.path, text, _outline, _user if is_instance_valid(_user) else null)
+	preview.show_graph(document.path, text, _outline, _user)
 	_list_parts(parts.selected)
 
 
@@ -145,42 +157,48 @@ func _on_selected() -> void:
 
 func _list_parts(chosen: int) -> void:
 	var box := canvas.selected()
+	_forms = _editing.forms(box.about.place if box else "") if _outline else []
 	parts.clear()
-	for part: Array in CelFields.parts(box.about) if box else [["Graph", []]]:
-		parts.add_item(part[0])
-		parts.set_item_metadata(-1, part[1])
-	parts.select(chosen if chosen >= 0 and chosen < parts.item_count else 0)
-	parts.disabled = parts.item_count == 1
+	for each: Dictionary in _forms:
+		parts.add_item(each.label)
+	if _forms:
+		parts.select(chosen if chosen >= 0 and chosen < parts.item_count else 0)
+	parts.disabled = parts.item_count <= 1
 	_show_fields()
 
 
 func _show_fields() -> void:
-	var box := canvas.selected()
-	var part: Array = parts.get_selected_metadata()
-	if box:
-		form.show_fields(
-			CelFields.fields(box.about, part), CelFields.values(box.about, part, document.data)
-		)
+	var shown: Dictionary = _forms[parts.selected] if _forms else {"fields": [], "values": {}}
+	form.show_fields(shown.fields, shown.values)
+
+
+func _show_cel(box: GraphNode, index: int) -> void:
+	for at in _forms.size() if box == canvas.selected() else 0:
+		if _forms[at].part == ["cels", index] or _forms[at].get("cel") == box.about.cels[index]:
+			parts.select(at)
+			_show_fields()
+
+
+func _pick(key: String) -> void:
+	if key == "atlas":
+		_art_dialog.popup_file_dialog()
 		return
-	var fields := CelFields.GRAPH.duplicate(true) if _outline else []
-	for field: Array in fields if _outline.get("home") else []:
-		var options: Dictionary = field.pop_back() if field.size() > 4 else {}
-		field.append(options.merged({"default": document.data.get(field[0])}))
-	form.show_fields(fields, Json.at(document.data, _outline.get("home", []), {}))
+	var now: Variant = canvas.selected().about.cels if key == "cels" else null
+	var write := func(value: Variant) -> void: _write_field(key, value)
+	picker.ask("Choose " + key.capitalize(), _editing.choices(key == "tag"), now, write)
 
 
 func _write_field(key: String, value: Variant) -> void:
 	var box := canvas.selected()
-	value = CelFields.written(key, value)
 	if box:
 		_change(
 			"Set " + key.capitalize(),
 			"set",
-			[box.about.path, parts.get_selected_metadata(), key, value]
+			[box.about.path, _forms[parts.selected].part, key, value]
 		)
 	else:
 		var data := document.data.duplicate(true)
-		Json.put(data, _outline.home + [key], value)
+		Json.put(data, _outline.home + [key], null if key == "fps" and not value else value)
 		document.edit("Set " + key.capitalize(), data)
 
 
@@ -192,7 +210,7 @@ func _change(action: String, change: String, arguments: Array) -> void:
 		EditorInterface.get_editor_toaster().push_toast(
 			outcome.problem, EditorToaster.SEVERITY_WARNING
 		)
-		_refresh()
+		refresh()
 
 
 func _reload_resource(saved: Document) -> void:

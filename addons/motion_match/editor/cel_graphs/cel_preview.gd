@@ -11,6 +11,7 @@ var node: Node = ClassDB.instantiate("CelGraphNode")
 ## While this is set, the running game's values are shown instead.
 var remote := {}
 var _sprite := Sprite2D.new()
+var _slices := Node2D.new()
 var _stage := Panel.new()
 var _caption := Look.label()
 var _fields := []
@@ -32,6 +33,8 @@ func _init() -> void:
 		"panel", EditorInterface.get_editor_theme().get_stylebox("panel", "Tree")
 	)
 	_stage.add_child(_sprite)
+	_sprite.add_child(_slices)
+	_slices.draw.connect(_draw_slices)
 	_remote_picture.set_anchors_preset(PRESET_FULL_RECT)
 	_remote_picture.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
 	_remote_picture.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
@@ -51,7 +54,7 @@ func show_graph(path: String, text: String, outline: Dictionary, user: Node) -> 
 	_fields = []
 	if text.is_empty():
 		return
-	_borrow_art(user)
+	_borrow_art(user, outline.has_atlas)
 	var graph: Resource = ClassDB.instantiate("CelGraphResource")
 	graph.source_path = path
 	graph.text = text
@@ -60,7 +63,8 @@ func show_graph(path: String, text: String, outline: Dictionary, user: Node) -> 
 	for property in node.get_property_list():
 		if property.name.begins_with("drivers/"):
 			_fields.append(_field(property))
-	node.set_drivers(_chosen)
+	for driver: String in _chosen.keys():
+		_set_driver(driver, _chosen[driver])
 
 
 ## Steps the preview, and gives the trace to light up.
@@ -74,17 +78,29 @@ func advance(delta: float) -> Array:
 	_remote_picture.flip_h = remote.get("flip", false)
 	_largest = _largest.max(_sprite.get_rect().size if _sprite.texture else Vector2.ONE)
 	var fit := minf(_stage.size.x / _largest.x, _stage.size.y / _largest.y)
-	_sprite.scale = Vector2.ONE * (floorf(fit) if fit > 2 else fit)
-	_sprite.texture_filter = TEXTURE_FILTER_NEAREST if fit > 2 else TEXTURE_FILTER_LINEAR
+	_sprite.scale = Vector2.ONE * (floorf(fit) if fit > 1 else fit)
+	_stage.texture_filter = TEXTURE_FILTER_NEAREST if fit > 1 else TEXTURE_FILTER_LINEAR
+	_slices.queue_redraw()
 	_sprite.position = _stage.size / 2
 	if not Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
 		_show_drivers(remote.drivers if remote else node.get_drivers())
 	return remote.trace if remote else node.get_trace()
 
 
+func _draw_slices() -> void:
+	for slice: String in [] if remote or not node.graph else node.get_slice_names().slice(0, 8):
+		var box: Rect2 = node.get_slice(slice)
+		if box.has_area():
+			_slices.draw_rect(box, Look.color("warning_color"), false)
+
+
 func _show_drivers(values: Dictionary) -> void:
 	for field: Array in _fields:
-		if field[2] == "choice":
+		if field[4].has("is_direction"):
+			values[field[0]] = (
+				remote.branches.get(field[0]) if remote else node.get_branch(field[0])
+			)
+		elif field[2] == "choice":
 			values[field[0]] = field[4].choices[posmod(
 				int(values.get(field[0], 0)), field[4].choices.size()
 			)]
@@ -98,17 +114,21 @@ func _field(property: Dictionary) -> Array:
 	var driver: String = property.name.trim_prefix("drivers/")
 	if property.hint == PROPERTY_HINT_ENUM:
 		var choices := {"choices": Array(property.hint_string.split(",")), "needed": true}
+		choices.merge({"is_direction": true} if property.type == TYPE_STRING else {})
 		return [driver, driver, "choice", "", choices]
 	var limits := [0, 1, 0.01] if property.hint == PROPERTY_HINT_RANGE else [-1000, 1000, 1]
 	return [driver, driver, "number", "", {"range": limits, "needed": true}]
 
 
-func _borrow_art(user: Node) -> void:
+func _borrow_art(user: Node, has_atlas: bool) -> void:
 	var sprite: Node = (user.sprite if user.sprite else user.get_parent()) if user else null
 	node.textures = user.textures if user else {}
 	node.sprite_frames = user.sprite_frames if user else null
-	if sprite and not node.sprite_frames and _art.is_empty():
-		node.sprite_frames = sprite.get("sprite_frames")
+	node.art = user.art if user else null
+	var own: SpriteFrames = sprite.get("sprite_frames") if sprite else null
+	if own and not node.sprite_frames and not has_atlas:
+		var original: Variant = own.get_meta("_cel_graph", own)
+		node.sprite_frames = original if original else null
 	var is_a_grid: bool = sprite and sprite.get("hframes") and sprite.hframes * sprite.vframes > 1
 	_sprite.texture = sprite.texture if is_a_grid else null
 	_sprite.hframes = sprite.hframes if is_a_grid else 1
@@ -117,9 +137,11 @@ func _borrow_art(user: Node) -> void:
 
 func _set_driver(driver: String, value: Variant) -> void:
 	for field: Array in _fields:
-		if field[0] == driver and node.graph:
-			_chosen[driver] = float(field[4].choices.find(value)) if value is String else value
-			node.set_driver(driver, _chosen[driver])
+		var choices: Array = field[4].get("choices", [])
+		if field[0] == driver and node.graph and (value in choices if choices else value is float):
+			_chosen[driver] = value
+			var is_numbered: bool = choices and not field[4].has("is_direction")
+			node.set_driver(driver, choices.find(value) if is_numbered else value)
 			if not play.button_pressed:
 				node.resolve()
 

@@ -4,15 +4,25 @@ A slot is the path of a place that holds a node, or of a node's "ref".
 """
 
 import copy
+import difflib
 from typing import Any
 
-from addons.motion_match.editor.cel_graphs.outline import Outline, Path, path_of, walk
+from addons.motion_match.editor.cel_graphs.outline import Outline, Path, branch_names, path_of, walk
 from motion_match.base.errors import MotionMatchError
+from motion_match.base.names import as_typed, spelt_as_in
+from motion_match.cels.atlases import Atlas
+from motion_match.cels.model import DIRECTIONS, Node
 from motion_match.cels.parse import parse
+from motion_match.cels.tags import events_by_frame
 
 _NEW: dict[str, dict[str, Any]] = {
     "switch": {"type": "switch", "driver": "state", "nodes": [None, None]},
-    "anim": {"type": "anim", "driver": {"auto": True}, "cels": []},
+    "direction": {
+        "type": "direction",
+        "driver": "facing",
+        "directions": dict.fromkeys(("down", "right", "up")),
+    },
+    "anim": {"type": "anim", "cels": [], "play": "loop"},
     "cel": {"type": "cel", "cel": None},
     "swap": {"type": "swap", "node": None, "with": {}},
     "termination": {"type": "termination"},
@@ -22,8 +32,8 @@ _NEW: dict[str, dict[str, Any]] = {
 class GraphEdits:
     """Each public method changes `document` in place."""
 
-    def __init__(self, document: dict[str, Any], name: str) -> None:
-        self.document, self._name = document, name
+    def __init__(self, document: dict[str, Any], name: str, atlas: Atlas | None = None) -> None:
+        self.document, self._name, self._atlas = document, name, atlas
         self._home = Outline(document, name).home
 
     def add(self, kind: str, position: list[float], slot: Path) -> None:
@@ -88,10 +98,12 @@ class GraphEdits:
                     del node["editor"]
 
     def add_port(self, path: Path, kind: str, name: str) -> None:
-        """`kind` is "branch", "transition", or "replacement" for the node or cel called `name`."""
+        """`kind` is "branch", "transition", a direction, or "replacement" for the node or cel `name`."""
         node = self._spelt_out(path)
         if kind == "branch":
             node["nodes"].append(None)
+        elif kind in DIRECTIONS:
+            node["directions"].setdefault(kind, None)
         elif kind == "transition":
             node["transitions"] = [*(node.get("transitions") or ()), {"anim": None}]
         else:
@@ -99,39 +111,118 @@ class GraphEdits:
             node["with"].setdefault(name, None)
 
     def remove_port(self, path: Path, slot: Path) -> None:
+        ends = [(each.source, each.target) for each in self._node(path).transitions]
         self._fill(slot, None)
         inner = slot[len(path) :] if not isinstance(self._at(path), list) else ["nodes", slot[-1]]
         node = self._spelt_out(path)
         del node[inner[0]][inner[1]]
-        if inner[0] == "nodes" and node.get("transitions"):
+        if inner[0] == "nodes" and len(ends) == len(node.get("transitions") or ()) > 0:
             gone, transitions = inner[1], node["transitions"]
-            node["transitions"] = [t for t in transitions if gone not in (t.get("from"), t.get("to"))]
-            for transition in transitions:
-                if not any(transition is kept for kept in node["transitions"]):
+            node["transitions"] = [t for t, both in zip(transitions, ends, strict=True) if gone not in both]
+            for transition, both in zip(transitions, ends, strict=True):
+                if gone in both:
                     self._keep(transition.get("anim") or transition.get("cels"), [*path, "anim"])
                 for end in ("from", "to"):
                     if isinstance(transition.get(end), int | float) and transition[end] > gone:
                         transition[end] -= 1
 
     def set(self, path: Path, part: Path, key: str, value: Any) -> None:
-        """Sets or, for None, clears a field of a node, or of the cel or transition at `part` in it."""
+        """Sets or, for None, clears a field of a node, or of the cel, frame or transition at `part` in it.
+
+        Wherever the file gives a branch by name, it follows a change of that name.
+        """
+        labels = {str(node.place): node.labels() for node in self._all_nodes()}
         if key == "id" and not part:
             self._rename(path, value)
-            return
+        elif part[:1] == ["events"]:
+            self._set_event(path, part[1], value)
+        elif key in ("tag", "cels"):
+            self._set_cels(path, key, value)
+        else:
+            self._set_field(path, part, key, value or None if key in ("fps", "duration") else value)
+        for edited in parse(self.document)[0]:
+            renames = {
+                (node.driver, as_typed(old)): new
+                for node in walk(edited)
+                for old, new in zip(labels.get(str(node.place), ()), node.labels(), strict=False)
+                if new and old != new
+            }
+            for place, driver in edited.names_used:
+                if new := renames.get((driver, as_typed(self._at(path_of(place))))):
+                    self._put(path_of(place), new)
+
+    def _set_field(self, path: Path, part: Path, key: str, value: Any) -> None:
+        if key in ("from", "to") and value is not None and not (switch := self._node(path)).directions:
+            value = branch_names(switch).index(value)
         node = self._spelt_out(path)
         if part and not isinstance(node[part[0]][part[1]], dict):
             node[part[0]][part[1]] = {"cel": node[part[0]][part[1]]}
         holder = node[part[0]][part[1]] if part else node
         if key in ("driver", "mode"):
             _set_driver(node, key, value)
-        elif key == "cels":
-            node["cels"] = _relisted(node["cels"], value or [])
+            if key == "mode" and value != "auto" and "play" in node:
+                del node["play"]  # The driver now picks the cel.
         elif value is None and key != "cel":
             holder.pop(key, None)
         else:
             holder[key] = value
 
+    def _set_event(self, path: Path, frame: int, drivers: dict[str, Any] | None) -> None:
+        assert self._atlas
+        anim, node = self._node(path), self._spelt_out(path)
+        replaced = {event.place.key for event in events_by_frame(anim, self._atlas)[frame][1]}
+        events = [
+            event for index, event in enumerate(node.pop("events", None) or ()) if index not in replaced
+        ]
+        if drivers:
+            events.append(self._event(anim.tag or "", frame, drivers))
+        node |= {"events": events} if events else {}
+
+    def _event(self, tag: str, frame: int, drivers: dict[str, Any]) -> dict[str, Any]:
+        assert self._atlas
+        mark = self._atlas.checksum(
+            self._atlas.animations[spelt_as_in(self._atlas.animations, tag)].frames[frame]
+        )
+        return {"frame": frame, "drivers": drivers} | ({"drawing": mark} if mark else {})
+
+    def _set_cels(self, path: Path, key: str, value: Any) -> None:
+        """An anim has a tag or a list of cels. Its events go over from the one to the other."""
+        anim, node = self._node(path), self._spelt_out(path)
+        if key == "tag" and value:
+            entries = [each for each in node.pop("cels", None) or () if _object(each).get("drivers")]
+            node["tag"] = value
+            names = self._atlas.names_in(value) if self._atlas and value in self._atlas.animations else []
+            events = [
+                self._event(value, names.index(e["cel"]), e["drivers"])
+                for e in entries
+                if e.get("cel") in names
+            ]
+            node |= {"events": events} if events else {}
+            return
+        if anim.tag:
+            frames = events_by_frame(anim, self._atlas) if self._atlas else []
+            written = [
+                {k: v for e in events for k, v in node["events"][e.place.key]["drivers"].items()}
+                for _, events in frames
+            ]
+            node["cels"] = [
+                {"cel": cel, "drivers": w} if w else cel for (cel, _), w in zip(frames, written, strict=True)
+            ]
+            node.setdefault("name", anim.label())
+            if anim.mode == "auto":
+                node.setdefault("play", "loop")
+            del node["tag"]
+            node.pop("events", None)
+        if key == "cels":
+            node["cels"] = _relisted(node["cels"], value or [])
+
+    def _node(self, path: Path) -> Node:
+        return next(node for node in Outline(self.document, self._name).nodes if path_of(node.place) == path)
+
     def _rename(self, path: Path, new: str | None) -> None:
+        if isinstance(_object(node := self._at(path)).get("name"), str) and node["name"].strip():
+            self._set_field(path, [], "name", new)
+            return
         nodes = self._all_nodes()
         old = next((node.id for node in nodes if path_of(node.place) == path), None)
         if new == old:
@@ -231,11 +322,22 @@ class GraphEdits:
         """It is no cel's name either, since a swap would take the one for the other."""
         nodes = self._all_nodes()
         taken = {each.id for each in nodes} | {name for each in nodes for name in each.names()}
+        if tag := _object(node).get("tag"):
+            if tag not in taken:
+                return str(tag)
+            node.setdefault("name", tag)  # An id would otherwise become its branch's name.
         stem = next((kind for key, kind in _KINDS.items() if key in _in_full(node, [])), "node")
         return next(name for number in range(1, len(taken) + 2) if (name := f"{stem}_{number}") not in taken)
 
 
-_KINDS = {"nodes": "switch", "cels": "anim", "cel": "cel", "node": "swap"}
+_KINDS = {
+    "nodes": "switch",
+    "cels": "anim",
+    "cel": "cel",
+    "node": "swap",
+    "tag": "anim",
+    "directions": "direction",
+}
 
 
 def _object(value: Any) -> dict[str, Any]:
@@ -262,11 +364,26 @@ def _in_full(node: Any, path: Path) -> dict[str, Any]:
 
 
 def _relisted(cels: list[Any], names: list[str]) -> list[Any]:
-    """The first showing of a name keeps what was said of its first, the second of its second, and so on."""
-    written: dict[Any, list[Any]] = {}
-    for cel in cels:
-        written.setdefault(cel.get("cel") if isinstance(cel, dict) else cel, []).append(cel)
-    return [written[name].pop(0) if written.get(name) else name for name in names]
+    """The first showing of a name keeps what was said of its first, the second of its second, and so on.
+
+    A new name that stands where one has gone keeps what was said of that.
+    """
+    before = [str(cel.get("cel") if isinstance(cel, dict) else cel) for cel in cels]
+    unused: dict[str, list[int]] = {}
+    for index, name in enumerate(before):
+        unused.setdefault(name, []).append(index)
+    sources = [unused[name].pop(0) if unused.get(name) else None for name in names]
+    for _, start, end, new_start, new_end in difflib.SequenceMatcher(
+        None, before, names, False
+    ).get_opcodes():
+        gone = [index for index in range(start, end) if index in unused[before[index]]]
+        new = [index for index in range(new_start, new_end) if sources[index] is None]
+        for index, source in zip(new, gone, strict=False):
+            sources[index] = source
+    kept = (None if source is None else cels[source] for source in sources)
+    return [
+        cel | {"cel": name} if isinstance(cel, dict) else name for cel, name in zip(kept, names, strict=True)
+    ]
 
 
 def _rename_key(mapping: dict[str, Any], old: str, new: str) -> None:

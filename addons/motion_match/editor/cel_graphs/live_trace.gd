@@ -40,3 +40,9 @@ func ask(path: String, graph: String, node: String) -> void:
 		_waiting = not session.is_breaked()
 		if _waiting:
 			session.send_message(PREFIX + ":ask", [path, graph, node])
+
+
+func reload_art(path: String) -> void:
+	for session: int in _listening:
+		if get_session(session).is_active():
+			get_session(session).send_message(PREFIX + ":reload_art", [path])

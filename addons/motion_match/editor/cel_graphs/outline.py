@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from motion_match.cels.atlases import Atlas
 from motion_match.cels.checks import check
 from motion_match.cels.model import Definition, Node, Place
 from motion_match.cels.parse import parse
+from motion_match.cels.tags import follow_tags
 
 Path = list[Any]  # Keys and indices.
 MOST_BOXES = 500
@@ -29,6 +31,15 @@ class Outline:
         self.graph: Definition | None = next(named, self.definitions[0] if self.definitions else None)
         self.home: Path = ["graphs", self.graph.name] if self.graph and self.graph.name else []
         self.nodes = list(walk(self.graph)) if self.graph else []
+        self.document = document
+        self.atlas: Atlas | None = None
+        own = document["graphs"].get(self.home[1]) if self.home else document
+        self.fields: dict[str, Any] = own if isinstance(own, dict) else {}
+
+    def follow(self, atlas: Atlas | None) -> None:
+        """Gives the anims that follow tags their cels."""
+        self.atlas = atlas
+        self.problems += follow_tags(self.nodes, atlas)
 
     def describe(self) -> dict[str, Any]:
         problems = sorted(self.problems + check(self.definitions, self.is_sound), key=lambda p: p.severity)
@@ -38,6 +49,7 @@ class Outline:
             "names": [each.name for each in self.definitions if each.name],
             "name": (self.graph and self.graph.name) or "",
             "home": self.home,
+            "has_atlas": bool(self.graph and self.graph.atlas),
             "sound": self.is_sound,
             "problems": [str(problem) for problem in problems],
             "notice": f"Only {MOST_BOXES} of the graph's {len(boxes):,} nodes are drawn." * too_many,
@@ -71,11 +83,14 @@ def _port(label: str, node: Node, slot: Path | None = None) -> dict[str, Any]:
     target: Node | None = node
     if slot is None and _is_a_wire(node):
         target = node.children[0] if node.children else None
+    if node.is_mirror_image and target and _is_a_wire(target):
+        target = target.children[0] if target.children else None
     return {
         "label": label,
         "slot": slot or path_of(node.place),
         "via": str(node.place),
         "target": str(target.place) if target else "",
+        "mirrored": node.is_mirror_image,
     }
 
 
@@ -84,17 +99,23 @@ def _box(node: Node) -> dict[str, Any]:
     if node.kind == "ref":
         ports = [_port("goes to", node.children[0], [*path, "ref"])]
     else:
-        labels = ["node"] if node.kind == "swap" else _branch_labels(node)
+        labels = ["node"] if node.kind == "swap" else branch_names(node)
         ports = [_port(label, child) for label, child in zip(labels, node.children, strict=False)]
     for each in node.transitions:
-        ends = ("any" if end is None else end for end in (each.source, each.target))
+        ends = (
+            "any" if end is None or not node.children else branch_names(node)[end]
+            for end in (each.source, each.target)
+        )
         ports.append(_port("{} to {}".format(*ends), each.node) | {"transition": path_of(each.place)})
     ports += [_port(f"for {name}", inner) | {"swap": name} for name, inner in node.swaps.items()]
     return {
         "place": str(node.place),
         "path": path,
-        "kind": node.kind,
-        "id": node.id or "",
+        "kind": "direction" if node.mode == "direction" else node.kind,
+        "title": node.name or node.id or node.tag or "",
+        "tag": node.tag or "",
+        "play": node.play or "",
+        "events": [bool(cel.writes) for cel in node.cels],
         "driver": node.driver or "",
         "mode": node.mode,
         "mirror": node.mirror,
@@ -104,8 +125,9 @@ def _box(node: Node) -> dict[str, Any]:
     }
 
 
-def _branch_labels(node: Node) -> list[str]:
+def branch_names(node: Node) -> list[str]:
+    """No two are alike."""
     count = len(node.children)
     if node.mode == "percentage":
-        return [f"from {index / count:.2g}" for index in range(count)]
-    return [str(index) for index in range(count)]
+        return [f"{index}: from {index / count:.2g}" for index in range(count)]
+    return list(node.directions) or [f"{index} {label}".strip() for index, label in enumerate(node.labels())]

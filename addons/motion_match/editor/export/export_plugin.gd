@@ -11,9 +11,11 @@ const START := (
 	"from motion_match.project.editor.exporting import main; " + "main(*sys.argv[1:], bakes=%d)"
 )
 const EXTENSION_LIST := "res://.godot/extension_list.cfg"
+const SOURCES := ["aseprite", "ase", "tres", "tscn"]
 const TITLE := "Motion Match"
 
 var _added_files: Dictionary[String, bool] = {}
+var _added_art: Dictionary[String, bool] = {}
 var _replacements := {}
 ## Only while an export is failing.
 var _earlier: EarlierExport
@@ -27,6 +29,7 @@ func _get_name() -> String:
 
 func _export_begin(features: PackedStringArray, _debug: bool, path: String, _flags: int) -> void:
 	_added_files.clear()
+	_added_art.clear()
 	var report := _stage(features)
 	_replacements = report.get("replacements", {})
 	var platform := get_export_platform()
@@ -64,11 +67,26 @@ func _export_file(path: String, type: String, _features: PackedStringArray) -> v
 		_add(path)
 	if path.begins_with(ADDON + "editor/") or path in _added_files:
 		skip()
-	if type == "CelGraphResource":
-		# Godot packs only resources, and an atlas in XML is none.
+	if type == "CelArt":
+		_add_art(path)
+		skip()
+	elif type == "CelGraphResource":
+		# The game reads these as they are saved, which is not how Godot packs them, if it does.
 		for used in ResourceLoader.get_dependencies(path):
-			if FileAccess.file_exists(used) and not ResourceLoader.exists(used):
-				_add(used)
+			if used.get_extension().to_lower() in SOURCES or not ResourceLoader.exists(used):
+				_add_art(used)
+
+
+func _add_art(path: String) -> void:
+	if path in _added_art or not FileAccess.file_exists(path):
+		return
+	_added_art[path] = true
+	var packed: Dictionary = ClassDB.instantiate("MotionMatchCelEditing").art_for_export(path)
+	if packed.has("problem"):
+		var warning := EditorExportPlatform.EXPORT_MESSAGE_WARNING
+		get_export_platform().add_message(warning, TITLE, packed.problem)
+	else:
+		add_file(path, packed.data, false)
 
 
 ## The add-on goes along whichever files the preset chooses. Returns errors.

@@ -56,6 +56,22 @@ func edit(action: String, new_data: Dictionary) -> void:
 	history.commit_action()
 
 
+## The file is now at this path. Edits that were not saved go with it.
+func move(to: String) -> void:
+	var edited := text() if is_edited() else ""
+	path = to
+	reload()
+	if edited and not problem:
+		_restore(edited, _generation)
+
+
+## A change that is saved at once, and is no step of the history. Returns why it could not be.
+func replace(new_data: Dictionary) -> String:
+	_generation += 1
+	_restore(_file.text_for(new_data), _generation)
+	return save()
+
+
 ## Takes up another program's change, unless there are edits to lose.
 func follow_disk() -> void:
 	var stamp: String = _files.stamp(ProjectSettings.globalize_path(path))

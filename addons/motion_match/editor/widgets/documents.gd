@@ -33,6 +33,13 @@ func open(path: String) -> Document:
 	return _open[path]
 
 
+func move(from: String, to: String) -> void:
+	if _open.has(from):
+		_open[to] = _open[from]
+		_open.erase(from)
+		_open[to].move(to)
+
+
 func follow_disk() -> void:
 	for document: Document in _open.values():
 		document.follow_disk()

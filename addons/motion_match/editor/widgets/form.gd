@@ -3,11 +3,13 @@ extends ScrollContainer
 ## Rows of fields, like the inspector's, for one JSON object.
 ##
 ## A field is [key, label, kind, tooltip, options]. The kinds are bool, number, choice, text, names,
-## numbers and values. `options` may hold `default`, `choices`, and `range` as [least, most, step,
-## unit]. A field that is not set shows its default dimmed.
+## numbers, values and button. `options` may hold `default`, `choices`, and `range` as [least, most,
+## step, unit]. A field that is not set shows its default dimmed.
 
 ## Null means that the field was cleared.
 signal edited(key: String, value: Variant)
+## A button's value is for someone else to ask for.
+signal pressed(key: String)
 
 const Look := preload("look.gd")
 const Json := preload("json.gd")
@@ -78,6 +80,13 @@ func _control(key: String, kind: String, options: Dictionary) -> Control:
 				func(index: int) -> void: edited.emit(key, options.choices[index])
 			)
 			return menu
+		"button":
+			var button := Look.button("", "Search", "", pressed.emit.bind(key))
+			button.theme_type_variation = &""
+			button.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+			button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+			button.alignment = HORIZONTAL_ALIGNMENT_LEFT
+			return button
 		"number":
 			return _slider(key, options.range)
 	var line := LineEdit.new()
@@ -123,6 +132,8 @@ func _refresh(key: String) -> void:
 			row.control.select(row.options.choices.find(value))
 			if row.control.selected < 0:
 				row.control.text = Json.text_of(value)
+		"button":
+			row.control.text = Json.text_of(value) if value else "Choose..."
 		"number":
 			row.control.set_value_no_signal(value if Json.is_number(value) else 0)
 			row.control.set_meta("shown", row.control.value)
@@ -142,7 +153,7 @@ func _on_typed(key: String, line: LineEdit) -> void:
 		return
 	var value: Variant = _parse(_rows[key].kind, line.text.strip_edges())
 	if value == null and (line.text.strip_edges() or _rows[key].options.has("needed")):
-		var example := {"numbers": "0, 0.5", "values": "hit = 1, speed = 0.5"}
+		var example := {"numbers": "0, 0.5", "values": "hit = 1, state = run"}
 		var advice: String = "Write it like this: " + example.get(_rows[key].kind, "a name")
 		EditorInterface.get_editor_toaster().push_toast(advice, EditorToaster.SEVERITY_WARNING)
 		line.text = line.get_meta("shown", "")
@@ -164,8 +175,9 @@ func _parse(kind: String, text: String) -> Variant:
 	var values := {}
 	for part: String in parts:
 		var number := part.get_slice("=", 1).strip_edges()
-		if not number.is_valid_float() or (kind == "values") != ("=" in part):
+		var is_a_name := kind == "values" and not number.is_empty() and not number.is_valid_float()
+		if not (is_a_name or number.is_valid_float()) or (kind == "values") != ("=" in part):
 			return null
 		numbers.append(number.to_float())
-		values[part.get_slice("=", 0).strip_edges()] = number.to_float()
+		values[part.get_slice("=", 0).strip_edges()] = number if is_a_name else numbers[-1]
 	return values if kind == "values" else numbers

@@ -1,23 +1,23 @@
 """Carries out one request. Each line of output is a JSON object: `progress`, and last `result` or `error`."""
 
+import importlib
 import json
 import os
 import threading
-from collections.abc import Callable
-from typing import Any
 
 from motion_match.base.errors import MotionMatchError
+
+_MODULES = {"set_up": "jobs", "bake": "jobs", "preview": "jobs", "draft_cels": "cel_drafts"}
 
 
 def main(request: str) -> None:
     threading.Thread(target=_end_with_the_editor, args=[_take_input()], daemon=True).start()
     _say(progress=["Starting", 0, 1])
-    from motion_match.project.editor import jobs
-
-    known: dict[str, Callable[..., Any]] = {"set_up": jobs.set_up, "bake": jobs.bake, "preview": jobs.preview}
     arguments = json.loads(request)
+    name = arguments.pop("job")
+    job = getattr(importlib.import_module(f"motion_match.project.editor.{_MODULES[name]}"), name)
     try:
-        result = known[arguments.pop("job")](**arguments, progress=lambda *step: _say(progress=step))
+        result = job(**arguments, progress=lambda *step: _say(progress=step))
     except MotionMatchError as error:
         _say(error=str(error))
     else:
