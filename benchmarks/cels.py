@@ -1,6 +1,7 @@
 """Cel graphs: a batch against the plain Python model, and CelGraphNodes against AnimatedSprite2Ds.
 
-Both use the platformer's fox. The model is the one that the tests check C against.
+The model is the one that the tests check C against. It knows only lists of cels, so it plays a stored graph.
+The nodes play a graph that is drafted from the manual's knight.
 """
 
 import importlib
@@ -12,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks import Report, interleaved
-from motion_match.base.bundled import bundled
+from motion_match.assets.sprites import draft_graph
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.json_reading import read_json
 from motion_match.cels import CelGraph
@@ -20,8 +21,7 @@ from motion_match.cli.demo_project import run_headless
 from motion_match.godot import find_godot
 from motion_match.godot.install import install
 
-_PLATFORMER = bundled("demo_project/platformer")
-_PEER = "playing AnimatedSprite2D"
+_ROOT = Path(__file__).parents[1]
 
 
 def run(report: Report) -> None:
@@ -30,7 +30,7 @@ def run(report: Report) -> None:
 
 
 def _batch(report: Report, count: int, rounds: int) -> None:
-    document = read_json(_PLATFORMER / "characters.cels.json")
+    document = read_json(_ROOT / "tests/stored/0.1.0/platformer.cels.json")
     fox = document | document.pop("graphs")["fox"] | {"temporary": ["frame", "hit"]}
     graph = CelGraph(fox)
     batch, alone = graph.create_batch(count), [graph.create() for _ in range(count)]
@@ -72,18 +72,19 @@ def _nodes(report: Report, count: int, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder)
         (project / "project.godot").write_text("config_version=5\n")
-        for name in ("characters.cels.json", "sprites.json", "sprites.png"):
-            shutil.copyfile(_PLATFORMER / name, project / name)
+        art = Path(shutil.copy(_ROOT / "docs/knight.aseprite", project))
+        (project / "knight.cels.json").write_text(json.dumps(draft_graph([art], project).document))
         shutil.copyfile(Path(__file__).with_name("cels.gd"), project / "cels.gd")
         install(project)
         arguments = "--fixed-fps", "60", "-s", "cels.gd", "--", str(count), str(rounds)
         log = run_headless(find_godot(), project, *arguments)
-    times = json.loads(log.partition("@times ")[2].splitlines()[0])
-    ratios = {
-        name: statistics.median(own / peer for own, peer in zip(taken, times[_PEER], strict=True))
-        for name, taken in times.items()
-    }
-    rows = [(name, statistics.median(taken) / 1000, ratios[name]) for name, taken in times.items()]
+    rows = []
+    for case, times in json.loads(log.partition("@times ")[2].splitlines()[0]).items():
+        peer = next(iter(times.values()))
+        for name, taken in times.items():
+            ratio = statistics.median(own / other for own, other in zip(taken, peer, strict=True))
+            rows.append((f"{case}: {name}", statistics.median(taken) / 1000, ratio))
     report.table([f"{count:,} characters", "ms a frame", "ratio"], rows)
-    for name in list(times)[1:]:
-        report.target(f"{name}, over a {_PEER}", ratios[name], at_most=1)
+    for name, _, ratio in rows:
+        if "CelGraphNode" in name:
+            report.target(f"{name}, over an AnimatedSprite2D", ratio, at_most=1)

@@ -1,7 +1,11 @@
-"""Writes .aseprite files, as Aseprite describes the format. It shares no code with the reader."""
+"""Writes .aseprite files, as Aseprite describes the format. It shares no code with the reader.
+
+As a program, it writes the manual's knight.
+"""
 
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -112,7 +116,7 @@ def weapon(action, side, step, colour="#f4f4f4"):
     return image
 
 
-def hero(attack_ms=100, attack_steps=(0, 1, 2), idle_steps=(0, 1)):
+def hero(attack_ms=100, attack_steps=(0, 1, 2), idle_steps=(0, 1), run_ms=200, has_sketch=True):
     """Idles, runs and attacks in three directions. The layers are body, sword, a hidden axe and a sketch.
 
     The attack's step 1 has the slice "hit" and the event "swoosh", and every frame has the slice "hand".
@@ -129,12 +133,15 @@ def hero(attack_ms=100, attack_steps=(0, 1, 2), idle_steps=(0, 1)):
                     weapon(action, side, step, "#ef7d57"),
                 )
                 hand[len(frames)] = 20, 16 + step, 2, 2, 1, 0
-                frames.append([attack_ms if action == "attack" else 200, *map(cel, range(3), drawn)])
+                frames.append(
+                    [{"attack": attack_ms, "run": run_ms}.get(action, 200), *map(cel, range(3), drawn)]
+                )
                 if (action, step) == ("attack", 1):
                     frames[-1].append(note("event:swoosh"))
                     hit |= {len(frames) - 1: HITS[side], len(frames): (0, 0, 0, 0)}
-    layers = layer("body"), layer("sword"), layer("axe", 0), layer("sketch", 65)
-    frames[0][1:1] = [*layers, cel(3, Image.new("RGBA", SIZE, "#c0ffee"), raw=True)]
+    layers = [layer("body"), layer("sword"), layer("axe", 0)]
+    sketch = [layer("sketch", 65), cel(3, Image.new("RGBA", SIZE, "#c0ffee"), raw=True)]
+    frames[0][1:1] = layers + sketch * has_sketch
     frames[0] += [tags(*spans), slice_("hit", hit), slice_("hand", hand)]
     return file(SIZE, frames)
 
@@ -144,3 +151,7 @@ def drawing(action, side, step, layers=(body, weapon)):
     for draw in layers:
         image.alpha_composite(draw(action, side, step))
     return image
+
+
+if __name__ == "__main__":
+    (Path(__file__).parents[1] / "docs/knight.aseprite").write_bytes(hero(run_ms=100, has_sketch=False))

@@ -1,4 +1,4 @@
-extends Node2D
+extends Area2D
 ## Crawls to and fro, hurts the fox on touch, and lies flat for a while when struck.
 
 const Fox := preload("fox.gd")
@@ -15,11 +15,11 @@ var _slide := 0.0
 
 
 func _ready() -> void:
-	fox.struck.connect(_on_fox_struck)
+	area_entered.connect(_on_struck)
 
 
 func _physics_process(delta: float) -> void:
-	var is_struck: bool = cels.get_driver(&"struck") != 0
+	var is_struck: bool = cels.get_branch(&"state") == "splat"
 	_slide = move_toward(_slide, 0, 1500 * delta)
 	var step := (_slide if is_struck else _heading * SPEED) * delta
 	position.x = clampf(position.x + step, _home - patrol, _home + patrol)
@@ -27,14 +27,11 @@ func _physics_process(delta: float) -> void:
 		return
 	if absf(position.x - _home) >= patrol:
 		_heading = signf(_home - position.x)
-	cels.set_driver(&"left", float(_heading < 0))
+	cels.set_driver(&"facing", Vector2(_heading, 0))
 	if fox.global_position.distance_to(global_position) < 40:
 		fox.hurt(global_position)
 
 
-func _on_fox_struck(power: float) -> void:
-	if fox.reaches(global_position):
-		_slide = signf(global_position.x - fox.global_position.x) * 260 * power
-		cels.set_driver(&"struck", 1)
-		cels.set_driver(&"frame", 0)
-		cels.resolve()
+func _on_struck(_blow: Area2D) -> void:
+	_slide = signf(global_position.x - fox.global_position.x) * 260 * fox.power
+	cels.set_driver(&"state", &"splat")

@@ -64,7 +64,7 @@ func body_3d(script: GDScript = null) -> Variant:
 
 func body_2d(script: GDScript = null) -> Variant:
     var body := CharacterBody2D.new()
-    add(add(body, Sprite2D.new()), CelGraphNode.new()).graph = load("res://fox.cels.json")
+    add(add(body, Sprite2D.new()), CelGraphNode.new()).graph = load("res://knight.cels.json")
     body.set_script(script)
     return add(root, body)
 
@@ -135,7 +135,7 @@ _STEPS = {
         "after": [[], 60],
         "space": [["Space"], 30],
     },
-    FIRST_2D: {"left": [["Left"], 30], "rest": [[], 10], "j": [["J"], 3], "after": [[], 40]},
+    FIRST_2D: {"left": [["Left"], 30], "rest": [[], 10], "space": [["Space"], 3], "after": [[], 40]},
 }
 
 
@@ -191,8 +191,9 @@ def play_everything(project):
 
 def test_the_walk_throughs_and_every_script_do_what_they_say(godot, tmp_path):
     project = Project(godot, tmp_path / "my_game", _STRICT, installed=False)
-    shutil.copytree(ROOT / "demo_project/platformer", tmp_path / "demo_project/platformer")
-    (tmp_path / "demo_project/characters").mkdir()
+    for folder in ("docs", "demo_project/characters"):
+        (tmp_path / folder).mkdir(parents=True)
+    shutil.copy(ROOT / "docs/knight.aseprite", tmp_path / "docs")
     shutil.copyfile(mannequin.glb(*_TAKES), tmp_path / "demo_project/characters/mannequin.glb")
     with contextlib.chdir(tmp_path):
         follow(PAGES[FIRST_3D])
@@ -210,13 +211,13 @@ def test_the_walk_throughs_and_every_script_do_what_they_say(godot, tmp_path):
     assert shown == ["Walk", "Run", "Idle", "CrouchIdle", "Idle", "Attack1", "Idle", "Fall"]
     assert run[FIRST_3D]["space"]["at"][1] > 0.5
 
-    fox = run[FIRST_2D]
-    assert [step["shows"][:-2] for step in fox.values()] == [
-        f"sword_{name}" for name in ("run", "idle", "attack", "idle")
+    knight = run[FIRST_2D]
+    assert [step["shows"][:-2] for step in knight.values()] == [
+        f"{name}_right" for name in ("run", "idle", "attack", "idle")
     ]
-    assert all(step["flip"] and step["drawn"] for step in fox.values())
-    assert fox["left"]["at"][0] < -50
-    assert run.log.count("The blow lands.") == 2
+    assert all(step["flip"] and step["drawn"] for step in knight.values())
+    assert knight["left"]["at"][0] < -40
+    assert (run.log.count("The sword swings."), run.log.count("attack is over.")) == (1, 1)
 
 
 def test_the_bridges_first_node_passes_the_test_that_its_page_shows(godot, tmp_path):

@@ -69,6 +69,15 @@ def test_its_graph_and_saved_cels_carry_on(release):
     assert state.cel == "run2"
 
 
+def test_its_demos_graph_attacks_and_turns(release):
+    state, hits = mm.CelGraph.load(release / "platformer.cels.json", "fox").create({"attack": 1}), []
+    state.on_event(lambda _, power: hits.append(power), "hit")
+    shown = [state.resolve() for _ in range(6)]
+    state.set("left", 1)
+    assert (shown, hits) == ([*(f"sword_attack_{n}" for n in range(5)), "sword_idle_0"], [1])
+    assert (state.resolve(), state.flip) == ("sword_turn_0", True)
+
+
 def test_its_scene_opens_and_plays(release, godot, tmp_path):
     project = Project(godot, tmp_path / "project")
     shutil.copytree(release, project.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.csv"))

@@ -71,11 +71,22 @@ def test_the_demo_graph_is_sound():
 
 
 def test_inspect_lights_the_trace(tmp_path):
-    arguments = "inspect", FOX, "--set", "running=1", "--set", "left=1", "--set", "weapon=1", "--steps", 3
+    arguments = (
+        "inspect",
+        FOX,
+        "--set",
+        "running=1",
+        "--set",
+        "facing=left",
+        "--set",
+        "weapon=hammer",
+        "--steps",
+        3,
+    )
     text = command(*arguments, "--plot", tmp_path / "fox.png")
     lit = [line for line in text.splitlines() if line.startswith("*")]
     trace = json.loads(command(*arguments, "--json"))["trace"]
-    assert len(lit) == sum(step["type"] != "ref" for step in trace) == 8
+    assert len(lit) == sum(step["type"] != "ref" for step in trace) + 1 == 8  # And the mirror.
     assert "hammer_run_1 <hammer_run_2> hammer_run_3" in "".join(lit)
     assert "It shows hammer_run_2, flipped." in text
     assert (217, 72, 15, 255) in {colour for _, colour in Image.open(tmp_path / "fox.png").getcolors(1 << 24)}

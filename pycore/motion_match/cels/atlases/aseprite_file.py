@@ -1,6 +1,6 @@
 """The chunks of an .aseprite or .ase file, as Aseprite's docs/ase-file-specs.md lays them out.
 
-Every size is checked here, and no pixels are unpacked. A game reads these files with the standard library alone.
+Every size is checked here, and no pixels are unpacked. A game reads these with the standard library alone.
 The libraries for them need Pillow or Python 3.12, and leave out the blend modes.
 """
 
