@@ -1,6 +1,9 @@
 """Each JSON block of the manual is taken by the reader of its kind."""
 
+import re
+
 import pytest
+from PIL import Image
 
 import motion_match as mm
 from motion_match.baker.documents.base import validate
@@ -17,6 +20,12 @@ def test_a_json_block_is_read(block, tmp_path):
     path.write_text(block.text, encoding="utf-8")
     content = read_json(path)
     if content.keys() & {"root", "graphs"}:
+        if '"tag"' in block.text:
+            tags = sorted(set(re.findall(r'"tag": "(\w+)"', block.text)))
+            frames = [{"filename": f"{tag}1", "frame": {"x": 0, "y": 0, "w": 1, "h": 1}} for tag in tags]
+            Image.new("RGBA", (1, 1)).save(tmp_path / "art.png")
+            write_json(tmp_path / "art.json", {"frames": frames, "meta": {"image": "art.png"}})
+            content["atlas"] = str(tmp_path / "art.json")
         assert mm.CelGraph(content).create().resolve()
     elif "times" in content:
         assert validate(MotionFile, content, path).times

@@ -118,6 +118,7 @@ def _by_direction(names: Collection[str]) -> dict[str, dict[str, str]]:
     # "up", "down" and "left" are a walk. Among other tags, just "up" and "down" are poses.
     is_walk = len(bare) == len(names) or len({splits[name][1] for name in bare}) > 2
     is_walk |= {splits[name][1] for name in bare} == {"left", "right"}
+    is_walk &= not any("walk" in words(name) for name in names)
     for name in bare:
         splits[name] = ("walk", *splits[name][1:]) if is_walk else (name, "", False)
     ways: dict[str, set[str]] = {}

@@ -66,7 +66,8 @@ def test_tags_contexts_and_databases_change_while_it_walks(stage):
         var contexts := {"context_databases": {"low": load("res://crouched.mmdb")}}
         for mode in 2:
             for key in ["tag", "context", "swap", "unknown", "excluded"]:
-                spawn(key + str(mode), "res://man.glb", "res://plain.mmdb", contexts.merged({"playback": mode}))
+                var settings := contexts.merged({"playback": mode})
+                spawn(key + str(mode), "res://man.glb", "res://plain.mmdb", settings)
         await hold(Vector3(0, 0, 1), 2)
         for mode in "01":
             actors["tag" + mode].matcher.required_tags = ["crouch"]

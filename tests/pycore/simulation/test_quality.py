@@ -32,7 +32,7 @@ def test_mocap_plants_its_feet_does_not_pop_and_follows_the_stick(data, movement
     metrics, allowance = figures(data / "o3de_locomotion_bvh", movement, rate)
     assert metrics.foot_slide <= 0.05 * allowance
     assert metrics.tracking_error <= TRACKING[movement] * allowance
-    assert metrics.pop <= POP[movement] or rate > 60
+    assert metrics.pop <= POP[movement] * allowance
 
 
 @pytest.mark.parametrize("source", [KNIGHT, LIBRARY])

@@ -73,8 +73,10 @@ func _export_file(path: String, type: String, _features: PackedStringArray) -> v
 	elif type == "CelGraphResource":
 		# The game reads these as they are saved, which is not how Godot packs them, if it does.
 		for used in ResourceLoader.get_dependencies(path):
-			if used.get_extension().to_lower() in SOURCES or not ResourceLoader.exists(used):
+			if used.get_extension().to_lower() in SOURCES:
 				_add_art(used)
+			elif FileAccess.file_exists(used) and not ResourceLoader.exists(used):
+				_add(used)
 
 
 func _add_art(path: String) -> void:

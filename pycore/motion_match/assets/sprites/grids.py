@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from motion_match.assets.sprites.disk import read_image
 from motion_match.base.errors import MotionMatchError
@@ -15,8 +14,7 @@ _SMALLEST_CELL = 8
 # A sword may poke into the next cell. A cut through a figure crosses far more of it than this.
 _MOST_CROSSING = 0.1
 _LETTER_GAP = 2
-_MOST_BLOTS = 20_000
-_EIGHT_WAYS = np.ones((3, 3), bool)
+_MOST_RUNS = 500_000
 
 _Mask = NDArray[np.bool_]
 
@@ -27,17 +25,44 @@ def figures_and_captions(path: str) -> tuple[_Mask, _Mask]:
     opaque = pixels[..., 3] > 0
     ink = np.asarray((pixels != pixels[0, 0]).any(axis=2) if opaque.all() else opaque)
     captions = np.zeros_like(ink)
-    # Letters lie close enough to run together into words.
-    blots, count = ndimage.label(ndimage.maximum_filter1d(ink, _LETTER_GAP + 1, axis=1), _EIGHT_WAYS)
-    if not 1 < count <= _MOST_BLOTS:
-        return ink, captions
-    boxes = ndimage.find_objects(blots)
-    tallest = np.percentile([rows.stop - rows.start for rows, _ in boxes], 75)
-    for number, box in enumerate(boxes, 1):
-        if box[0].stop - box[0].start <= 0.75 * tallest:
-            blot = (blots[box] == number) & ink[box]
+    blots = _blots(ink)
+    tallest = np.percentile([runs[-1][0] - runs[0][0] + 1 for runs in blots], 75) if len(blots) > 1 else 0
+    for runs in blots:
+        rows, starts, ends = np.transpose(runs)
+        if rows[-1] - rows[0] + 1 <= 0.75 * tallest:
+            box = np.s_[rows[0] : rows[-1] + 1, starts.min() : ends.max()]
+            blot = np.zeros_like(ink[box])
+            for row, start, end in runs:
+                blot[row - rows[0], start - box[1].start : end - box[1].start] = ink[row, start:end]
             captions[box] |= blot & _is_a_word(pixels[box], blot)
     return ink & ~captions, captions
+
+
+def _blots(ink: _Mask) -> list[list[tuple[int, int, int]]]:
+    """What hangs together, as runs of row, start and end. Letters lie close enough to join into words."""
+    joined = np.pad(ink, [(0, 0), (1, 1 + _LETTER_GAP)])
+    for _ in range(_LETTER_GAP):
+        joined = joined | np.roll(joined, 1, axis=1)
+    width = joined.shape[1]
+    starts, ends = np.flatnonzero(np.diff(joined.ravel())).reshape(-1, 2).T
+    if len(starts) > _MOST_RUNS:
+        return []
+    leaders = list(range(len(starts)))
+
+    def leader(run: int) -> int:
+        while leaders[run] != run:
+            leaders[run] = leaders[leaders[run]]
+            run = leaders[run]
+        return run
+
+    touched = zip(ends.searchsorted(starts - width), starts.searchsorted(ends - width, "right"), strict=True)
+    for run, (first, past) in enumerate(touched):
+        for above in range(first, past):
+            leaders[leader(run)] = leader(above)
+    blots: dict[int, list[tuple[int, int, int]]] = {}
+    for run, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+        blots.setdefault(leader(run), []).append((start // width, start % width, end % width - _LETTER_GAP))
+    return list(blots.values())
 
 
 def _is_a_word(pixels: NDArray[np.uint8], blot: _Mask) -> bool:
