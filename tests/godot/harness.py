@@ -9,6 +9,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from PIL import Image
+
 from motion_match.godot.install import ADDON, install
 
 _SETTINGS = """config_version=5
@@ -158,3 +160,10 @@ class Project:
 def _tabs(source):
     """GDScript written with spaces inside a Python string, indented as Godot's own."""
     return re.sub(r"(?m)^(?:    )+", lambda spaces: "\t" * (len(spaces[0]) // 4), textwrap.dedent(source))
+
+
+def copy_kenney(project, data):
+    """With a stand-in for the texture that it names."""
+    project.copy(data / "game_characters/kenney_platformer.glb")
+    (project.folder / "Textures").mkdir(exist_ok=True)
+    Image.new("RGB", (4, 4), "orange").save(project.folder / "Textures/colormap.png")

@@ -37,14 +37,15 @@ static void apply_warp(const mm_character *character, mm_transform *pose) {
     mm_warp_pose(&character->state.warp, &character->database->rig, pose);
 }
 
-/* Into as much of the body's acceleration as the clip does not have. */
+/* Into as much of the body's acceleration as the clip does not have, and with the slope. */
 static void update_lean(mm_character *character, const mm_selecting *selecting) {
     mm_character_state *state = &character->state;
     const mm_database *database = character->database;
     mm_vec3 pull = vec3_scale(state->movement.real_acceleration, character->settings.lean);
     bool leans = vec3_length(pull) > 0.05f * database->rig.leg_length && !character_is_flying(character) &&
                  !body_move(character) && state->movement.held_seconds == 0;
-    if (!leans && state->lean.pelvis.rotation.w == 0)
+    float pitch = mm_feet_pitch(&state->feet, &database->rig);
+    if (!leans && pitch == 0 && state->lean.pelvis.rotation.w == 0)
         return;
     if (leans) {
         mm_frame now = mm_playhead_velocity(database, state->matcher.at);
@@ -54,7 +55,7 @@ static void update_lean(mm_character *character, const mm_selecting *selecting) 
         pull = vec3_turn(pull, -state->place.yaw);
         pull = vec3_scale(pull, 1 - clampf(vec3_dot(own, pull) / vec3_dot(pull, pull), 0, 1));
     }
-    mm_lean_update(&state->lean, &database->rig, leans ? pull : VEC3_ZERO, selecting->dt);
+    mm_lean_update(&state->lean, &database->rig, leans ? pull : VEC3_ZERO, pitch, selecting->dt);
 }
 
 static void apply_lean(const mm_character *character, mm_transform *pose) {
@@ -114,6 +115,19 @@ static void apply_feet(const mm_character *character, mm_transform *pose) {
     mm_feet_pose(&character->state.feet, &character->database->rig, pose);
 }
 
+/* Last of all, and even with no IK: a blend takes a foot that hangs apart along another way than its leg. */
+static void apply_shoes(const mm_character *character, mm_transform *pose) {
+    const mm_rig *rig = &character->database->rig;
+    for (const mm_limb *leg = rig->limbs; leg < rig->limbs + rig->leg_count; leg++)
+        if (leg->shoe >= 0) {
+            mm_transform above = mm_pose_bone(rig, pose, rig->parents[leg->shoe]),
+                         end = mm_pose_bone(rig, pose, leg->end);
+            mm_quat undo = quat_inverse(above.rotation);
+            pose[leg->shoe] = (mm_transform){quat_multiply(undo, end.rotation),
+                                             quat_rotate(undo, vec3_sub(end.translation, above.translation))};
+        }
+}
+
 /* A step names the last bone of each chain that it works on. */
 static void mark_chain(const mm_rig *rig, int32_t bone, bool *marks) {
     for (; bone >= 0 && !marks[bone]; bone = rig->parents[bone])
@@ -133,6 +147,12 @@ static void mark_legs(const mm_character *character, bool *marks) {
         mark_chain(rig, rig->limbs[leg].tip, marks);
 }
 
+static void mark_shoes(const mm_character *character, bool *marks) {
+    const mm_rig *rig = &character->database->rig;
+    for (int32_t leg = 0; leg < rig->leg_count; leg++)
+        mark_chain(rig, rig->limbs[leg].shoe, marks);
+}
+
 static const struct {
     void (*update)(mm_character *character, const mm_selecting *selecting); /* or NULL */
     void (*apply)(const mm_character *character, mm_transform *pose);
@@ -143,6 +163,7 @@ static const struct {
     {update_lean, apply_lean, mark_torso},
     {update_gaze, apply_gaze, mark_torso},
     {update_feet, apply_feet, mark_legs},
+    {NULL, apply_shoes, mark_shoes},
 };
 
 void mm_character_mark_bones(const mm_character *character, bool *marks) {

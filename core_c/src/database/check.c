@@ -28,7 +28,7 @@ static bool descends(const mm_rig *rig, int32_t bone, int32_t ancestor) {
 
 static bool is_limb(const mm_rig *rig, int32_t index) {
     const mm_limb *limb = &rig->limbs[index];
-    return descends(rig, limb->tip, limb->end) &&
+    return descends(rig, limb->tip, limb->end) && within(limb->shoe + 1, rig->bone_count + 1) &&
            fabsf(limb->tip_height) + fabsf(limb->end_height) < LONGEST &&
            (limb->upper == -1 ||
             (descends(rig, limb->end, limb->middle) && descends(rig, limb->middle, limb->upper) &&
@@ -88,9 +88,15 @@ static bool is_schema(const mm_database *database) {
     return offset == database->dimensions && within(offset - 1, MM_MAX_DIMENSIONS);
 }
 
-static bool is_pose_table(const mm_pose_table *table, int32_t bone_count) {
+static bool is_pose_table(const mm_pose_table *table, int32_t bone_count, int32_t row_count) {
     for (int32_t i = 0; i < table->rotating_count; i++)
         if (!within(table->rotating[i], bone_count))
+            return false;
+    for (int32_t i = 0; i < table->scaling_count; i++)
+        if (!within(table->scaling[i], bone_count))
+            return false;
+    for (size_t i = 0; i < (size_t)table->scaling_count * (size_t)row_count; i++)
+        if (!vec3_is_finite(table->scales[i]))
             return false;
     for (int32_t i = 0; i < table->moving_count; i++) {
         const mm_translation_track *track = &table->moving[i];
@@ -124,7 +130,7 @@ const char *mm_database_check(const mm_database *database) {
         return "clips";
     if (!is_schema(database))
         return "schema";
-    if (!is_pose_table(&database->poses, database->rig.bone_count))
+    if (!is_pose_table(&database->poses, database->rig.bone_count, database->row_count))
         return "poses";
     if (!are_groups(database))
         return "tags";

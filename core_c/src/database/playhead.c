@@ -165,3 +165,13 @@ mm_flight mm_playhead_flight(const mm_database *database, mm_playhead at) {
     float left = maxf((float)(row - clip->first_row) * step - at.time, 0);
     return (mm_flight){descends ? minf((float)(top - first) * step, left) : left, left, descends};
 }
+
+mm_vec3 mm_playhead_scale(const mm_database *database, mm_playhead at, int32_t index) {
+    const mm_clip *clip = &database->clips[at.clip];
+    float frame = clampf(at.time / clip->duration, 0, 1) * (float)(clip->frame_count - 1);
+    int32_t before = (int32_t)minf(frame, (float)(clip->frame_count - 2)),
+            stride = database->poses.scaling_count;
+    const mm_vec3 *scale =
+        &database->poses.scales[(size_t)(clip->first_row + before) * (size_t)stride + (size_t)index];
+    return vec3_lerp(scale[0], scale[stride], frame - (float)before);
+}

@@ -17,13 +17,19 @@ static mm_vec3 pole_of(const mm_rig *rig, const mm_limb *limb, f4 if_straight) {
 
 void mm_rig_measure(mm_rig *rig) {
     rig->legs_bend = rig->leg_count > 0;
+    rig->middle = 0;
     for (int32_t i = 0; i < rig->limb_count; i++) {
         mm_limb *limb = &rig->limbs[i];
         bool is_leg = i < rig->leg_count;
-        if (limb->upper >= 0)
-            limb->pole = pole_of(rig, limb, (f4){0, 0, is_leg ? 1 : -1, 0});
-        else if (is_leg)
-            rig->legs_bend = false;
+        if (is_leg)
+            rig->middle += mm_pose_bone(rig, rig->rest, limb->tip).translation.z / (float)rig->leg_count;
+        rig->legs_bend &= limb->upper >= 0 || !is_leg;
+        if (limb->upper < 0)
+            continue;
+        limb->pole = pole_of(rig, limb, (f4){0, 0, is_leg ? 1 : -1, 0});
+        f4 middle = wide_bone(rig->parents, rig->rest, limb->middle).translation;
+        limb->length = f4_length3(wide_bone(rig->parents, rig->rest, limb->upper).translation - middle) +
+                       f4_length3(wide_bone(rig->parents, rig->rest, limb->end).translation - middle);
     }
 }
 

@@ -12,6 +12,7 @@ static const float PROBE_LEAD = 0.14f;      /* a foot must be up before it reach
 static const float SLOPE_LEAD = 0.07f;      /* on a slope, it only makes up for its spring's lag */
 static const float LONGEST_HOLD = 0.25f;    /* over a longer frame, nobody can see a foot slide */
 static const float FLOOR_SECONDS = 0.08f;   /* for the floor to stop counting after a take-off */
+static const float STEEPEST = 0.7f;         /* radians that a trunk pitches */
 /* In leg lengths. */
 static const float LEAST_LEAD = 0.35f, LONGEST_LEAD = 0.6f; /* how far ahead a swinging toe looks */
 static const float STAIR = 0.03f;      /* a rise that a toe must clear before it goes on */
@@ -25,6 +26,20 @@ mm_vec3 mm_feet_probe(const mm_feet *feet, int32_t foot, int32_t probe) {
     /* The toe looks ahead and the heel does not, so a foot goes up early and comes down late. */
     mm_vec3 point = probe == MM_PROBE_TOE ? vec3_add(it->lock.toe, it->lead) : it->target.translation;
     return (mm_vec3){point.x, feet->terrain.feet[foot].height / 2, point.z};
+}
+
+float mm_feet_pitch(const mm_feet *feet, const mm_rig *rig) {
+    if (rig->leg_count <= 2 || !feet->started || feet->aloft > 0)
+        return 0;
+    float middle = 0, rise = 0, spread = 0.01f * rig->leg_length * rig->leg_length;
+    for (int32_t leg = 0; leg < rig->leg_count; leg++)
+        middle += feet->feet[leg].lock.toe.z / (float)rig->leg_count;
+    for (int32_t leg = 0; leg < rig->leg_count; leg++) {
+        float ahead = feet->feet[leg].lock.toe.z - middle;
+        rise += ahead * feet->terrain.feet[leg].height;
+        spread += ahead * ahead;
+    }
+    return clampf(atanf(rise / spread), -STEEPEST, STEEPEST);
 }
 
 static void update_lock(mm_feet *feet, int32_t leg, const posed_leg *legs, float ground_ahead,

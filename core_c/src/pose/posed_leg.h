@@ -32,7 +32,7 @@ static inline posed_leg pose_leg(const mm_rig *rig, const mm_limb *limb, wide pe
         vec3_add(centre, footing->lean.rotation.w == 0 ? hip : transform_point(footing->lean, hip)),
         vec3_flat(mm_warp_foot(footing->warp, centre, f4_to_vec3(ankle.translation))),
         vec3_flat(mm_warp_foot(footing->warp, centre, f4_to_vec3(toe))),
-        mm_easy_reach(rig->leg_length, f4_length3(ankle.translation - thigh.translation))};
+        mm_easy_reach(limb->length, f4_length3(ankle.translation - thigh.translation))};
 }
 
 #endif

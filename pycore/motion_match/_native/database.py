@@ -95,7 +95,13 @@ class DatabaseView:
         legs, arms = skeleton["legs"], skeleton["arms"]
         heights = skeleton["planted_heights"] + [[0, 0]] * len(arms)
         rig.limbs = [
-            [*limb["bones"], [0, 0, 0], *each] for limb, each in zip((*legs, *arms), heights, strict=True)
+            [
+                *limb["bones"],
+                skeleton["roles"].get(f"{limb['name']}_shoe", -1) if limb in legs else -1,
+                [0, 0, 0],
+                *each,
+            ]
+            for limb, each in zip((*legs, *arms), heights, strict=True)
         ]
         rig.unit_speed = skeleton["unit_speed"]
         rig.leg_count, rig.limb_count = len(legs), len(legs) + len(arms)
@@ -111,6 +117,12 @@ class DatabaseView:
         table.moving_count = len(poses["moving"])
         stride = 4 * table.rotating_count + 3 * table.moving_count
         table.rows = self._section("poses", "int16_t", view.row_count * stride + 1)
+        table.scaling, table.scaling_count = (
+            self._array("int32_t", list(poses["scaling"])),
+            len(poses["scaling"]),
+        )
+        if table.scaling_count:
+            table.scales = self._section("bone_scales", "mm_vec3", view.row_count * table.scaling_count)
 
     def open_index(self) -> None:
         """Makes it searchable. The bake needs the view before it has features."""

@@ -37,12 +37,20 @@ class Mesh:
     material: Material
 
 
-def write_glb(path: StrPath, skeleton: Skeleton, clips: Sequence[Clip], meshes: Sequence[Mesh] = ()) -> None:
+def write_glb(
+    path: StrPath,
+    skeleton: Skeleton,
+    clips: Sequence[Clip],
+    meshes: Sequence[Mesh] = (),
+    motion_scale: float | None = None,
+) -> None:
     """Writes the file atomically. The same arguments give the same bytes.
 
     The skeleton's joints become a skin even with no mesh, so that Godot imports them as a Skeleton3D.
     """
     builder = Builder({"nodes": _nodes(skeleton)})
+    if motion_scale is not None:
+        builder.json["extras"] = {"motion_scale": motion_scale}
     roots = np.flatnonzero(skeleton.parents < 0).tolist()
     if skeleton.joints.any():
         builder.add("skins", _skin(builder, skeleton))

@@ -11,6 +11,8 @@ BONES = 4096
 BONE_DEPTH = 256
 NODES = 100_000
 SKINS = 1000
+LINKED_FILES = 2000
+"""That one scene needs."""
 KEYS = 1_000_000
 """In one track; for BVH, frames."""
 VALUES = 100_000_000

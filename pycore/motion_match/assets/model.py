@@ -1,6 +1,7 @@
 """What every animation file is read to, in the file's own units and axes."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -86,6 +87,8 @@ class Clip:
     tracks: tuple[Track, ...]
     marked_as_loop: bool = False
     """By its file, apart from its name."""
+    library: str = ""
+    """In a scene, the animation library that its name starts with."""
 
     def sample(self, skeleton: Skeleton, times: Floats) -> Poses:
         """One pose a time. What has no track stays at rest."""
@@ -111,3 +114,22 @@ class Asset:
     """Of the file and of those that it refers to, as `assets.source_hash` gives it."""
     notes: tuple[str, ...] = ()
     """What was odd about the file and how it was read, as sentences for the user."""
+    bare: bool = False
+    """Whether the file has animations alone. Until `on_a_skeleton` finds it one, its bones are only names."""
+    motion_scale: float | None = None
+    """What its Skeleton3D multiplies position tracks by, if it came from one. Its own clips have been."""
+    flesh: Mapping[str, Floats] = field(default_factory=dict)
+    """By bone: 26 points on the outline of the mesh that it carries, in its own space."""
+
+
+def frame_rate(times: Iterable[Floats]) -> float:
+    """From the track with the most keys. Exporters drop some keys and add others, so the usual gap tells."""
+    gaps = np.diff(max(times, key=len, default=np.zeros(0)))
+    gaps = gaps[gaps > 1e-4]
+    if len(gaps) < 2:
+        return 30.0
+    usual = np.percentile(gaps, 50, method="lower")
+    rate = float(1 / gaps[np.abs(gaps - usual) < 0.1 * usual].mean())
+    if rate < 10:  # A few hand-set keys, with curves between them: no frames at all.
+        return 30.0
+    return float(round(rate)) if abs(rate - round(rate)) < 5e-4 * rate else rate

@@ -89,6 +89,12 @@ def from_matrix(matrix: Floats) -> Floats:
     return -q if q[3] < 0 else q
 
 
+def from_scaled_matrix(basis: Floats) -> tuple[Floats, Floats]:
+    """The rotation and the scale of one basis."""
+    scale = np.linalg.norm(basis, axis=0) * (-1 if np.linalg.det(basis) < 0 else 1)
+    return from_matrix(basis / scale) if scale.all() else IDENTITY, scale
+
+
 def to_matrix(q: Floats) -> Floats:
     """[..., 3, 3], for column vectors."""
     return rotate(q[..., None, :], np.eye(3)).swapaxes(-1, -2)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from motion_match.assets.gltf.model_copy import ModelCopy
 from motion_match.assets.loading import load_document
-from motion_match.baker.pipeline import prepare
+from motion_match.baker.pipeline import bake_and_tell
 from motion_match.base import outputs
 from motion_match.base.files import write_atomically
 from motion_match.base.json_writing import write_json
@@ -32,8 +32,7 @@ def add_guest(source: Path, project: Path, assets: Path | None) -> str:
 
     The lab reads the model as it runs, so nothing is imported.
     """
-    prepared = prepare(source, assets=assets)
-    database = prepared.assemble()
+    prepared, database = bake_and_tell(source, assets=assets)
     name = re.sub(r"\W+", "_", source.resolve().stem)
     folder = project / "characters" / FOLDER
     model, settings = (

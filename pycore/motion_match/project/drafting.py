@@ -1,19 +1,21 @@
 """Writes down what a bake guessed, as a profile to edit."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from motion_match.assets.model import Asset, Clip
 from motion_match.baker.bodies.body import Body
+from motion_match.baker.bodies.roles import is_added
 from motion_match.baker.documents.finder import relative_path
 from motion_match.baker.guesses import doubts_among
 from motion_match.baker.inputs.clip_names import take_name
 from motion_match.baker.inputs.sources import Source, paths_of, recipe_of_files
-from motion_match.baker.preparation import Prepared, prepare_recipe
+from motion_match.baker.pipeline import bake_recipe
+from motion_match.baker.preparation import Prepared
+from motion_match.baker.takes.actions import Action
 from motion_match.baker.takes.take_making import TakeRecord
 from motion_match.base.files import StrPath
 from motion_match.base.progress import Progress, silent
@@ -26,22 +28,42 @@ class Draft:
     prepared: Prepared
 
 
-def draft_profile(files: Source, folder: StrPath, *, progress: Progress = silent) -> Draft:
-    """A profile for animation files, with paths that are relative to `folder`."""
-    prepared = prepare_recipe(recipe_of_files(paths_of(files)), None, progress)
-    return Draft(profile_document(prepared, Path(folder)), prepared)
+def draft_profile(
+    files: Source,
+    folder: StrPath,
+    *,
+    model: Path | None = None,
+    spellings: Mapping[Path, str] | None = None,
+    progress: Progress = silent,
+) -> Draft:
+    """A profile for animation files. Those with no `spellings` have paths that are relative to `folder`."""
+    recipe = recipe_of_files(paths_of(files))
+    if model:
+        recipe = replace(recipe, profile=recipe.profile.model_copy(update={"model": str(model)}))
+    prepared = bake_recipe(recipe, None, progress)[0]
+    given = spellings or {}
+    return Draft(
+        profile_document(prepared, lambda path: given.get(path) or relative_path(path, Path(folder))),
+        prepared,
+    )
 
 
-def profile_document(prepared: Prepared, folder: Path) -> dict[str, Any]:
-    """Baking it gives the same poses and features as `prepared`. Its paths are relative to `folder`."""
-    animations: dict[str, Any] = {"clips": [_clip(record, prepared, folder) for record in prepared.records]}
+def profile_document(prepared: Prepared, written: Callable[[Path], str]) -> dict[str, Any]:
+    """Baking it gives the same poses and features as `prepared`. `written` spells a file's path."""
+    animations: dict[str, Any] = {
+        "clips": [_clip(r, prepared, written) for r in prepared.records if not r.source.moves]
+    }
+    if prepared.actions:
+        animations["actions"] = {
+            action.name: _action(action, prepared, written) for action in prepared.actions
+        }
     by_file = [prepared.bodies.by_file[record.source.asset.path] for record in prepared.records]
     others = {
         id(source_body): (s.source.asset.path, source_body)
         for s, source_body in zip(prepared.records, by_file, strict=True)
     }
     skeletons = {
-        relative_path(path, folder): _settings(source_body.body)
+        written(path): _settings(source_body.body)
         for path, source_body in others.values()
         if source_body.retarget and not source_body.retarget.same_rig
     }
@@ -49,7 +71,7 @@ def profile_document(prepared: Prepared, folder: Path) -> dict[str, Any]:
         animations["skeletons"] = skeletons
     document = {
         "name": prepared.name,
-        "model": relative_path(prepared.model.path, folder),
+        "model": written(prepared.model.path),
         "scale": 1,
         "sample_rate": round(prepared.sample_rate),
         **_settings(prepared.bodies.model),
@@ -65,7 +87,8 @@ def profile_document(prepared: Prepared, folder: Path) -> dict[str, Any]:
 def _leave_doubts_open(document: dict[str, Any], prepared: Prepared) -> None:
     """What a profile says is never doubted, so a draft says nothing where the bake was not sure."""
     animations = document["animations"]
-    entries = {r.source.name: entry for r, entry in zip(prepared.records, animations["clips"], strict=True)}
+    locomotion = [record.source.name for record in prepared.records if not record.source.moves]
+    entries = dict(zip(locomotion, animations["clips"], strict=True))
     entries |= {Path(file).name: settings for file, settings in animations.get("skeletons", {}).items()}
     for answer in (guess.answers[0] for guess in prepared.guesses if guess.answers):
         subject = answer.clip or Path(answer.skeleton).name
@@ -75,10 +98,11 @@ def _leave_doubts_open(document: dict[str, Any], prepared: Prepared) -> None:
 
 def _settings(body: Body) -> dict[str, Any]:
     space, bones = body.space, {role: body.names[bone] for role, bone in body.roles.items()}
+    bones = {role: name for role, name in bones.items() if not (is_added(name) or role.endswith("_shoe"))}
     return {
         "units": space.units,
         "up": space.up,
-        "forward": space.forward,
+        **({} if space.askew else {"forward": space.forward}),
         "floor": space.floor,
         "bones": bones,
     }
@@ -93,13 +117,28 @@ def naming_entry(
     return entry if single else entry | {"clip": clip.name}
 
 
-def _clip(record: TakeRecord, prepared: Prepared, folder: Path) -> dict[str, Any]:
-    source, take = record.source, record.take
-    entry: dict[str, Any] = naming_entry(
-        source.asset, source.clip, prepared, partial(relative_path, folder=folder)
+def _action(action: Action, prepared: Prepared, written: Callable[[Path], str]) -> dict[str, Any]:
+    records = {record.take.name: record for record in prepared.records}
+    clips: list[dict[str, Any]] = [_naming(records[move.clip], prepared, written) for move in action.moves]
+    for clip, move in zip(clips, action.moves, strict=True):
+        if isinstance(move.direction, float):
+            clip["direction"] = round(math.degrees(move.direction))
+    extras = ({"priority": action.priority} if action.priority else {}) | (
+        {} if action.root_motion else {"root_motion": False}
     )
+    return {"clips": clips, **extras}
+
+
+def _naming(record: TakeRecord, prepared: Prepared, written: Callable[[Path], str]) -> dict[str, Any]:
+    source, take = record.source, record.take
+    entry: dict[str, Any] = naming_entry(source.asset, source.clip, prepared, written)
     if take.name != take_name(source.asset, source.clip):
         entry["name"] = take.name
+    return entry
+
+
+def _clip(record: TakeRecord, prepared: Prepared, written: Callable[[Path], str]) -> dict[str, Any]:
+    take, entry = record.take, _naming(record, prepared, written)
     if take.origin.start:
         entry["start"] = take.origin.start
     entry["loop"] = take.loop

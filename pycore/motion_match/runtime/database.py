@@ -37,6 +37,7 @@ def _skeleton(entry: container.Manifest) -> Skeleton:
         arms,
         float(entry["leg_length"]),
         float(entry["unit_speed"]),
+        float(entry["bone_unit"]),
     )
 
 

@@ -14,6 +14,7 @@ def from_version_1(manifest: dict[str, Any]) -> None:
     sides = {role: bone for role, bone in roles.items() if role.rpartition("_")[0] in ("", "left", "right")}
     skeleton["legs"] = list(map(asdict, legs_of(sides, parents)))
     skeleton["arms"] = list(map(asdict, arms_of(sides, parents)))
+    skeleton["bone_unit"], manifest["poses"]["scaling"] = 1, []
     skeleton["planted_heights"] = [[0, 0]] * len(skeleton["legs"])
     skeleton["unit_speed"], manifest["slowest_gait"] = math.sqrt(9.81 * skeleton["leg_length"]), 0
     for group in manifest["groups"]:

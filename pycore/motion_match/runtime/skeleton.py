@@ -13,7 +13,10 @@ Quaternion = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class Bone:
-    """At rest, in parent space. A bone with no parent is in the character's frame: metres, facing +Z."""
+    """At rest, in parent space. A bone with no parent is in the character's frame: metres, facing +Z.
+
+    The name of a bone that the bake added, such as the end of a leg that has no foot, ends in +.
+    """
 
     name: str
     parent: int
@@ -43,6 +46,8 @@ class Skeleton:
     """Thigh plus shin, in metres."""
     unit_speed: float
     """The speed of a jog, which the bake measures other speeds against."""
+    _bone_unit: float = 1.0
+    """Metres for each unit of the model's skeleton."""
 
     def _matches(self, other: "Skeleton") -> bool:
         """Whether a pose of one is a pose of the other."""

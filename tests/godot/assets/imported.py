@@ -27,14 +27,14 @@ _subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}
 """
 
 
-def import_and_play(godot, project, files):
+def import_and_play(godot, project, files, settings=None):
     """By file name: the rest positions, and a few frames of every clip. Also returns the log."""
     (project / "project.godot").write_text("config_version=5\n")
     for file in files:
         if file.parent != project:
             shutil.copy(file, project)
         if file.suffix != ".bin":
-            (project / f"{file.name}.import").write_text(_EXACT)
+            (project / f"{file.name}.import").write_text(_EXACT + (settings or {}).get(file.name, ""))
     script = shutil.copy(Path(__file__).with_name("play_imported.gd"), project)
     names = [file.name for file in files if file.suffix != ".bin"]
     homes = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"], str(project / ".home"))

@@ -67,16 +67,25 @@ func edit_a_clip() -> void:
 
 
 func make_an_action() -> void:
-	await pick("1H_Melee_Attack_Chop")
+	await pick("Jump_Full_Short")
 	await until(func() -> bool: return not clips.player.is_busy(), "the preview")
 	report("previewed a clip that is left out", clips.player.facts.get("name"))
-	await add("Clip to an Action...", "attack")
+	await add("Clip to an Action...", "leap")
 	await drag_lane("Protected", 0.1, 0.7)
 	clips.seek(0.8)
 	await add("Cancel Window...", "")
 	clips.seek(0.55)
 	await add("Event...", "hit")
 	await shot("dock_action")
+	for clip: String in ["Block_Hit", "Block_Attack"]:
+		await pick(clip)
+		await add("Clip to the End of a Combo...", "flurry")
+	await pick("Blocking")
+	await add("Clip as What an Action Holds...", "guard")
+	for each: RefCounted in clips._clips.rows:
+		if each.action == "guard":
+			clips._choose(each)
+	await add("Action to a Layer...", "top")
 
 
 func edit_the_schema() -> void:
@@ -90,7 +99,7 @@ func edit_the_schema() -> void:
 
 
 func save_and_bake() -> void:
-	report("saved before asking", "attack" in read(PROFILE))
+	report("saved before asking", "leap" in read(PROFILE))
 	await key(KEY_S, true)
 	await idle()
 	await baked()

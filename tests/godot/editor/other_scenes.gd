@@ -13,6 +13,8 @@ func run() -> void:
 	await beside_its_player()
 	await as_the_root()
 	await with_nothing_to_play()
+	await with_picked_files()
+	await made_of_pieces()
 
 
 ## A body with a script of the user's, and a library for each clip, as Mixamo's files are used.
@@ -68,6 +70,42 @@ func with_nothing_to_play() -> void:
 	report("misfits", found + [matcher.get_problems()])
 	await deselect()
 	EditorInterface.close_scene()
+
+
+func with_picked_files() -> void:
+	var root := Node3D.new()
+	EditorInterface.add_root_node(root)
+	var model := add(root, load(MODEL).instantiate(1))
+	model.name = "Picked"
+	await set_up(model)
+	await shot("set_up_files")
+	await click(control(motion.dialog, "Add Animation Files..."))
+	motion.dialog.chooser.hide()
+	motion.dialog.chooser.files_selected.emit(["res://mixamo/Idle.glb", "res://mixamo/Walk.glb"])
+	await until(func() -> bool: return motion.dialog.cancel_button_text != "Cancel", "the set-up")
+	await click(control(motion.dialog, "Add Controller"))
+	await keep("picked")
+
+
+## It has no Skeleton3D. Its legs are too long to be believed, which a button in the dock settles.
+func made_of_pieces() -> void:
+	var root := Node3D.new()
+	EditorInterface.add_root_node(root)
+	var model := add(root, load("res://kenney_platformer.glb").instantiate(1))
+	model.scale *= 20
+	await set_up(model)
+	await click(control(motion.dialog, "Not Now"))
+	await baked()
+	var matcher := root.find_child("MotionMatcherNode")
+	var doubted: Array = Array(matcher.get_problems())
+	motion.dock.tabs.current_tab = 4
+	await idle()
+	await shot("dock_doubts")
+	await click(control(motion.dock.doubts, "Keep its size"))
+	await baked()
+	report("pieces", [doubted, matcher.get_problems(), matcher.database.get_clip_names()])
+	motion.dock.tabs.current_tab = 0
+	await keep("pieces")
 
 
 func mixamo_player() -> AnimationPlayer:

@@ -13,7 +13,7 @@ from tests import mannequin
 from tests.godot.character.test_imported_models import _HUMANOID as HUMANOID
 from tests.godot.character.test_imported_models import add_bone_map
 from tests.godot.editor.driving import SETTINGS, drive
-from tests.godot.harness import Project
+from tests.godot.harness import Project, copy_kenney
 
 DEMO = Path(__file__).parents[3] / "demo_project"
 SCRIPTS = (
@@ -55,6 +55,7 @@ def make_project(godot, data, folder):
     actions = re.search(r"(?s)\[input\].*?(?=\n\[\w+\]\n|\Z)", (DEMO / "project.godot").read_text())[0]
     project = Project(godot, folder, SETTINGS + actions)
     project.copy(data / "kaykit_adventurers/Knight.glb")
+    copy_kenney(project, data)
     project.copy(mannequin.glb("Idle", "Walk"), "hero.glb")
     add_bone_map(project, "hero.glb", "Skeleton3D", {bone: bone for bone in HUMANOID}, False)
     for file in mannequin.mixamo("Idle", "Walk"):
@@ -81,7 +82,8 @@ def profile(run):
 
 
 @pytest.mark.parametrize(
-    ("scene", "speed"), [("level", 0.7), ("inherited", 1.4), ("libraries", 2.8), ("beside", 1.4)]
+    ("scene", "speed"),
+    [("level", 0.7), ("inherited", 1.4), ("libraries", 2.8), ("beside", 1.4), ("picked", 1.4)],
 )
 def test_a_character_that_was_set_up_walks_when_its_scene_is_run(project, run, scene, speed):
     played = project.run(PLAY % scene)
@@ -90,6 +92,19 @@ def test_a_character_that_was_set_up_walks_when_its_scene_is_run(project, run, s
     assert played["travel"] == pytest.approx([2.6 * speed, 0, 0], abs=0.3 * speed)
     assert played["yaw"] == pytest.approx(1.57, abs=0.05)
     assert min(played["foot speeds"]) < 0.3 * speed < speed < max(played["foot speeds"])
+
+
+def test_a_model_of_pieces_is_set_up_and_a_button_settles_its_doubt(run):
+    (doubt,), settled, clips = run["pieces"]
+    assert 'set "scale"' in doubt
+    assert (settled, clips[:3]) == ([], ["idle", "jump", "walk"])
+
+
+def test_a_combo_a_hold_and_a_layer_are_made_in_the_dock(profile):
+    actions = profile["animations"]["actions"]
+    assert [move["clip"] for move in actions["flurry"]["combo"]] == ["Block_Hit", "Block_Attack"]
+    assert actions["guard"] == {"hold": {"clip": "Blocking"}, "layer": "top"}
+    assert profile["animations"]["layers"] == {"top": {"bones": ["spine"]}}
 
 
 def test_one_undo_takes_a_set_up_back_and_cancelling_leaves_nothing(run):
@@ -165,7 +180,7 @@ def test_the_help_page_describes_members_of_every_kind(project, run):
 
 def test_the_preview_shows_the_pose_that_godot_plays_at_the_scrubbed_time(run):
     assert max(run["preview errors"]) < 0.01
-    assert run["previewed a clip that is left out"] == "1H_Melee_Attack_Chop"
+    assert run["previewed a clip that is left out"] == "Jump_Full_Short"
 
 
 def test_the_timeline_writes_the_entry(run, profile):
@@ -182,9 +197,7 @@ def test_the_timeline_writes_the_entry(run, profile):
         "cancels": [{"start": 0.8}],
         "events": [{"name": "hit", "time": 0.55}],
     }
-    assert profile["animations"]["actions"] == {
-        "attack": {"clips": [{"clip": "1H_Melee_Attack_Chop", **windows}]}
-    }
+    assert profile["animations"]["actions"]["leap"] == {"clips": [{"clip": "Jump_Full_Short", **windows}]}
 
 
 def test_the_schema_editor_writes_channels_and_weights(profile):
@@ -210,7 +223,7 @@ def test_leaving_out_a_clip_that_fails_the_bake_keeps_the_sets_files(run):
 def test_saving_keeps_comments_and_bakes_what_the_command_line_would(project, run):
     assert not run["saved before asking"]
     assert run["saved profile"].startswith("// Tuned by hand.\n")
-    assert "1H_Melee_Attack_Chop" in run["clips after saving"]
+    assert "Jump_Full_Short" in run["clips after saving"]
     folder = project.folder / "motion/knight"
     assert mm.load(folder / "knight.mmdb").checksum == mm.bake(folder / "knight.json").checksum
 

@@ -200,3 +200,8 @@ def features(source):
 
 def guesses(prepared, field):
     return [guess for guess in prepared.guesses if guess.field == field]
+
+
+def locomotion(prepared):
+    """The takes that belong to no action."""
+    return [record.take for record in prepared.records if not record.source.moves]

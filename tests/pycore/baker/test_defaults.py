@@ -11,8 +11,10 @@ import motion_match as mm
 from motion_match import assets
 from motion_match.baker import pipeline
 from motion_match.baker.bodies.body import measure_body
+from motion_match.baker.documents.clip_entry import ClipEntry
 from motion_match.baker.documents.skeleton_settings import SkeletonSettings
 from motion_match.baker.guesses import Notes
+from motion_match.baker.inputs.source_clips import SourceClip
 from motion_match.baker.takes.take import TagRange
 from motion_match.base.errors import MotionMatchError
 from motion_match.project.doctor.project import check_database
@@ -65,7 +67,7 @@ def test_two_files_of_one_skeleton_each_keep_their_floor(tmp_path, walk, own):
 def test_the_floor_counts_for_a_skinned_file_that_rests_on_the_origin(tmp_path, walk, own):
     walk.placed(0, (0, 0.5, 0)).save_glb(tmp_path / "a.glb")
     asset = replace(assets.load(tmp_path / "a.glb"), has_mesh=True)
-    clips, notes = [(asset, asset.clips[0])], Notes("", [])
+    clips, notes = [SourceClip("a", asset, asset.clips[0], ClipEntry(clip="a"), "", True)], Notes("", [])
     body = measure_body(asset, clips, SkeletonSettings(floor=0.5), "", notes)
     assert body.stance.positions[body.toes, 1] == pytest.approx(
         walk.positions[0, walk.names.index("LeftToes"), 1]

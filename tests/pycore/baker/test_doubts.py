@@ -12,7 +12,7 @@ ODD = {
     "scale": lambda walk: walk.transformed(scale=100),
     "up": lambda walk: walk.transformed(Rotation.from_euler("x", 90, degrees=True)),
     "floor": lambda walk: walk.transformed(offset=(0, 0.5, 0)),
-    "loop": lambda walk: walk.frames(range(len(walk.positions) - 4)),
+    "loop": lambda walk: walk.frames(range(len(walk.positions) - 9)),
 }
 
 

@@ -10,7 +10,7 @@ import motion_match as mm
 from motion_match.baker import pipeline
 from motion_match.baker.clips.context_tags import CONTEXTS
 from tests import mannequin
-from tests.pycore.baker.rigs import guesses, in_character, in_world, prepare_clips, tagged
+from tests.pycore.baker.rigs import guesses, in_character, in_world, locomotion, prepare_clips, tagged
 from tests.pycore.baker.walking import assert_walks
 
 PROFILES = Path(__file__).parents[3] / "profiles"
@@ -66,9 +66,11 @@ def test_the_knights_declared_velocities_are_those_of_its_feet(data):
 
 def test_a_packs_fights_and_deaths_stay_out_of_the_walk(data):
     knight = prepared(data / "kaykit_adventurers/Knight.glb")
-    assert {take.name.split("_")[0] for take in knight.takes} == {"Idle", "Jump", "Running", "Walking"}
+    assert {take.name.split("_")[0] for take in locomotion(knight)} == {"Idle", "Jump", "Running", "Walking"}
     assert len(knight.takes) + len(knight.left_out) == 76
-    tags = {take.name: {span.tag for span in take.tags} for take in prepared(data / "quaternius_ual").takes}
+    tags = {
+        take.name: {span.tag for span in take.tags} for take in locomotion(prepared(data / "quaternius_ual"))
+    }
     assert tags == {
         "Idle_Loop": {"idle"},
         "Walk_Loop": {"walk"},

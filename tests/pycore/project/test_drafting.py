@@ -14,7 +14,7 @@ from motion_match.base.errors import MotionMatchError
 from motion_match.project.drafting import draft_profile
 from tests import mannequin
 from tests.databases import own_names
-from tests.pycore.baker.rigs import mocap, record, write_json
+from tests.pycore.baker.rigs import locomotion, mocap, record, write_json
 
 
 def kept(tmp_path, names):
@@ -22,7 +22,7 @@ def kept(tmp_path, names):
     paths = [record(take).save_glb(tmp_path / f"{name}.glb", "mixamo.com") for name, take in names.items()]
     prepared = pipeline.prepare(paths)
     assert len(prepared.takes) + len(prepared.left_out) == len(names)
-    return [take.name for take in prepared.takes]
+    return [take.name for take in locomotion(prepared)]
 
 
 def test_actions_and_variants_are_left_out_by_name(tmp_path):
@@ -65,7 +65,7 @@ def test_the_draft_bakes_to_what_no_profile_does(tmp_path):
     draft = draft_profile(folder, tmp_path / "profiles")
     assert draft.document["model"] == "../mes fichiers é/mannequin.glb"
     guessed, declared = mm.bake(folder), mm.bake(write_json(tmp_path / "profiles/hero.json", draft.document))
-    assert own_names(guessed) == ["Idle", "WalkArcLeft", "RunStopLeftFoot", "Run", "turn"]
+    assert own_names(guessed) == ["Idle", "WalkArcLeft", "RunStopLeftFoot", "Run", "turn", "Attack1"]
     assert declared.features.tobytes() == guessed.features.tobytes()
     assert [declared.row_tags(row) for row in range(len(declared))] == [
         guessed.row_tags(row) for row in range(len(guessed))

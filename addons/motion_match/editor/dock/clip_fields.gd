@@ -2,6 +2,7 @@
 ## The form for a clip, and for the action that it is in. docs/profiles.md has the full meanings.
 
 const ACTION := "action/"
+const LAYER := "layer/"
 
 
 static func of_clip(facts: Dictionary, in_action: bool) -> Array:
@@ -70,6 +71,17 @@ static func of_action(layers: Array) -> Array:
 			"Or the game still does.",
 			{"default": true}
 		],
+	]
+
+
+static func of_layer() -> Array:
+	var modes := {"choices": ["override", "additive"], "default": "override"}
+	var edge := {"default": 0, "range": [0, 64, 1]}
+	return [
+		[LAYER + "bones", "Layer's Bones", "names", "Each brings all the bones below it."],
+		[LAYER + "without", "Layer Leaves Out", "names", "Bones that are taken out again."],
+		[LAYER + "mode", "Layer's Mode", "choice", "Replace the pose, or add to it.", modes],
+		[LAYER + "soft_edge", "Layer's Soft Edge", "number", "Bones that it fades over.", edge],
 	]
 
 

@@ -79,12 +79,45 @@ func set_used(row: Row, used: bool) -> void:
 	_commit("Use Clip" if used else "Leave Out Clip")
 
 
-## Adds the clip to an action, which is made if it is new.
-func add_to_action(row: Row, name: String) -> void:
+func add_files(paths: PackedStringArray) -> void:
+	var files := Json.listed(_set.get("files"))
+	if files.is_empty() and not _set.has("clips") and _profile.document.data.has("model"):
+		files = [_profile.document.data.model]
+	_set.files = files + Array(paths).filter(func(path: String) -> bool: return path not in files)
+	_commit("Add Animation Files")
+
+
+## Adds the clip to an action's "clips", "combo", "hold" or "leave". A new action is made.
+func add_to_action(row: Row, name: String, field: String) -> void:
 	var action := _action(name)
-	action.clips = Json.listed(action.get("clips")) + [row.source.get("entry", row.entry)]
+	var entry: Dictionary = row.source.get("entry", row.entry)
+	if field == "combo" and not action.has("combo"):  # What it played so far opens the combo.
+		action.combo = Json.listed(action.get("clips"))
+		action.erase("clips")
+	action[field] = Json.listed(action.get(field)) + [entry] if field in LISTS else entry
 	Json.put(_set, ["actions", name], action)
 	_commit("Add Clip to Action")
+
+
+## Puts the row's action on a layer. A new one has the upper body.
+func put_on_layer(row: Row, name: String) -> void:
+	if name not in layers():
+		var bones: Array = _profile.report.get("bones", [])
+		Json.put(_set, ["layers", name], {"bones": ["spine" if "spine" in bones else "hips"]})
+	change_action(row, "layer", name)
+
+
+## Empty if the row's action is on none.
+func layer_of(row: Row) -> Dictionary:
+	var name: String = Json.at(action_of(row), ["layer"], "")
+	return Json.spelt_out(Json.at(_set, ["layers", name]), "bones")
+
+
+func change_layer(row: Row, key: String, value: Variant) -> void:
+	var layer := layer_of(row)
+	Json.put(layer, [key], value)
+	Json.put(_set, ["layers", action_of(row).layer], layer)
+	_commit("Set Layer's " + key.capitalize())
 
 
 func action_of(row: Row) -> Dictionary:

@@ -2,7 +2,7 @@
 extends HSplitContainer
 ## The clips, a preview of one, and its timeline and properties.
 
-enum Addition { TAG, INSTANT, SPAN, CANCEL, ACTION }
+enum Addition { TAG, INSTANT, SPAN, CANCEL, ACTION, COMBO, HOLD, LEAVE, LAYER }
 
 const Look := preload("../widgets/look.gd")
 const Json := preload("../widgets/json.gd")
@@ -21,6 +21,10 @@ const ADDITIONS := [
 	["Event with a Length", "invulnerable"],
 	["Cancel Window", "The actions that may cut in, or nothing for any"],
 	["Clip to an Action", "attack"],
+	["Clip to the End of a Combo", "attack"],
+	["Clip as What an Action Holds", "block"],
+	["Clip as the Way Out of a Hold", "block"],
+	["Action to a Layer", "upper_body"],
 ]
 
 var list := ClipList.new()
@@ -153,12 +157,17 @@ func _show_row() -> void:
 		stage = "last of the combo"
 	timeline.show_lanes(Lanes.of(row.entry, facts, duration, stage), duration)
 	add_menu.get_popup().set_item_disabled(Addition.CANCEL, not row.action)
+	add_menu.get_popup().set_item_disabled(Addition.LAYER, not row.action)
 	var fields := ClipFields.of_clip(facts, not row.action.is_empty())
 	var values := row.entry.duplicate()
 	if row.action:
 		fields += ClipFields.of_action(_clips.layers())
 		for key: String in _clips.action_of(row):
 			values[ClipFields.ACTION + key] = _clips.action_of(row)[key]
+		var layer := _clips.layer_of(row)
+		fields += ClipFields.of_layer() if layer else []
+		for key: String in layer:
+			values[ClipFields.LAYER + key] = layer[key]
 	form.show_fields(fields, values)
 	seek(timeline.time)
 
@@ -207,6 +216,8 @@ func _write_lane(lane: Lanes.Lane) -> void:
 func _write_field(key: String, value: Variant) -> void:
 	if key.begins_with(ClipFields.ACTION):
 		_clips.change_action(row, key.trim_prefix(ClipFields.ACTION), value)
+	elif key.begins_with(ClipFields.LAYER):
+		_clips.change_layer(row, key.trim_prefix(ClipFields.LAYER), value)
 	else:
 		_clips.change(row, "Set Clip's " + key.capitalize(), ClipFields.put(row.entry, key, value))
 
@@ -218,8 +229,12 @@ func _ask_for_name(addition: int) -> void:
 func _add(text: String, addition: Addition) -> void:
 	if text.is_empty() and addition != Addition.CANCEL:
 		return
-	if addition == Addition.ACTION:
-		_clips.add_to_action(row, text)
+	if addition == Addition.LAYER:
+		_clips.put_on_layer(row, text)
+		return
+	if addition >= Addition.ACTION:
+		var field: String = ["clips", "combo", "hold", "leave"][addition - Addition.ACTION]
+		_clips.add_to_action(row, text, field)
 		return
 	if addition == Addition.CANCEL:
 		text = ", ".join(

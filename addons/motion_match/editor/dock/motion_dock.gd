@@ -11,6 +11,9 @@ const ClipsPanel := preload("clips_panel.gd")
 const SchemaPanel := preload("schema_panel.gd")
 const CoveragePanel := preload("coverage_panel.gd")
 const GaitPanel := preload("gait_panel.gd")
+const DoubtsPanel := preload("doubts_panel.gd")
+const AnimationFiles := preload("../widgets/animation_files.gd")
+const ClipSet := preload("clip_set.gd")
 const ReportPanel := preload("report_panel.gd")
 const NOTHING_OPEN := """Select a character and press Set Up Motion Matching, above the 3D view.
 Or select a MotionMatcherNode, or open a profile."""
@@ -23,6 +26,8 @@ var schema := SchemaPanel.new()
 var coverage := CoveragePanel.new()
 var gait := GaitPanel.new()
 var report := ReportPanel.new()
+var doubts := DoubtsPanel.new()
+var animation_files := AnimationFiles.new()
 var notice := Notice.new()
 var _baker: Baker
 var _database := ""
@@ -33,6 +38,7 @@ var _progress := ProgressBar.new()
 var _cancel := Look.button("", "Close", "Cancel the Bake", func() -> void: _baker.cancel())
 var _save := Look.button("Save", "Save", "Save the edited files.", save)
 var _bake := Look.button("Bake", "Bake", "Save, and bake the database.", bake)
+var _more := Look.button("", "Add", "Add Animation Files", animation_files.popup_file_dialog)
 var _chooser: EditorFileDialog
 
 
@@ -53,9 +59,10 @@ func _init(baker: Baker = null) -> void:
 	_progress.editor_preview_indeterminate = true
 	var open := Look.button("", "Load", "Open a Profile", _choose_file)
 	var bar: Array[Control] = [
-		tabs, _title, _progress, _cancel, VSeparator.new(), open, _save, _bake
+		tabs, _title, _progress, _cancel, VSeparator.new(), _more, open, _save, _bake
 	]
 	var column := Look.filled(VBoxContainer.new(), [Look.filled(HBoxContainer.new(), bar), notice])
+	column.add_child(Look.expanding(doubts, 1.5))
 	for panel in _panels:
 		tabs.add_tab(panel.name)
 		column.add_child(Look.expanding(panel))
@@ -67,6 +74,9 @@ func _init(baker: Baker = null) -> void:
 	documents.changed.connect(refresh)
 	documents.saved.connect(_on_saved.unbind(1))
 	report.clip_wanted.connect(_go_to)
+	doubts.settled.connect(bake)
+	add_child(animation_files)
+	animation_files.files_selected.connect(_add_files)
 	if baker:
 		baker.progressed.connect(_on_progressed)
 		baker.finished.connect(_on_finished)
@@ -110,6 +120,10 @@ func refresh() -> void:
 		panel.visible = panel == shown
 	if shown:
 		shown.show_profile(profile)
+	doubts.hide()
+	if shown == report:
+		doubts.show_profile(profile)
+	_more.disabled = not shown
 	_empty.visible = not shown
 	_empty.text = "" if problem else _why_empty()
 	_show_status(problem)
@@ -130,7 +144,8 @@ func _show_status(problem: String) -> void:
 	var status := _baker.status_of(_database)
 	var edited := not documents.unsaved().is_empty()
 	var findings: Array = profile.report.get("findings", []) if profile else []
-	tabs.set_tab_title(3, "Report (%d)" % findings.size() if findings else "Report")
+	var count: int = findings.size() + (profile.report.get("doubts", []).size() if profile else 0)
+	tabs.set_tab_title(_panels.find(report), "Report (%d)" % count if count else "Report")
 	_save.disabled = not edited
 	_bake.disabled = not profile and not (status and status.stamps.size() > 1)
 	_progress.visible = _baker.is_busy()
@@ -175,6 +190,11 @@ func _on_saved() -> void:
 func _go_to(clip: String, time: float) -> void:
 	tabs.current_tab = 0
 	clips.go_to(clip, time)
+
+
+func _add_files(paths: PackedStringArray) -> void:
+	ClipSet.new(profile).add_files(paths)
+	bake()
 
 
 func _choose_file() -> void:

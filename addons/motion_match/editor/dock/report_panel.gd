@@ -34,10 +34,8 @@ func show_profile(profile: Profile) -> void:
 		if finding.time != null:
 			text = "At %.2f s, %s" % [finding.time, text]
 		_add("StatusWarning", finding.place, text, finding.time if finding.time else 0.0)
-	if _shown and findings.is_empty():
+	if _shown and findings.is_empty() and _shown.doubts.is_empty():
 		_add("StatusSuccess", "", "The checks found nothing wrong.", 0)
-	for doubt: Dictionary in _shown.get("doubts", []):
-		_add("NodeWarning", doubt.subject, doubt.message, 0)
 	for guess: Dictionary in _shown.get("guesses", []):
 		_add("NodeInfo", guess.subject, guess.text + ".", 0)
 

@@ -4,7 +4,8 @@ extends RefCounted
 
 const Character := preload("character.gd")
 
-var skeleton: Skeleton3D
+## A Skeleton3D. For a model that has none, the node that its animated pieces are under.
+var skeleton: Node3D
 ## What turns to face the way of travel: the imported scene, as a rule.
 var model: Node3D
 ## Null if the character has none yet.
@@ -25,7 +26,7 @@ static func around(node: Node) -> Character:
 		return null
 	var character := _of_skeleton(found[0])
 	var top := character.top()
-	var alone := found.all(func(other: Skeleton3D) -> bool: return top.is_ancestor_of(other))
+	var alone := found.all(func(other: Node3D) -> bool: return top.is_ancestor_of(other))
 	return character if alone or found.size() == 1 else null
 
 
@@ -73,6 +74,11 @@ static func _skeletons_in(node: Node) -> Array[Node]:
 	if node is Skeleton3D:
 		return [node]
 	var found := node.find_children("*", "Skeleton3D", true, false)
+	if found.is_empty():
+		for each: AnimationPlayer in node.find_children("*", "AnimationPlayer", true, false):
+			var start := each.get_node_or_null(each.root_node)
+			if start is Node3D and _moved_nodes(each).size() > 1:
+				found.append(start)
 	found.sort_custom(
 		func(a: Node, b: Node) -> bool:
 			return a.get_path().get_name_count() < b.get_path().get_name_count()
@@ -80,7 +86,19 @@ static func _skeletons_in(node: Node) -> Array[Node]:
 	return found
 
 
-static func _of_skeleton(found: Skeleton3D) -> Character:
+static func _moved_nodes(mover: AnimationPlayer) -> Array:
+	var start := mover.get_node_or_null(mover.root_node)
+	var moved := {}
+	for clip in mover.get_animation_list() if start else PackedStringArray():
+		var animation := mover.get_animation(clip)
+		for track in animation.get_track_count():
+			var kind := animation.track_get_type(track)
+			if kind in [Animation.TYPE_POSITION_3D, Animation.TYPE_ROTATION_3D]:
+				moved[start.get_node_or_null(animation.track_get_path(track))] = true
+	return moved.keys().filter(func(node: Node) -> bool: return node is Node3D)
+
+
+static func _of_skeleton(found: Node3D) -> Character:
 	var character := Character.new()
 	var root := EditorInterface.get_edited_scene_root()
 	character.skeleton = found
@@ -118,20 +136,29 @@ func matcher() -> Node:
 ## To the top of its meshes, which a large head puts far above its highest bone.
 func height(of_bones: float) -> float:
 	var found := of_bones
-	for mesh: MeshInstance3D in skeleton.find_children("*", "MeshInstance3D", false, false):
+	for mesh: MeshInstance3D in skeleton.find_children("*", "MeshInstance3D", true, false):
 		var reach := (mesh.global_transform * mesh.get_aabb()).end.y - model.global_position.y
 		found = maxf(found, reach) if reach < 2 * of_bones else found
 	return snappedf(found, 0.01)
 
 
+## The nodes that stand for bones in a model that has no Skeleton3D, each after its parent.
+func pieces() -> Array[Node]:
+	var moved := _moved_nodes(player) if player and skeleton is not Skeleton3D else []
+	return skeleton.find_children("*", "Node3D", true, false).filter(
+		func(node: Node) -> bool: return node in moved or moved.any(node.is_ancestor_of)
+	)
+
+
+## Whether its walk is likely to be in another file, as with a character from Mixamo.
+func lacks_a_gait() -> bool:
+	var names := Array(player.get_animation_list()) if player else []
+	var gait := RegEx.create_from_string("(?i)walk|run|jog|move|fly|swim")
+	return names.size() < 3 and not gait.search(" ".join(names))
+
+
 ## Why it cannot be set up, or nothing.
 func obstacle() -> String:
-	if not player:
-		return (
-			"No AnimationPlayer animates the skeleton of %s. " % model.name
-			+ "Add one with an idle and a walk. If they are in other files, import each as an "
-			+ "Animation Library and add those to it, or run `motion-match bake` on the files."
-		)
 	if top() != EditorInterface.get_edited_scene_root():
 		if top().owner != EditorInterface.get_edited_scene_root():
 			return (
@@ -142,11 +169,7 @@ func obstacle() -> String:
 
 func _player_under(node: Node) -> AnimationPlayer:
 	for candidate: AnimationPlayer in node.find_children("*", "AnimationPlayer", true, false):
-		var start := candidate.get_node_or_null(candidate.root_node)
-		for clip in candidate.get_animation_list() if start else PackedStringArray():
-			var animation := candidate.get_animation(clip)
-			for track in animation.get_track_count():
-				var path := animation.track_get_path(track)
-				if path.get_subname_count() and start.get_node_or_null(path) == skeleton:
-					return candidate
+		var moved := _moved_nodes(candidate)
+		if skeleton in moved or (skeleton is not Skeleton3D and moved.any(skeleton.is_ancestor_of)):
+			return candidate
 	return null

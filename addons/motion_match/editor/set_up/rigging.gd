@@ -83,7 +83,7 @@ func revert() -> void:
 
 
 func _holds_the_player() -> bool:
-	return _character.top().is_ancestor_of(_character.player)
+	return not _character.player or _character.top().is_ancestor_of(_character.player)
 
 
 func _select(node: Node) -> void:

@@ -10,8 +10,13 @@ const Character := preload("character.gd")
 const Snapshot := preload("snapshot.gd")
 const Rigging := preload("rigging.gd")
 const Controller := preload("controller.gd")
+const AnimationFiles := preload("../widgets/animation_files.gd")
+
 const HOME := "res://motion"
 
+var chooser := AnimationFiles.new()
+
+var _more := add_button("Add Animation Files...")
 var _message := Label.new()
 var _progress := ProgressBar.new()
 var _stage := CheckBox.new()
@@ -34,7 +39,10 @@ func _init() -> void:
 	for control: Control in [_message, _progress, _stage]:
 		column.add_child(control)
 	add_child(column)
-	confirmed.connect(_add_controller)
+	add_child(chooser)
+	_more.pressed.connect(chooser.popup_file_dialog)
+	chooser.files_selected.connect(_bake)
+	confirmed.connect(func() -> void: (_bake if _more.visible else _add_controller).call())
 	canceled.connect(_cancel)
 
 
@@ -42,19 +50,30 @@ func start(character: Character) -> void:
 	if _job:
 		return
 	if not character:
-		_tell("Select one character: a model with a Skeleton3D, or the body that holds it.")
+		_tell("Select one character: an animated model, or the body that holds it.")
 	elif character.matcher():
 		_tell("%s has a MotionMatcherNode already." % character.top().name)
 	elif character.obstacle():
 		_tell(character.obstacle())
 	else:
 		_character = character
-		_bake(Snapshot.new(character))
+		if character.lacks_a_gait():
+			var text := "%s has no walk of its own. Add the files that hold its animations."
+			_tell(text % character.model.name, "Go On Without" if character.player else "")
+			_stage.hide()
+			_more.show()
+		else:
+			_bake()
 
 
-func _bake(snapshot: Snapshot) -> void:
+func _bake(files := PackedStringArray()) -> void:
+	if not _is_still_there():
+		_tell("The character is no longer in the open scene.")
+		return
+	var snapshot := Snapshot.new(_character)
 	_folder = _folder_for(snapshot)
 	var request := {"job": "set_up", "name": _folder.get_file(), "dump": Job.scratch("", ".dump")}
+	request.files = Array(files)
 	# A new folder appears only when all of it is ready.
 	request.folder = ProjectSettings.globalize_path(_folder)
 	if not DirAccess.dir_exists_absolute(_folder):
@@ -110,7 +129,9 @@ func _on_baked(outcome: Dictionary) -> void:
 func _is_still_there() -> bool:
 	var root := EditorInterface.get_edited_scene_root()
 	return (
-		root and is_instance_valid(_character.skeleton) and root.is_ancestor_of(_character.skeleton)
+		root
+		and is_instance_valid(_character.skeleton)
+		and (root == _character.skeleton or root.is_ancestor_of(_character.skeleton))
 	)
 
 
@@ -180,6 +201,7 @@ func _cancel() -> void:
 func _tell(text: String, accept := "", decline := "Close") -> void:
 	var root := EditorInterface.get_edited_scene_root()
 	_message.text = text
+	_more.hide()
 	_progress.visible = _job != null
 	_stage.visible = accept and not _has_script()
 	_stage.button_pressed = _stage.visible and not root.find_children("*", "Camera3D", true, false)

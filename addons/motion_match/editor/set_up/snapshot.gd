@@ -5,7 +5,10 @@ extends RefCounted
 
 const Snapshot := preload("snapshot.gd")
 const Character := preload("character.gd")
+const Flesh := preload("flesh.gd")
 const RECORD := "snapshot/snapshot.json"
+## Clips for Godot's humanoid profile travel by this bone, though a model may lack it.
+const ROOT := "Root"
 const SAMPLE_RATE := 30.0
 const KINDS := {
 	Animation.TYPE_POSITION_3D: "position",
@@ -24,7 +27,7 @@ var _numbers := {}
 ## A new snapshot, if the one in `folder` was taken of this scene and no longer matches it.
 static func if_changed(character: Character, folder: String) -> Snapshot:
 	var record := record_in(folder)
-	if not record or not character.player:
+	if not record:
 		return null
 	var owner: String = record.get("scene", "")
 	var orphaned := not FileAccess.file_exists(owner)
@@ -58,12 +61,15 @@ func _init(character: Character = null) -> void:
 	_header.has_mesh = not (
 		character.model.find_children("*", "MeshInstance3D", true, false).is_empty()
 	)
+	if character.skeleton is Skeleton3D and character.skeleton.motion_scale != 1.0:
+		_header.motion_scale = character.skeleton.motion_scale
 	fingerprint = JSON.stringify([_header, hash(_keys)]).md5_text()
 
 
 ## The default library's file is called `name`.
 func save(path: String, name: String) -> void:
 	_header.name = name
+	_header.flesh = Flesh.points(_character.skeleton, _numbers)
 	_header.record = {"scene": _scene_path(), "fingerprint": fingerprint, "name": name}
 	var file := FileAccess.open(path, FileAccess.WRITE)
 	if file:
@@ -84,6 +90,17 @@ func _add_bones() -> void:
 	for above in between.filter(func(each: Node) -> bool: return each is Node3D):
 		parent = _add_bone("(node %d)" % parent, parent, above.transform, false)
 		_numbers[above] = parent
+	for piece: Node3D in _character.pieces():
+		var above: int = _numbers.get(piece.get_parent(), parent)
+		_numbers[piece] = _add_bone(piece.name, above, piece.transform, true)
+	if skeleton is Skeleton3D:
+		_add_joints(skeleton, parent)
+
+
+func _add_joints(skeleton: Skeleton3D, parent: int) -> void:
+	if skeleton.find_bone(ROOT) < 0 and _has_root_tracks():
+		parent = _add_bone("(root)", parent, Transform3D(), false)
+		_numbers[ROOT] = parent
 	var waiting := Array(skeleton.get_parentless_bones())
 	while waiting:
 		var bone: int = waiting.pop_front()
@@ -91,6 +108,16 @@ func _add_bones() -> void:
 		var above: int = _numbers.get(skeleton.get_bone_parent(bone), parent)
 		_numbers[bone] = _add_bone(name, above, skeleton.get_bone_rest(bone), true)
 		waiting = Array(skeleton.get_bone_children(bone)) + waiting
+
+
+func _has_root_tracks() -> bool:
+	var player := _character.player
+	for clip in player.get_animation_list() if player else PackedStringArray():
+		var animation := player.get_animation(clip)
+		for track in animation.get_track_count():
+			if animation.track_get_path(track).get_concatenated_subnames() == ROOT:
+				return true
+	return false
 
 
 func _add_bone(name: String, parent: int, rest: Transform3D, joint: bool) -> int:
@@ -105,7 +132,7 @@ func _add_bone(name: String, parent: int, rest: Transform3D, joint: bool) -> int
 func _add_libraries() -> void:
 	var player := _character.player
 	_header.libraries.append({"name": "", "clips": []})
-	for name in player.get_animation_library_list():
+	for name: StringName in player.get_animation_library_list() if player else []:
 		var library := player.get_animation_library(name)
 		var clips := []
 		var names := Array(library.get_animation_list()).map(str)
@@ -133,16 +160,18 @@ func _tracks(animation: Animation) -> Array:
 			continue
 		var path := animation.track_get_path(track)
 		var target: Variant = start.get_node_or_null(path)
-		if target == _character.skeleton and path.get_subname_count():
+		if target is Skeleton3D and target == _character.skeleton and path.get_subname_count():
 			target = _character.skeleton.find_bone(path.get_subname(0))
+			if target < 0 and path.get_subname(0) == ROOT:
+				target = ROOT
 		if not _numbers.has(target) or not animation.track_get_key_count(track):
 			continue
 		var keys := _track_keys(animation, track)
 		var steps := (
 			animation.track_get_interpolation_type(track) == Animation.INTERPOLATION_NEAREST
 		)
-		var scaled: bool = target is int and kind == Animation.TYPE_POSITION_3D
-		var unit := _character.skeleton.motion_scale if scaled else 1.0
+		var scaled: bool = target is not Node and kind == Animation.TYPE_POSITION_3D
+		var unit: float = _character.skeleton.motion_scale if scaled else 1.0
 		tracks[[target, kind]] = [_numbers[target], kind, _keys.size(), keys.size(), steps, unit]
 		_keys.append_array(keys)
 	return tracks.values()

@@ -35,6 +35,9 @@ typedef struct matcher_binding {
     uint64_t own_colliders;               /* the id of a node: no collider at or below it is ground */
     float model_yaw;                      /* the way that the model faces in its own file */
 
+    /* For a model that is made of nodes, the id of the one that each bone of a hidden skeleton moves. */
+    const uint64_t *pieces;
+    int32_t piece_count;
     /* These are of the database that plays. */
     const matcher_names *names;
     gd_table tags; /* the bit of each spelling that has been met */

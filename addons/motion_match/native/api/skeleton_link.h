@@ -14,6 +14,7 @@ typedef struct bone_link {
     mm_quat before, after;
     mm_vec3 offset;
     float scale;
+    float rest_scale; /* of Godot's bone, in its parent's space */
 } bone_link;
 
 typedef struct skeleton_link {

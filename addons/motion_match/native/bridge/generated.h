@@ -44,6 +44,7 @@
 #define GD_HASH_Node3D_get_global_transform_interpolated 4183770049
 #define GD_HASH_Node3D_is_visible_in_tree 36873697
 #define GD_HASH_Node3D_set_position 3460891852
+#define GD_HASH_Node3D_set_transform 2952846383
 #define GD_HASH_Node3D_set_visible 2586408642
 #define GD_HASH_Object_call 3400424181
 #define GD_HASH_Object_emit_signal 4047867050
@@ -62,10 +63,13 @@
 #define GD_HASH_Skeleton3D_get_bone_global_pose 1965739696
 #define GD_HASH_Skeleton3D_get_bone_global_rest 1965739696
 #define GD_HASH_Skeleton3D_get_bone_parent 923996154
+#define GD_HASH_Skeleton3D_get_bone_pose 1965739696
 #define GD_HASH_Skeleton3D_get_bone_pose_position 711720468
 #define GD_HASH_Skeleton3D_get_bone_pose_rotation 476865136
+#define GD_HASH_Skeleton3D_get_bone_pose_scale 711720468
 #define GD_HASH_Skeleton3D_set_bone_pose_position 1530502735
 #define GD_HASH_Skeleton3D_set_bone_pose_rotation 2823819782
+#define GD_HASH_Skeleton3D_set_bone_pose_scale 1530502735
 #define GD_HASH_Sprite2D_set_flip_h 2586408642
 #define GD_HASH_Sprite2D_set_frame 1286410249
 #define GD_HASH_Sprite2D_set_region_rect 2046264180

@@ -13,6 +13,7 @@ from addons.motion_match.nodes.character.setup import Setup
 from addons.motion_match.nodes.playback.direct import DirectPlayback
 from addons.motion_match.nodes.playback.names import c_names
 from addons.motion_match.nodes.playback.player import PlayerPlayback
+from addons.motion_match.nodes.skeleton.pieces import pieces_of
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.settings import Value
 
@@ -30,6 +31,8 @@ class Binding:
         self._node, self._c, self._selection = node, node.native, selection
         self._helpers: list[Object] = []
         self._playing: bool | None = None
+        self._pieces = ffi.new("uint64_t[]", pieces_of(setup.skeleton))
+        direct = direct or len(self._pieces) > 0
         self._playback = DirectPlayback(setup.player, setup.skeleton) if direct else self._borrow_player()
         self._modifier = self._add_helper(setup.skeleton, MotionMatchModifier())
         self._modifier.native.matcher = self._c
@@ -48,6 +51,8 @@ class Binding:
             "ray": self._add_helper(node, self._ray).get_instance_id(),
             "own_colliders": (body or setup.skeleton).get_instance_id(),
             "model_yaw": skeleton.model_yaw,
+            "pieces": self._pieces,
+            "piece_count": len(self._pieces),
         }
         self.follow_database()
 

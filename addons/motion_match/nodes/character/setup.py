@@ -9,6 +9,7 @@ from addons.motion_match.nodes.character import scene
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.playback.originals import root_of
 from addons.motion_match.nodes.skeleton.link import Link
+from addons.motion_match.nodes.skeleton.pieces import hidden_skeleton
 from motion_match.base.errors import MotionMatchError
 
 
@@ -37,6 +38,8 @@ def find_setup(
     _check_databases(databases)
     candidates = [skeleton] if skeleton else scene.skeletons(node)
     candidates = [each for each in candidates if each.is_inside_tree() == node.is_inside_tree()]
+    if not candidates and node.get_parent():
+        candidates = list(filter(None, [hidden_skeleton(node.get_parent(), databases[""].data.skeleton)]))
     if not candidates:
         raise MotionMatchError(
             "There is no Skeleton3D under this node's parent. Add the model there, or set `skeleton`. For "

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from addons.motion_match.bridge import Object
 from addons.motion_match.nodes.skeleton.bone_matching import plain_name
+from addons.motion_match.nodes.skeleton.pieces import pieces_of
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 
@@ -46,9 +47,10 @@ def transform_tracks(mixer: Object, animation: Object) -> Iterator[TransformTrac
 
 def path_in_tracks(mixer: Object, skeleton: Object, names: list[str] | None = None) -> str | None:
     """How the named animations, or any, spell the skeleton's path; None if they do not move its bones."""
+    pieces = pieces_of(skeleton)
     for name in users_animations(mixer) if names is None else names:
         for track in transform_tracks(mixer, mixer.get_animation(name)):
-            if track.bone and track.node == skeleton:
+            if (track.bone and track.node == skeleton) or track.node.get_instance_id() in pieces:
                 return track.node_path
     return None
 

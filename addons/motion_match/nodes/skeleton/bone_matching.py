@@ -61,9 +61,28 @@ def find_bone(wanted: str, bones: Mapping[str, int]) -> int:
     raise MotionMatchError(f'The skeleton has no bone or role "{wanted}". {suggestion(wanted, bones)}')
 
 
-def match_bones(ours: RestPose, roles: Mapping[str, int], theirs: RestPose) -> tuple[dict[int, int], Fit]:
+def match_bones(
+    ours: RestPose, roles: Mapping[str, int], theirs: RestPose, unit: float
+) -> tuple[dict[int, int], Fit]:
     """Godot's bone for each of ours that it has. Raises if it is not the same skeleton."""
-    named = match_by_name(ours.names, theirs.names)
+    named = match_by_name(
+        tuple(
+            n if n in theirs.names or not n.endswith("+") else f"added {b}" for b, n in enumerate(ours.names)
+        ),
+        theirs.names,
+    )
+    roles = {
+        **roles,
+        **{f"{side}_foot": roles[f"{side}_shoe"] for side in ("left", "right") if f"{side}_shoe" in roles},
+    }
+    own = [bone for bone, name in enumerate(ours.names) if not name.endswith("+") or name in theirs.names]
+    named = {bone: named[bone] for bone in own if bone in named}
+    if any(roles[role] not in own for role in _LANDMARKS):
+        if missing := [
+            bone for bone in (roles["hips"], *(b for b in roles.values() if b in own)) if bone not in named
+        ]:
+            raise MotionMatchError(f'it has no bone "{ours.names[missing[0]]}"')
+        return named, _fit_by_axes(ours, theirs, named, roles["hips"], unit)
     landmarks = {}
     for role, humanoid in _LANDMARKS.items():
         bone = roles[role]
@@ -75,13 +94,24 @@ def match_bones(ours: RestPose, roles: Mapping[str, int], theirs: RestPose) -> t
     fit = _fit(ours, (hips, left, right), theirs, (landmarks[hips], landmarks[left], landmarks[right]))
 
     found = named
-    if len(named) < len(ours.names):
+    if len(named) < len(own):
         found = _match_by_shape(ours, theirs, hips, landmarks[hips], named, fit, _SAME_LENGTH * leg)
         taken = set(found.values())
         found = {a: b for a, b in (named | landmarks).items() if b not in taken} | found
+        found = {bone: other for bone, other in found.items() if bone in own}
     for foot in left, right:
         _check_leg(ours, theirs, found, fit, [foot, *ours.ancestors(foot)], hips, _SIMILAR_LENGTH * leg)
     return found, fit
+
+
+def _fit_by_axes(ours: RestPose, theirs: RestPose, named: dict[int, int], hips: int, unit: float) -> Fit:
+    """For a skeleton with no feet of its own. No BoneMap fits one, so its bones have the axes that they
+    had."""
+    here, there = ours.positions[hips], theirs.positions[named[hips]]
+    size = sum(math.dist(ours.positions[bone], here) for bone in named)
+    their_size = sum(math.dist(theirs.positions[bone], there) for bone in named.values())
+    rotation = g.multiply(ours.rotations[hips], g.inverse(theirs.rotations[named[hips]]))
+    return Fit(rotation, size / their_size if size > 1e-4 and their_size else unit).through(there, here)
 
 
 def _fit(ours: RestPose, our_bones: tuple[int, ...], theirs: RestPose, their_bones: tuple[int, ...]) -> Fit:

@@ -22,7 +22,7 @@ class Link:
         self._view = database._view
         self.rest, self._ours = theirs, rest_pose.of_database(database.skeleton)
         roles = database.skeleton.roles
-        self.bones, self._fit = match_bones(self._ours, roles, theirs)
+        self.bones, self._fit = match_bones(self._ours, roles, theirs, database.skeleton._bone_unit)
         self.names = {theirs.names[other]: bone for bone, other in self.bones.items()}
         """The database's bones, by Godot's names for them, its own, and their roles."""
         self.names |= {name: bone for bone, name in enumerate(self._ours.names)} | dict(roles)
@@ -118,6 +118,7 @@ class Link:
             "after": after,
             "offset": offset,
             "scale": scale,
+            "rest_scale": theirs.scales[other] / parent_scale,
         }
 
 

@@ -56,6 +56,11 @@ typedef struct mm_pose_table {
     const mm_translation_track *moving;
     int32_t rotating_count, moving_count;
     const int16_t *rows;
+    /* For each row and each bone in `scaling`, its scale over that at rest. A pose has none: whoever draws it
+     * lays them over it. */
+    const int32_t *scaling;
+    int32_t scaling_count;
+    const mm_vec3 *scales;
 } mm_pose_table;
 
 typedef struct mm_database {
@@ -102,6 +107,9 @@ void mm_playhead_pose(const mm_database *database, mm_playhead at, mm_transform 
 /* The same, for frames dt apart. Frames that are shorter than the time between keys would show the corner at
  * each key, so those are rounded. */
 void mm_playhead_smooth_pose(const mm_database *database, mm_playhead at, float dt, mm_transform *pose);
+
+/* The scale at a moment of the bone that is `index` in the pose table's `scaling`. */
+mm_vec3 mm_playhead_scale(const mm_database *database, mm_playhead at, int32_t index);
 
 /* The features at a moment, between two rows. */
 void mm_playhead_features(const mm_database *database, mm_playhead at, float *features);

@@ -13,8 +13,10 @@
  * or upper arm, elbow and hand. In a limb that IK cannot bend, `upper` and `middle` are -1. */
 typedef struct mm_limb {
     int32_t upper, middle, end, tip;
+    int32_t shoe;                 /* a foot that hangs from elsewhere and goes wherever `end` does, or -1 */
     mm_vec3 pole;                 /* the way that the middle joint points, along the upper bone's axes */
     float tip_height, end_height; /* of a leg: how high its toe and its ankle are when it is planted */
+    float length;                 /* from `upper` to `end`, stretched out */
 } mm_limb;
 
 /* In the character's frame: metres, facing +Z, no scales. */
@@ -27,12 +29,13 @@ typedef struct mm_rig {
     int32_t head; /* or -1 */
     float leg_length;
     float unit_speed; /* a jog; for a creature of its own size, sqrt(9.81 x leg_length) */
+    float middle;     /* how far forward its feet are at rest, on the whole */
     int32_t leg_count, limb_count;
     bool legs_bend;              /* it has legs, and IK can bend them all */
     mm_limb limbs[MM_MAX_LIMBS]; /* the legs come first */
 } mm_rig;
 
-/* Fills in `legs_bend`, and each limb's `pole`, for a rig that has been checked. */
+/* Fills in `middle`, `legs_bend`, and each limb's `pole` and `length`, for a rig that has been checked. */
 void mm_rig_measure(mm_rig *rig);
 
 /* What it moves as if it were under: 9.81 for a creature of its own size. */

@@ -56,6 +56,9 @@ typedef struct mm_footing {
 
 void mm_feet_update(mm_feet *feet, const mm_rig *rig, const mm_settings *settings, const mm_footing *footing);
 
+/* The slope from its hind feet up to its forefeet, in radians. 0 for two legs. */
+float mm_feet_pitch(const mm_feet *feet, const mm_rig *rig);
+
 /* Where to look for the ground for the next update, in the character's frame. */
 mm_vec3 mm_feet_probe(const mm_feet *feet, int32_t foot, int32_t probe);
 

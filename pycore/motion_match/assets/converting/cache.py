@@ -12,6 +12,7 @@ from motion_match.assets import limits
 from motion_match.assets.converting.programs import (
     BLENDER_SCRIPT,
     SCRIPT,
+    blender_options,
     convert_with_blender,
     convert_with_godot,
 )
@@ -37,9 +38,8 @@ def converted(sources: Sequence[Path], *, textures: bool = False) -> Iterator[di
     if not sources:
         yield {}
         return
-    method = hashlib.sha256(SCRIPT.read_bytes() + BLENDER_SCRIPT.encode()).hexdigest()[:8]
-    hashes = {source: hashlib.sha256(read_bytes(source, limits.FILE_BYTES)).hexdigest() for source in sources}
-    entries = {source: cache_folder() / "converted" / f"{hashes[source]}-{method}.glb" for source in sources}
+    hashes = {source: hash_source(source) for source in sources}
+    entries = {source: entry_for(hashes[source], ".glb") for source in sources}
     glbs = {source: entry for source, entry in entries.items() if not textures and _is_whole(entry)}
     with tempfile.TemporaryDirectory(prefix="motion-match-", ignore_cleanup_errors=True) as folder:
         results = _convert([source for source in entries if source not in glbs], Path(folder), textures)
@@ -48,11 +48,24 @@ def converted(sources: Sequence[Path], *, textures: bool = False) -> Iterator[di
                 glbs[source] = result
                 # The hash does not cover the libraries that a .blend links to.
                 if not textures and not Path(f"{result}.linked").exists():
-                    _keep(result, entries[source])
+                    keep(result, entries[source])
         for source, result in results.items():
             if isinstance(result, str):
                 raise MotionMatchError(f"{source}: {result}. Export it again, or export a .glb.")
         yield {source: Converted(glbs[source], hashes[source]) for source in sources}
+
+
+def hash_source(source: Path) -> str:
+    """A .blend's import settings choose what Blender exports."""
+    digest = hashlib.sha256(read_bytes(source, limits.FILE_BYTES))
+    if source.suffix.lower() == ".blend" and (options := blender_options(source)):
+        digest.update(repr(options).encode())
+    return digest.hexdigest()
+
+
+def entry_for(digest: str, suffix: str) -> Path:
+    method = hashlib.sha256(SCRIPT.read_bytes() + BLENDER_SCRIPT.encode()).hexdigest()[:8]
+    return cache_folder() / "converted" / f"{digest}-{method}{suffix}"
 
 
 def _convert(sources: list[Path], folder: Path, textures: bool) -> dict[Path, Path | str]:
@@ -82,10 +95,10 @@ def _is_whole(entry: Path) -> bool:
         return False
 
 
-def _keep(glb: Path, entry: Path) -> None:
+def keep(result: Path, entry: Path) -> None:
     """Also drops what has not been used for a month. A cache that cannot be written only costs time."""
     with contextlib.suppress(MotionMatchError, OSError):
-        write_atomically(entry, [glb.read_bytes()])
-        for other in entry.parent.glob("*.glb"):
+        write_atomically(entry, [result.read_bytes()])
+        for other in entry.parent.glob("*-*.*"):
             if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                 other.unlink()

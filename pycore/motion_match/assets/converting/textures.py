@@ -13,13 +13,24 @@ from motion_match.base.ownership import owns
 
 _IMAGE = r"\.(?:png|jpe?g|webp|bmp|tga|dds|ktx|exr|hdr|svg)"
 _FBX_PATH = re.compile(rb'Filename(?:S....|: *")([^\0\n"]{1,1000}?%b)' % _IMAGE.encode(), re.I | re.DOTALL)
+_FBX_RESOURCE = re.compile(rb'Filename(?:S....|: *")[^\0\n"]{1,1000}?\.t?res\b', re.I | re.DOTALL)
 _COLLADA_PATH = re.compile(rb"(<image\b[^<]*<init_from>\s*(?:<ref>)?)([^<]*)")
 
 
 def check_fbx(source: Path) -> None:
     """Godot takes only the last part of an absolute path, and looks for it beside the file."""
-    for named in set(_FBX_PATH.findall(read_bytes(source, limits.FILE_BYTES))):
+    data = read_bytes(source, limits.FILE_BYTES)
+    if _FBX_RESOURCE.search(data):
+        raise MotionMatchError(
+            f"{source}: it names a Godot resource as a texture, which could hold a script. Name an image."
+        )
+    for named in set(_FBX_PATH.findall(data)):
         _owned_image(source, named.decode(errors="replace"))
+
+
+def copy_fbx(source: Path, target: Path) -> None:
+    """The copy names no file: the fields that would are given a name, as long, that means nothing."""
+    target.write_bytes(re.sub(rb"File[Nn]ame(?=[S:])", b"Nofields", read_bytes(source, limits.FILE_BYTES)))
 
 
 def copy_collada(source: Path, target: Path, *, textures: bool) -> None:

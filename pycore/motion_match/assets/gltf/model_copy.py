@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +19,22 @@ from motion_match.base.errors import MotionMatchError
 
 _REBUILT = ("animations", "accessors", "bufferViews", "buffers")
 _DROPPED_EXTENSIONS = (*PACKING_EXTENSIONS, "KHR_animation_pointer")
+
+
+def copy_without_images(document: Document, path: Path) -> None:
+    """A GLB of the model and its animations that names no other file."""
+    unwanted = ("images", "textures", "materials", "buffers", "bufferViews")
+    builder = Builder({k: copy.deepcopy(v) for k, v in document.json.items() if k not in unwanted})
+    accessors = Accessors(document)
+    with document.reading("bufferViews and meshes"):
+        for index, view in enumerate(document.items("bufferViews")):
+            builder.add_view(
+                accessors.view(index), **{key: view[key] for key in ("byteStride",) if key in view}
+            )
+        for mesh in builder.json.get("meshes", []):
+            for primitive in mesh["primitives"]:
+                primitive.pop("material", None)
+    builder.save(path)
 
 
 class ModelCopy:

@@ -9,8 +9,9 @@ import numpy as np
 from motion_match.assets import limits
 from motion_match.assets.gltf.accessors import WIDTHS, Accessors
 from motion_match.assets.gltf.document import PACKING_EXTENSIONS, Document, Json, checked_index
+from motion_match.assets.gltf.flesh import read_flesh
 from motion_match.assets.gltf.skeleton import find_skeleton
-from motion_match.assets.model import Asset, Clip, Skeleton, Track
+from motion_match.assets.model import Asset, Clip, Skeleton, Track, frame_rate
 from motion_match.assets.names import unique_names
 from motion_match.assets.quaternions import Floats
 
@@ -40,12 +41,23 @@ def read_gltf(path: Path) -> Asset:
         has_mesh=any("mesh" in node for node in document.items("nodes")),
         sha256=document.sha256(),
         notes=tuple(notes),
+        motion_scale=_motion_scale(document),
+        flesh=read_flesh(
+            document, {node: skeleton.names[b] for b, node in enumerate(nodes) if skeleton.joints[b]}
+        ),
     )
 
 
 def read_skeleton(document: Document) -> tuple[Skeleton, list[int]]:
     """The skeleton that `read_gltf` gives, and the node of each of its bones."""
     return find_skeleton(document, _animated(_targets(document)))[:2]
+
+
+def _motion_scale(document: Document) -> float | None:
+    """The editor's snapshot of a scene says what its Skeleton3D had."""
+    extras = document.json.get("extras")
+    scale = extras.get("motion_scale") if isinstance(extras, dict) else None
+    return float(scale) if isinstance(scale, int | float) and 0 < scale < 1e9 else None
 
 
 def _targets(document: Document) -> list[list[_Target]]:
@@ -110,7 +122,7 @@ class _ClipReader:
         limits.check(self._document.path, duration, limits.SECONDS, f'seconds in the clip "{name}"')
         extras = animation.get("extras")
         loops = isinstance(extras, dict) and extras.get("loop") is True
-        return Clip(name, duration, _frame_rate(tracks), tuple(tracks), loops)
+        return Clip(name, duration, frame_rate(track.times for track in tracks), tuple(tracks), loops)
 
     def _key_times(self, index: int) -> Floats:
         if index not in self._times:
@@ -135,16 +147,3 @@ class _ClipReader:
                 raise ValueError(f"accessors[{sampler['output']}] holds a rotation of zero length")
             keys /= lengths
         return Track(bone, _TARGETS[name], times, values, interpolation)
-
-
-def _frame_rate(tracks: list[Track]) -> float:
-    """From the track with the most keys. Exporters drop some keys and add others, so the usual gap tells."""
-    gaps = np.diff(max((track.times for track in tracks), key=len, default=np.zeros(0)))
-    gaps = gaps[gaps > 1e-4]
-    if len(gaps) < 2:
-        return 30.0
-    usual = np.percentile(gaps, 50, method="lower")
-    rate = float(1 / gaps[np.abs(gaps - usual) < 0.1 * usual].mean())
-    if rate < 10:  # A few hand-set keys, with curves between them: no frames at all.
-        return 30.0
-    return float(round(rate)) if abs(rate - round(rate)) < 5e-4 * rate else rate

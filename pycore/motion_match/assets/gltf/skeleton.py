@@ -69,7 +69,7 @@ def find_skeleton(document: Document, animated: set[int]) -> tuple[Skeleton, lis
     transforms = []
     for node in order:
         with document.reading(f"nodes[{node}]"):
-            transforms.append(_transform(nodes[node]))
+            transforms.append(node_transform(nodes[node]))
     skeleton = Skeleton(
         names=_bone_names(nodes, order, joints),
         parents=np.array([bone_of.get(tree.parents[node], -1) for node in order], np.int32),
@@ -125,7 +125,7 @@ def _bone_names(nodes: list[Json], order: list[int], joints: set[int]) -> tuple[
     return tuple(names[node] for node in order)
 
 
-def _transform(node: Json) -> tuple[Floats, Floats, Floats]:
+def node_transform(node: Json) -> tuple[Floats, Floats, Floats]:
     def numbers(key: str, default: list[float]) -> Floats:
         values = np.array(node.get(key, default), np.float64)
         if values.shape != (len(default),) or not (np.abs(values) < 1e30).all():
@@ -134,10 +134,7 @@ def _transform(node: Json) -> tuple[Floats, Floats, Floats]:
 
     if "matrix" in node:
         matrix = numbers("matrix", [0] * 16).reshape(4, 4).T
-        basis = matrix[:3, :3]
-        scale = np.linalg.norm(basis, axis=0) * (-1 if np.linalg.det(basis) < 0 else 1)
-        rotation = quaternions.from_matrix(basis / scale) if scale.all() else quaternions.IDENTITY
-        return matrix[:3, 3], rotation, scale
+        return matrix[:3, 3], *quaternions.from_scaled_matrix(matrix[:3, :3])
     rotation = numbers("rotation", [0, 0, 0, 1])
     rotation = quaternions.normalize(rotation) if rotation.any() else quaternions.IDENTITY
     return numbers("translation", [0, 0, 0]), rotation, numbers("scale", [1, 1, 1])

@@ -1,5 +1,6 @@
 """A file's units, axes and floor: as declared, else guessed from the poses that its skeleton takes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -26,6 +27,8 @@ class Space:
     up: AxisName
     forward: AxisName
     floor: float = 0.0
+    askew: float = 0.0
+    """Radians by which it is turned to the left of `forward`."""
 
     @property
     def metres_per_unit(self) -> float:
@@ -36,6 +39,8 @@ class Space:
         if (self.up, self.forward) != ("+y", "+z"):
             up, forward = AXES[self.up], AXES[self.forward]
             motion = motion.turned(quaternions.from_matrix(np.array([np.cross(up, forward), up, forward])))
+        if self.askew:
+            motion = motion.turned(quaternions.from_yaw(-self.askew))
         return Motion(motion.positions * self.metres_per_unit - [0, self.floor, 0], motion.rotations)
 
 
@@ -43,17 +48,22 @@ def find_space(
     skeleton: MappedSkeleton,
     rest: Motion,
     poses: Motion,
+    gaits: Sequence[Motion],
     in_metres: bool,
     settings: SkeletonSettings,
     notes: Notes,
 ) -> Space:
     """`in_metres`: the format promises metres and +Y up, and it takes clear evidence to overrule that."""
     up = settings.up or _up(skeleton, rest, poses, in_metres, settings.forward, notes)
-    forward = settings.forward or _forward(skeleton, rest, poses, up, notes)
+    forward, askew = (
+        (settings.forward, 0.0)
+        if settings.forward
+        else _forward(skeleton, rest, poses, gaits, up, in_metres, notes)
+    )
     leg = skeleton.leg_length(poses)
-    space = Space(settings.units or ("m" if in_metres else _units(leg, notes)), up, forward)
-    if settings.floor is not None:
-        return replace(space, floor=settings.floor)
+    space = Space(settings.units or ("m" if in_metres else _units(leg, notes)), up, forward, 0.0, askew)
+    if settings.floor is not None or skeleton.legless:
+        return replace(space, floor=settings.floor or 0.0)
     return replace(space, floor=_floor(skeleton, space.convert(rest), space.convert(poses), in_metres, notes))
 
 
@@ -72,15 +82,11 @@ def _up(
     forward: AxisName | None,
     notes: Notes,
 ) -> AxisName:
-    def upward(motion: Motion) -> Floats:
-        feet = motion.positions[..., skeleton.pair("foot"), :].mean(axis=-2)
-        return quaternions.normalize(motion.positions[..., skeleton.roles["hips"], :] - feet)
-
-    directions = upward(poses)
+    directions = _upward(skeleton, poses)
     up, _ = _nearest_axis(directions.mean(axis=0), forward)
     choices = {f"{axis} is up": {"up": axis, "forward": None} for axis in (up, "+y", "+z")}
     if in_metres:
-        if up == "+y" or upward(rest) @ AXES[up] < _CLEARLY:
+        if up == "+y" or _upward(skeleton, rest) @ AXES[up] < _CLEARLY:
             return "+y" if not forward or forward[1] != "y" else up
         notes.doubt(
             "up", f"the format has +y up, but the character stands along {up}, so that is up", choices
@@ -92,19 +98,50 @@ def _up(
     return up
 
 
-def _forward(skeleton: MappedSkeleton, rest: Motion, poses: Motion, up: AxisName, notes: Notes) -> AxisName:
-    for motion in (rest[None], poses):
-        left, right = (motion.positions[:, bone] for bone in skeleton.pair("thigh", "foot"))
-        fronts = np.cross(quaternions.normalize(left - right), AXES[up])
-        feet = motion.positions[:, skeleton.pair("foot")].mean(axis=1)
-        rise = quaternions.normalize(motion.positions[:, skeleton.roles["hips"]] - feet) @ AXES[up]
-        forward, cosine = _nearest_axis(fronts.mean(axis=0), up)
-        if cosine > _CLEARLY and length(fronts.mean(axis=0)) > 0.8 and np.median(rise) > 0.7:
+def _upward(skeleton: MappedSkeleton, motion: Motion) -> Floats:
+    tops = skeleton.of_legs("thigh", "foot") if skeleton.has("thigh") else [skeleton.roles["hips"]]
+    feet = motion.positions[..., skeleton.of_legs("foot"), :].mean(axis=-2)
+    return quaternions.normalize(motion.positions[..., tops, :].mean(axis=-2) - feet)
+
+
+def _forward(
+    skeleton: MappedSkeleton,
+    rest: Motion,
+    poses: Motion,
+    gaits: Sequence[Motion],
+    up: AxisName,
+    authored: bool,
+    notes: Notes,
+) -> tuple[AxisName, float]:
+    """The nearest axis, and how far it is turned from that both at rest and in its clips."""
+
+    def front(motion: Motion) -> Floats:
+        left, right = (motion.positions[:, bone] for bone in skeleton.pair("flank", "thigh", "foot"))
+        return np.asarray(np.cross(quaternions.normalize(left - right), AXES[up]).mean(axis=0))
+
+    at_rest, in_clips = front(rest[None]), front(poses)
+    if (
+        gaits and not skeleton.legless
+    ):  # Hips may be held at an angle, but feet swing along the way of travel.
+        toes = gaits[0].positions[:, skeleton.toes] - gaits[0].positions[:, [skeleton.roles["hips"]]]
+        swings = np.cross(toes - toes.mean(axis=0), AXES[up]).reshape(-1, 3)
+        line = np.cross(np.linalg.eigh(swings.T @ swings)[1][:, -1], AXES[up])
+        if abs(along := line @ in_clips) > 0.6:
+            in_clips = line * np.sign(along)
+    stays_turned = authored and min(length(at_rest), length(in_clips)) > 0.8 and at_rest @ in_clips > 0.85
+    for motion, ahead in ((rest[None], at_rest), (poses, in_clips)):
+        forward, cosine = _nearest_axis(ahead, up)
+        if stays_turned and max(cosine, _nearest_axis(in_clips, up)[1]) < np.cos(np.radians(6)):
+            askew = float(np.arctan2(np.cross(AXES[forward], ahead) @ AXES[up], AXES[forward] @ ahead))
+            notes.guess("forward", f"it faces {np.degrees(askew):.0f} degrees to the left of {forward}")
+            return forward, askew
+        stands = skeleton.legs[2:] or np.median(_upward(skeleton, motion) @ AXES[up]) > 0.7
+        if cosine > _CLEARLY and length(ahead) > 0.8 and stands:
             notes.guess("forward", f"it faces {forward}")
-            return forward
+            return forward, 0.0
     usual: dict[str, AxisName] = {"z": "-y", "y": "+z", "x": "+z"}
     notes.guess("forward", f"it faces no one way, so {usual[up[1]]} stands for forward")
-    return usual[up[1]]
+    return usual[up[1]], 0.0
 
 
 def _units(leg: float, notes: Notes) -> str | float:
@@ -152,7 +189,7 @@ def _floor(skeleton: MappedSkeleton, rest: Motion, poses: Motion, in_metres: boo
         return 0.0
     # A modeller stands a character on the origin, though its boots may be thick and its clips loose.
     heights = (level, float(rest.positions[skeleton.toes, 1].min()))
-    if in_metres and any(-0.04 * leg <= height <= 0.3 * leg for height in heights):
+    if in_metres and any(-0.12 * leg <= height <= 0.45 * leg for height in heights):
         return 0.0
     floor = round(level - usual, 3)
     text = f"the planted feet put the floor at {floor:g} m"

@@ -12,6 +12,8 @@ def find_stance(
     skeleton: MappedSkeleton, rest: Motion, poses: Motion, in_metres: bool, has_mesh: bool
 ) -> tuple[Motion, Motion]:
     """The rest pose to keep, and the stance. Bare mocap has only a zero pose, which need not stand at all."""
+    if skeleton.legless:
+        return rest, rest
     stands = _stands(skeleton, rest, poses)
     stance = _centred(skeleton, rest[None])[0] if stands else _mean_standing_pose(skeleton, poses)
     if not in_metres:
@@ -25,7 +27,8 @@ def _stands(skeleton: MappedSkeleton, pose: Motion, poses: Motion) -> bool:
     """On level feet, with its trunk held much as it is in the clips."""
     at, leg = pose.positions, skeleton.leg_length(pose[None])
     hips, feet = at[skeleton.roles["hips"]], at[skeleton.pair("foot")]
-    if abs(feet[0, 1] - feet[1, 1]) > 0.1 * leg or (hips[1] - feet[:, 1] < 0.6 * leg).any():
+    tall = min(leg, float(np.percentile(skeleton.hip_heights(poses), 90)))
+    if abs(feet[0, 1] - feet[1, 1]) > 0.1 * leg or (hips[1] - feet[:, 1] < 0.6 * tall).any():
         return False
     pairs = [skeleton.pair(part) for part in ("thigh", "arm") if skeleton.has(part)]
     lefts = [quaternions.normalize(at[left] - at[right]) for left, right in pairs]
@@ -71,7 +74,7 @@ def _with_flat_feet(skeleton: MappedSkeleton, pose: Motion, poses: Motion) -> Mo
     positions, rotations = pose.positions.copy(), pose.rotations.copy()
     upright = skeleton.upright(poses)
     poses = poses[upright] if upright.any() else poses
-    for foot, toe in zip(skeleton.pair("foot"), skeleton.toes, strict=True):
+    for foot, toe in zip(skeleton.of_legs("foot"), skeleton.toes, strict=True):
         height = poses.positions[:, [foot, toe], 1].sum(axis=1)
         flat = poses.rotations[height <= np.percentile(height, 20), foot]
         up_in_foot = quaternions.rotate(quaternions.inverse(flat), UP).mean(axis=0)

@@ -17,7 +17,7 @@ from motion_match.baker.clips.sampling import sample_clip
 from motion_match.baker.clips.travel import PathSource, separate_travel
 from motion_match.baker.guesses import Notes
 from motion_match.baker.inputs.source_clips import SourceClip
-from motion_match.baker.motion import Flags, GroundPath, Motion
+from motion_match.baker.motion import Flags, GroundPath, Motion, length
 
 _UNSEEN_GAP = 0.002
 """Metres, for a person: a loop that closes this well can be played as it was authored."""
@@ -39,6 +39,12 @@ class PreparedClip:
     as_authored: bool
     not_locomotion: str | None
     """Why a clip that was only found in a file should be left out."""
+    unrest: float
+    """How far the joint that moves most goes, in a person's metres."""
+
+    @property
+    def turns(self) -> bool:
+        return bool(np.ptp(self.path.yaws) > np.radians(20))
 
 
 def prepare_clip(body: Body, source: SourceClip, rate: float, notes: Notes) -> PreparedClip:
@@ -78,6 +84,7 @@ def prepare_clip(body: Body, source: SourceClip, rate: float, notes: Notes) -> P
         tags,
         as_authored,
         reason,
+        float(length(np.ptp(motion.positions[:, body.landmarks], axis=0)).max()) / body.size,
     )
     _note_summary(source, clip, notes)
     return clip

@@ -15,11 +15,19 @@ _LONGEST_HAND_OVER = 0.7
 
 
 def find_contacts(gait: Gait) -> Flags:
-    """[frames, 2], over all of the gait's frames."""
-    if clip_names.is_airborne(gait.words, gait.loop):
-        return np.zeros((len(gait.pace), 2), dtype=bool)
-    contacts = np.stack([_planted(gait, foot) for foot in range(2)], axis=1)
-    _hand_over(gait, contacts)
+    """[frames, legs], over all of the gait's frames."""
+    if gait.body.legless or clip_names.is_airborne(gait.words, gait.loop):
+        return np.zeros(gait.toe_speeds.shape, dtype=bool)
+    contacts = np.stack([_planted(gait, foot) for foot in range(len(gait.body.legs))], axis=1)
+    if gait.loop and gait.pace.min() > 0.05 and gait.body.authored:
+        # Feet may be keyed too loosely to be still and low. Such a foot is down while it keeps up with the
+        # floor.
+        least, slack = (0.06, 0.4) if gait.running.all() else (0.35, 0.65)
+        for foot in np.flatnonzero(contacts.mean(axis=0) < least):
+            keeps_up = gait.toe_speeds[:, foot] < slack * gait.pace
+            contacts[:, foot] |= spans.without_short_runs(keeps_up, gait.frames(0.05))
+    if contacts.shape[1] == 2:
+        _hand_over(gait, contacts)
     return contacts
 
 

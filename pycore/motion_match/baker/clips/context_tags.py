@@ -21,14 +21,25 @@ def guess_contexts(gait: Gait, contacts: Flags) -> dict[str, Flags]:
     if clip_names.is_airborne(gait.words, gait.loop):
         return {"fall": everywhere}
     short = (gait.own.stop - gait.own.start) * gait.step < _SHORT_CLIP
+    if gait.words & clip_names.WIND_UP and short:
+        return {"wind_up": everywhere}
     if gait.words & clip_names.LAND and short:
         return {"land": everywhere}
-    if gait.words & clip_names.FALL and short:
+    if gait.words & clip_names.FALL and short and not gait.words & clip_names.JUMP:
         return {"fall": everywhere}
+    if gait.words & clip_names.CROUCH and short and gait.body.authored and not gait.words & clip_names.JUMP:
+        return {"crouch": everywhere}
     if gait.words & clip_names.STUMBLE:
         return {"stumble": everywhere}
-    if gait.loop and (short or gait.pace.mean() < 0.3):
-        crouches = bool(gait.words & clip_names.CROUCH) or _crouching(gait).all()
+    # An animator's walk is a walk, however it stoops or bounds.
+    styled = (
+        gait.body.authored and gait.words & (clip_names.IDLE | clip_names.GAIT) and "sneak" not in gait.words
+    )
+    styled = styled and (short or gait.loop) and not gait.words & clip_names.OFF_THE_FEET
+    if styled or gait.body.legless or (gait.loop and (short or gait.pace.mean() < 0.3)):
+        crouches = bool(gait.words & clip_names.CROUCH) or (
+            not (styled or gait.body.legless) and _crouching(gait).all()
+        )
         return {"jump": everywhere} if gait.words & clip_names.JUMP else {"crouch": everywhere & crouches}
 
     tags = _jumps(gait, contacts)
@@ -69,7 +80,7 @@ def _jumps(gait: Gait, contacts: Flags) -> dict[str, Flags]:
     tags = {tag: np.zeros(len(contacts), dtype=bool) for tag in ("jump", "wind_up", "land", "stumble")}
     hips, toes = gait.joints["hips"][:, 1], gait.toes[..., 1].min(axis=1)
     standing = gait.body.stance.positions[gait.body.roles["hips"], 1] / gait.body.size
-    for start, end in spans.runs(~(contacts[:, 0] | contacts[:, 1])):
+    for start, end in spans.runs(contacts.sum(axis=1) == 0):
         levels = toes[[start - 1, end]] if start > 0 and end < len(toes) else np.zeros(2)
         rise = hips[start:end].max() - levels.min() - standing
         seconds = (end - start) * gait.step

@@ -9,7 +9,7 @@ from motion_match.assets.quaternions import Floats
 from motion_match.baker import spans
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.inputs import clip_names
-from motion_match.baker.motion import GROUND, Flags, GroundPath, Motion, length
+from motion_match.baker.motion import GROUND, UP, Flags, GroundPath, Motion, length
 
 _FASTEST_WALK = 2.4
 """Metres a second, for a person."""
@@ -31,7 +31,7 @@ class Gait:
     joints: dict[str, Floats]
     """[frames, 3] by role."""
     toes: Floats
-    """[frames, 2, 3], with heights from where a planted toe lies."""
+    """[frames, legs, 3], with heights from where a planted toe lies."""
     own: slice
     """The clip's own frames."""
 
@@ -92,5 +92,5 @@ def observe(
         own = spans.middle_cycle(len(motion), cycles)
     points = path.carry(points) / body.size
     joints = {role: points[:, index] for index, role in enumerate(body.roles)}
-    toes = points[:, -2:] - [0, body.toe_height / body.size, 0]
+    toes = points[:, -len(body.legs) :] - np.outer(body.toe_heights / body.size, UP)
     return Gait(body, step, loop, words, GroundPath(path.positions / body.size, path.yaws), joints, toes, own)

@@ -37,7 +37,7 @@ class ToeTracks:
 
     def __init__(self, body: Body, motion: Motion, step: float) -> None:
         self._size, self._step = body.size, step
-        toes, feet = motion.positions[:, body.toes], body.pair("foot")
+        toes, feet = motion.positions[:, body.toes], body.of_legs("foot")
         self._places = (toes[1:] + toes[:-1]) / 2
         self._velocities = -np.diff(toes, axis=0) / step * GROUND
         turned = quaternions.multiply(
@@ -53,9 +53,11 @@ class ToeTracks:
     def steady_pace(self) -> tuple[Pace, float]:
         """The pace that low toes most often have, and the share of them that agree with it."""
         pace, support, agreement = self._commonest(0.0)
-        rates = [_weighted_median(self._turn_rates[:, foot], support[:, foot]) for foot in range(2)]
+        rates = [
+            _weighted_median(self._turn_rates[:, foot], support[:, foot]) for foot in range(support.shape[1])
+        ]
         rate = float(np.mean(rates))
-        if abs(rate) > _LEAST_TURN and abs(rates[0] - rates[1]) < 0.3 * abs(rate):
+        if abs(rate) > _LEAST_TURN and np.ptp(rates) < 0.3 * abs(rate):
             pace, _, agreement = self._commonest(rate)
         return pace, agreement
 
@@ -86,7 +88,7 @@ class ToeTracks:
         return Pace(self._followed(self._given(rates), trust, 0.3 * self._size), rates)
 
     def _followed(self, values: Floats, trust: Floats, width: float) -> Floats:
-        """A running mean of [steps, 2, n] that bridges flights and shrugs off a toe that scuffs."""
+        """A running mean of [steps, legs, n] that bridges flights and shrugs off a toe that scuffs."""
         weights = trust
         for _ in range(4):
             sums = np.concatenate([values * weights[..., None], weights[..., None]], axis=-1).sum(axis=1)
@@ -97,8 +99,21 @@ class ToeTracks:
 
     def takes_steps(self, leg: float) -> bool:
         """In a step one foot moves past the other. Feet that move together are jumping or dangling."""
-        apart = (self._places[:, 0] - self._places[:, 1]) * GROUND
-        return bool(length(np.ptp(apart, axis=0)) > 0.15 * leg)
+        apart = (self._places[:, :1] - self._places[:, 1:]) * GROUND
+        return bool(length(np.ptp(apart, axis=0)).max() > 0.15 * leg)
+
+    def swing(self) -> tuple[Floats, float]:
+        """The level line along which the toes swing most, and how far they go along it."""
+        places = ((self._places - self._places.mean(axis=0)) * GROUND).reshape(-1, 3)
+        line = np.linalg.eigh(places.T @ places)[1][:, -1]
+        return line, float(np.ptp(self._places @ line, axis=0).max())
+
+    def stroke(self, way: Floats) -> tuple[float, float]:
+        """For travel that way: how fast the toes usually go back, whatever their height, and for what share
+        of the time."""
+        speeds = self._velocities @ way
+        pushing = speeds > 0.1 * speeds.max()
+        return (float(np.median(speeds[pushing])), float(pushing.mean())) if pushing.any() else (0.0, 0.0)
 
 
 def _weighted_median(values: Floats, weights: Floats) -> float:

@@ -39,6 +39,33 @@ def measure_seam(body: Body, ends: Motion) -> Seam:
     return Seam(gap_after_a_key if lacks else gap, float(length(stride).max()), lacks)
 
 
+def end_of_cycle(body: Body, keys: Motion, is_gait: bool) -> int:
+    """The key at which it is as it began, where it goes on past that or a gait ends in a hold. Else the
+    last."""
+    frame = _frame_of(body, keys)
+    if abs(frame.yaws[-1] - frame.yaws[0]) > np.radians(25):
+        return len(keys) - 1
+    points = frame.taken_out_of(keys[:, body.landmarks]).positions / body.size
+    moves = length(np.diff(keys.positions[:, body.landmarks], axis=0)).max(axis=1) / body.size
+    last, moving = len(keys) - 1, np.flatnonzero(moves > 0.01 * moves.max())
+    if is_gait and len(moving) > 3 and last - moving[-1] > 2:
+        last = int(moving[-1]) + 1
+    gaps = length(points - points[0]).max(axis=1)
+    slack = 0.015 + 0.25 * moves[0]
+    if (
+        moves[:3].max() < 0.05 * moves.max()
+        and length(keys.positions[-1] - keys.positions[0]).min() > body.leg
+    ):
+        return len(keys) - 1  # It sets off from a stand.
+    if min(gaps[last], length(points[last] + points[1] - 2 * points[0]).max()) < slack:
+        return last
+    onward = np.sum(np.diff(points, axis=0) * (points[1] - points[0]), axis=(1, 2)) >= 0
+    ends = [
+        key for key in range(last // 2, last) if onward[key] and gaps[key] < min(2 * slack, gaps[last] / 2)
+    ]
+    return min(ends, key=lambda key: gaps[key], default=len(keys) - 1)
+
+
 def first_pose_again(body: Body, ends: Motion) -> Motion:
     """The first pose, where it falls one key after the last."""
     frame = _frame_of(body, ends)
@@ -62,7 +89,8 @@ def guess_loop(
     """`said` holds the words of the clip's name."""
     if words & clip_names.LOOP:
         return True
-    if words & clip_names.ONE_SHOT or (words & clip_names.JUMP and not words & clip_names.IDLE):
+    once = clip_names.ONE_SHOT | clip_names.WIND_UP
+    if words & once or (words & clip_names.JUMP and not words & (clip_names.IDLE | clip_names.FALL)):
         return False
     if words & clip_names.ACTION and not words & clip_names.LOCOMOTION:
         return False
@@ -73,13 +101,16 @@ def guess_loop(
     travels = length(frame.positions[-1] - frame.positions[0]) > 0.3 * body.leg or abs(turned) > np.radians(
         20
     )
+    closes = seam.gap < 0.015 * body.size + 0.25 * seam.stride
+    gait = words & (clip_names.IDLE | clip_names.GAIT)
+    # An animator's walk on the spot is meant to loop, however its keys ease, and however well they meet.
+    meant = words & clip_names.GAIT or (closes and words & (clip_names.IDLE | clip_names.FALL))
+    if meant and body.authored and not travels and "turn" not in words and len(motion) * step < 6:
+        return True
     if not _is_steady(body, motion, frame, step, bool(travels) or "turn" in words):
         return False
-    closes = seam.gap < 0.015 * body.size + 0.25 * seam.stride
-    gait = words & (clip_names.IDLE | clip_names.WALK | clip_names.RUN)
     if not closes and gait and not travels and seam.gap < 0.12 * body.size + seam.stride:
-        text = f"it loops, though its last pose is {100 * seam.gap:.0f} cm from its first"
-        notes.doubt("loop", text, LOOPS_OR_NOT)
+        notes.guess("loop", f"it loops, though its last pose is {100 * seam.gap:.0f} cm from its first")
         return True
     return closes
 

@@ -10,6 +10,7 @@ from motion_match.assets.quaternions import Floats
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.clips import loops
 from motion_match.baker.guesses import Notes
+from motion_match.baker.inputs import clip_names
 from motion_match.baker.inputs.clip_names import is_pose
 from motion_match.baker.inputs.source_clips import SourceClip
 from motion_match.baker.motion import Motion, length
@@ -18,6 +19,7 @@ from motion_match.base.errors import MotionMatchError
 _USUAL_RATE = 60.0
 _SHORTEST = 0.002
 """Seconds."""
+_NO_CYCLE = clip_names.ONE_SHOT | clip_names.IN_THE_AIR | {"turn"}
 _POSE_SECONDS = 0.5
 """How long a clip that is a single pose is held."""
 
@@ -52,15 +54,27 @@ def sample_clip(body: Body, source: SourceClip, rate: float, notes: Notes) -> Sa
         frames = max(round((end - start) / entry.speed * rate), 1) + 1
         return np.linspace(start, end, frames)
 
-    if clip.duration < _SHORTEST:
+    if clip.duration < _SHORTEST or (
+        clip.duration <= 2.5 * key and entry.start is entry.end is None and not source.moves
+    ):
         times = spaced(0, _POSE_SECONDS)
-        return Sampled(at(times), times, entry.loop is not False)
+        return Sampled(at(np.full_like(times, clip.duration)), times, entry.loop is not False)
     start, end = _span(body, source, notes)
+    cycles = source.words & (clip_names.GAIT | clip_names.IDLE) and not source.words & _NO_CYCLE
+    cycles = cycles and body.authored and entry.loop is not False and not source.moves
+    if cycles and entry.end is None and 3 * key < end - start < 6:
+        keys = np.linspace(start, end, round((end - start) / min(key, 1 / 24)) + 1)
+        last = float(keys[loops.end_of_cycle(body, at(keys), bool(source.words & clip_names.GAIT))])
+        if last < end:
+            notes.guess("end", f"its cycle ends at {last:.3f} s, and what follows is dropped")
+        end = last
     times = spaced(start, end)
     motion = at(times)
     ends = at(np.clip([start, start + key, end - key, end], start, end))
     seam, loop = loops.measure_seam(body, ends), entry.loop
-    if loop is None:
+    if loop is None and cycles and source.insists:
+        loop = True
+    elif loop is None:
         loop = not source.moves and loops.guess_loop(
             body, motion, times[1] - times[0], seam, source.words, notes
         )

@@ -11,6 +11,7 @@ from motion_match.baker import spans
 from motion_match.baker.bodies.body import Body
 from motion_match.baker.clips.hips_path import path_of_hips
 from motion_match.baker.clips.in_place import STILL, Pace, ToeTracks
+from motion_match.baker.clips.named_gait import pace_by_name
 from motion_match.baker.clips.sampling import Sampled
 from motion_match.baker.documents.motion_file import MotionFile
 from motion_match.baker.guesses import Choices, Notes
@@ -69,7 +70,7 @@ def separate_travel(body: Body, source: SourceClip, sampled: Sampled, notes: Not
     if (
         entry.path != "feet"
         and path_source
-        and (entry.path or source.moves or not _on_a_treadmill(body, sampled, path))
+        and (entry.path or source.moves or not _on_a_treadmill(body, source, sampled, path))
     ):
         return Travel(motion, path, path_source, None, untouched)
     pace = _pace_of_feet(body, source, motion, sampled, notes)
@@ -90,6 +91,15 @@ def _own_path(
                 'Use "hips", or name the "root" under "bones".'
             )
         return "root", root
+    hips = motion.positions[:, body.roles["hips"]]
+    named = source.words & (clip_names.IDLE | clip_names.GAIT) and "turn" not in source.words
+    sways = (named or body.legless) and body.authored and sampled.loop and asked is None and not source.moves
+    if (
+        sways
+        and length(hips[-1] - hips[0]) < 0.02 * body.leg
+        and np.abs(wrap(body.facing(motion))).max() < _SIDELONG
+    ):
+        return None, None
     if asked != "hips":
         if root is not None and _carries_the_body(body, motion, root, _is_an_action(source, sampled)):
             if source.moves or not _shadows_the_hips(body, sampled, root):
@@ -132,6 +142,12 @@ def _is_an_action(source: SourceClip, sampled: Sampled) -> bool:
     return bool((source.moves or (named and not sampled.loop)) and source.entry.path is None)
 
 
+def _stands(body: Body, source: SourceClip, sampled: Sampled) -> bool:
+    """An animator's idle may shift its feet and sway, and still goes nowhere."""
+    named = source.words & clip_names.IDLE and not source.words & (clip_names.GAIT | {"turn"})
+    return bool(named and sampled.loop and body.authored and source.entry.path is None)
+
+
 def _stays_in_place(body: Body, source: SourceClip, sampled: Sampled) -> bool:
     any_heading = source.entry.heading_degrees is not None
     hips, facing = sampled.motion.positions[:, body.roles["hips"]] * GROUND, body.facing(sampled.motion)
@@ -158,10 +174,16 @@ def _facing_as_authored(body: Body, source: SourceClip, loop: bool, path: Ground
     return path
 
 
-def _on_a_treadmill(body: Body, sampled: Sampled, path: GroundPath) -> bool:
+def _on_a_treadmill(body: Body, source: SourceClip, sampled: Sampled, path: GroundPath) -> bool:
     """Whether the planted feet slide under a body that goes nowhere much."""
     if np.ptp(path.yaws) > np.radians(45):
         return False
+    if (
+        sampled.loop
+        and source.words & clip_names.GAIT
+        and length(path.positions[-1] - path.positions[0]) < 0.02 * body.leg
+    ):
+        return True
     slide, agreement = ToeTracks(body, sampled.motion, sampled.step).steady_pace()
     return bool(
         agreement > 0.5 and length(slide.velocity) > 2 * spans.speeds(path.positions, sampled.step).mean()
@@ -170,13 +192,26 @@ def _on_a_treadmill(body: Body, sampled: Sampled, path: GroundPath) -> bool:
 
 def _pace_of_feet(body: Body, source: SourceClip, motion: Motion, sampled: Sampled, notes: Notes) -> Pace:
     toes, words = ToeTracks(body, motion, sampled.step), source.words
-    leaves_the_ground = words & (clip_names.JUMP | clip_names.FALL | clip_names.LAND)
+    leaves_the_ground = words & clip_names.IN_THE_AIR
     if leaves_the_ground and not words & (clip_names.WALK | clip_names.RUN):
         return STILL
-    if _is_an_action(source, sampled) or not toes.takes_steps(body.leg):
+    goes = words & clip_names.GAIT and not (leaves_the_ground or source.moves or "turn" in words)
+    if (
+        goes
+        and sampled.loop
+        and body.authored
+        and (named := pace_by_name(body, toes, words, source.insists, notes))
+    ):
+        return named
+    if (
+        _stands(body, source, sampled)
+        or body.legless
+        or _is_an_action(source, sampled)
+        or not (goes or toes.takes_steps(body.leg))
+    ):
         return STILL
     pace, agreement = toes.steady_pace()
-    if not sampled.loop and len(motion) > 3:
+    if not (sampled.loop or leaves_the_ground) and len(motion) > 3:
         changing = toes.changing_pace()
         wander = length(changing.velocity - pace.velocity).max() / (length(pace.velocity) + 0.5 * body.size)
         if wander > 0.3 or np.ptp(changing.turn_rate) > np.radians(30):
@@ -190,7 +225,7 @@ def _pace_of_feet(body: Body, source: SourceClip, motion: Motion, sampled: Sampl
     text = f"in place; its planted feet give {length(pace.velocity):.2f} m/s, as {pace.velocity.tolist()}"
     if pace.turn_rate:
         text += f", turning {np.degrees(pace.turn_rate):.0f} degrees a second"
-    if agreement < 0.6:
+    if agreement < 0.6 and not leaves_the_ground:
         choices = {"Keep that speed": {"velocity": pace.velocity.tolist(), "path": None}, **_GOES_NOWHERE}
         notes.doubt("velocity", f"{text}, but they keep no steady speed", choices)
     else:

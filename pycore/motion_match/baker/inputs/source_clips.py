@@ -4,17 +4,28 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from motion_match.assets import find_files, load_all
 from motion_match.assets.model import Asset, Clip
+from motion_match.assets.resources.libraries import on_a_skeleton
 from motion_match.baker.documents.clip_entry import ClipEntry
 from motion_match.baker.documents.finder import Finder
 from motion_match.baker.documents.loading import Recipe, read_document
 from motion_match.baker.documents.motion_file import MotionFile
 from motion_match.baker.guesses import LeftOut
-from motion_match.baker.inputs.clip_names import clip_words, real_clips, take_name
+from motion_match.baker.inputs.clip_names import (
+    ACTION,
+    FLY,
+    GAIT,
+    IDLE,
+    clip_words,
+    other_words,
+    real_clips,
+    take_name,
+)
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.base.names import find_name
 from motion_match.base.progress import Progress
@@ -36,11 +47,14 @@ class SourceClip:
     """The places of the actions' entries that play it."""
     motion_path: Path | None = None
     motion_file: MotionFile | None = None
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        named = clip_words(self.name) | clip_words(take_name(self.asset, self.clip))
-        return named | {"loop"} if self.clip.marked_as_loop else named
+    words: frozenset[str] = frozenset()
+    """What its name says."""
+    other_words: frozenset[str] = frozenset()
+    """Those of them that mark it as more than plain locomotion, and that not most of the set's clips have."""
+    floats: bool = False
+    """Whether it flies or swims, in a set that has no gait."""
+    insists: bool = False
+    """Whether its name has the last word on what it is, since its motion gave a character that did not go."""
 
     def left_out(self, reason: str) -> LeftOut:
         return LeftOut(self.asset.path.name, self.clip.name, reason)
@@ -91,6 +105,11 @@ def read_inputs(recipe: Recipe, finder: Finder, progress: Progress) -> Inputs:
     for path, asset in zip(paths, load_all(paths), strict=True):
         assets[path] = asset
         progress("Reading", len(assets), len(paths))
+    strays = _give_skeletons(assets, model_path)
+    for path, reason in strays.items():
+        if path not in loose or path in (model_path, *listed.values()) or len(strays) == len(assets):
+            raise MotionMatchError(f"{path}: {reason}.")
+        assets[path] = replace(assets[path], clips=(), notes=(f"It was left out: {reason}.",))
     model = assets[model_path] if model_path else _likeliest_model(list(assets.values()))
 
     def choose(entry: ClipEntry, place: str) -> SourceClip:
@@ -106,7 +125,43 @@ def read_inputs(recipe: Recipe, finder: Finder, progress: Progress) -> Inputs:
         for clip in (clip for clip in asset.clips if id(clip) not in taken):
             entry, place = ClipEntry(file=asset.path.name), f"{asset.path}: {clip.name}"
             source_clips.append(SourceClip(take_name(asset, clip), asset, clip, entry, place, listed=False))
-    return Inputs(model, assets, [_with_motion_file(source, recipe, finder) for source in source_clips])
+    return Inputs(
+        model, assets, _with_words([_with_motion_file(each, recipe, finder) for each in source_clips])
+    )
+
+
+def _with_words(source_clips: list[SourceClip]) -> list[SourceClip]:
+    names = [(source.name, take_name(source.asset, source.clip)) for source in source_clips]
+    said = [clip_words(name) | clip_words(own) for name, own in names]
+    others = [other_words(name) for name, _ in names]
+    counts = Counter(word for words in others for word in words - ACTION)
+    shared = {word for word, count in counts.items() if count > max(0.6 * len(names), 1)}
+    has_gait = any(words & GAIT for words in said)
+    read = []
+    for source, words, other in zip(source_clips, said, others, strict=True):
+        if floats := bool(words & FLY and not has_gait):
+            words = words - FLY | (set() if words & IDLE else {"run" if "fast" in words else "walk"})
+            other = frozenset(word for word in other if not clip_words(word) & FLY)
+        words |= {"loop"} if source.clip.marked_as_loop else set()
+        read.append(replace(source, words=words, other_words=other - shared, floats=floats))
+    return read
+
+
+def _give_skeletons(assets: dict[Path, Asset], model: Path | None) -> dict[Path, str]:
+    """To the files that hold animations alone. Returns those that it found none for, and what to do."""
+    others = sorted(assets.values(), key=lambda asset: (asset.path != model, not asset.has_mesh))
+    strays = {}
+    for path, library in [(path, asset) for path, asset in assets.items() if asset.bare]:
+        if placed := on_a_skeleton(library, others):
+            assets[path] = placed
+        else:
+            bones = ", ".join(np.array(library.skeleton.names)[library.skeleton.joints][:3])
+            strays[path] = (
+                f"it holds animations with no skeleton, and no other file has their bones ({bones}...). Name "
+                "the model that they were made for too or, if its import renames its bones, a scene that "
+                "holds it"
+            )
+    return strays
 
 
 def _add_moves(
@@ -151,9 +206,10 @@ def _likeliest_model(assets: list[Asset]) -> Asset:
     """A skinned mesh, above all one that comes without clips; else the skeleton that most files have."""
     counts = Counter(asset.skeleton.names for asset in assets)
 
-    def likelihood(asset: Asset) -> tuple[bool, bool, bool, int]:
+    def likelihood(asset: Asset) -> tuple[int, ...]:
         jointed = bool(asset.skeleton.joints.sum() >= 5)
-        return jointed, asset.has_mesh, asset.has_mesh and not real_clips(asset), counts[asset.skeleton.names]
+        alone = asset.has_mesh and not real_clips(asset)
+        return not asset.bare, jointed, asset.has_mesh, alone, counts[asset.skeleton.names]
 
     return max(assets, key=likelihood)
 

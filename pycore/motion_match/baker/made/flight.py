@@ -42,6 +42,9 @@ def without_rise(chains: Chains, take: Take, standing: float) -> Take:
     for start, end in spans.runs(jumping & (not take.loop)):
         top = start + int(np.argmax(toes[start:end]))
         leaves = start + max(np.flatnonzero(low[start:top]), default=0)
+        leaves = max(
+            min(leaves, int(np.searchsorted(times, max(take.duration - 0.3, 0.4 * take.duration)))), start
+        )
         barred += [(times[start], times[leaves] - 1e-3)] * bool(leaves > start)
         barred.append((times[leaves] + _ENTRY, times[end - 1]))
     for start, end in spans.runs(landing & (not take.loop)):

@@ -1,6 +1,7 @@
 """Finds the velocities that a context has no loop for, and fills each from its nearest stride."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -101,7 +102,15 @@ def fill_holes(
         standing if walk.stride.runs else _posture(walk),
         [s for s in strides if s.take.loop and not s.flaw],
     )
+    # Where the clips' own walk or run is at an unusual speed, no loop of the other gait is made beside it.
+    walks, runs = (
+        [s.speed for s in loops if s.runs == gait and abs(s.direction) < 0.4] for gait in (False, True)
+    )
+    slowest_run, fastest_walk = min(runs, default=np.inf), max(walks, default=0.0)
     for name, aim in _aims(unit, chains.leg, may_run):
+        if 1.3 * fastest_walk < slowest_run:
+            goes_fast = aim.speed > 0.8 * slowest_run or (aim.runs and aim.speed > 1.15 * fastest_walk)
+            aim = replace(aim, runs=goes_fast)
         if (aim.turn_rate and not (turns and chains.bends)) or any(_covers(loop, aim) for loop in loops):
             continue
         maker = nearest(aim)

@@ -32,10 +32,11 @@ def made_take(
     It stands for that many seconds of the source from there, and has their events and their other tracks.
     """
     closed = np.arange(len(motion) + 1) % len(motion)
-    translations, rotations = motion[closed].local(chains.parents)
+    translations, rotations = chains.with_shoes(motion)[closed].local(chains.parents)
     path, time = path or GroundPath.still(len(closed)), at / (len(source.yaws) - 1) * source.duration
     kept = {span.tag for span in source.tags if span.start - 1e-6 <= time <= span.end} - _OF_THE_MOTION
     pace, origin = source_seconds / seconds, source.origin
+    span = at, at + source_seconds / source.duration * (len(source.yaws) - 1)
     events = [
         Event(event.name, (event.time - time) / pace, event.end and min((event.end - time) / pace, seconds))
         for event in source.events
@@ -62,6 +63,12 @@ def made_take(
         events=tuple(events),
         tags=tuple(map(TagRange, sorted({tag, *kept}))),
         cost_bias=source.cost_bias + MADE_BIAS,
+        scales={
+            bone: ratios[
+                np.rint(np.interp(closed, [0, len(motion)], span)).astype(int).clip(0, len(ratios) - 1)
+            ]
+            for bone, ratios in source.scales.items()
+        },
         user_channels={
             key: np.tile(values[at], (len(closed), 1)) for key, values in source.user_channels.items()
         },

@@ -92,7 +92,7 @@ def _standing_in(chains: Chains, stride: Stride) -> Motion:
 def make_idle(
     chains: Chains, takes: Sequence[tuple[Take, Flags]], strides: Sequence[Stride], rate: float
 ) -> Take | None:
-    if quiet := _quietest(chains, takes):
+    if chains.legs and (quiet := _quietest(chains, takes)):
         take, start, end = quiet
         breaths = max(round(2.5 * (end - start) / (len(take.yaws) - 1) * take.duration / _BREATH), 1)
         motion = sample(chains, take, to_and_fro(start, end, round(breaths * _BREATH * rate)))
@@ -100,6 +100,21 @@ def make_idle(
         stride = min(strides, key=lambda each: (each.runs, each.flaw))
         take, start, breaths = stride.take, stride.first, 1
         motion = _standing_in(chains, stride)[None][np.zeros(round(_BREATH * rate), int)]
+    elif chains.rig.legless and (loops := [take for take, usable in takes if take.loop and usable.all()]):
+        take = min(loops, key=lambda each: length(each.path[-1]) / each.duration)  # It hovers as it flies.
+        planted = take.contacts[:-1]
+        return made_take(
+            chains,
+            take,
+            0,
+            "idle",
+            "idle",
+            take.duration,
+            chains.posed(take, slice(-1)),
+            planted,
+            None,
+            take.duration,
+        )
     else:
         return None
     _breathe(chains, motion, breaths)

@@ -148,6 +148,8 @@ def _place_feet(chains: Chains, motion: Motion, steps: list[Footsteps]) -> None:
         needed = at[:, thigh, 1] - ankle[:, 1] - np.sqrt(reach**2 - level**2)
         drop = np.maximum(drop, needed * (1 - _airborne(own)) ** 3)
         ankles.append(ankle)
+    if len(steps) > 2:  # One foot or another is always far out, and the body would crawl.
+        drop = np.minimum(drop, 0.08 * chains.leg)
     at[:, chains.below(chains.pelvis), 1] -= _envelope(drop, frames / 24)[:, None]
     for leg, (own, ankle, reach) in enumerate(zip(steps, ankles, reaches, strict=True)):
         to_hip, give = at[:, chains.thighs[leg]] - ankle, _GIVE * chains.leg

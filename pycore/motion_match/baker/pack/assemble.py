@@ -133,7 +133,9 @@ def assemble(
     )
     manifest = asdict(described)
     sections["path"] = b"".join(map(_path_from_origin, takes))
-    sections["contacts"] = b"".join(np.packbits(take.contacts, 1, "little").tobytes() for take in takes)
+    sections["contacts"] = b"".join(
+        (take.contacts @ (1 << np.arange(len(legs)))).astype("u1").tobytes() for take in takes
+    )
     sections["velocities"] = bytes(len(sections["path"]))
     sections["groups"] = grouped.rows.tobytes()
     try:

@@ -24,6 +24,7 @@ class StoredRig:
     unit_speed: float
     model_yaw: float
     model_scale: float
+    bone_unit: float
 
     @property
     def indices(self) -> dict[str, int]:
@@ -58,6 +59,7 @@ class StoredPoses:
     rotating: list[int]
     moving: list[tuple[int, list[float], list[float]]]
     """Each bone, with the middle of its range and the size of one step."""
+    scaling: list[int]
 
 
 @dataclass(frozen=True)

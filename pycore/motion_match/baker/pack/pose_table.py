@@ -21,7 +21,7 @@ def _keep_sign(rotations: Floats, reference: Floats) -> Floats:
 
 
 def pack_poses(takes: Sequence[Take]) -> tuple[StoredPoses, dict[str, bytes]]:
-    """The manifest's `poses`, and the sections `constant_pose` and `poses`."""
+    """The manifest's `poses`, and the sections `constant_pose`, `poses` and `bone_scales`."""
     first = quaternions.normalize(takes[0].rotations[0])
     change = np.max([np.abs(_keep_sign(take.rotations, first) - first).max(axis=(0, 2)) for take in takes], 0)
     rotating = np.flatnonzero(change > _STILL)
@@ -37,6 +37,16 @@ def pack_poses(takes: Sequence[Take]) -> tuple[StoredPoses, dict[str, bytes]]:
         parts = [part.reshape(len(part), -1) for part in (rotations, translations) if part.size]
         rows += [np.rint(np.concatenate(parts, axis=1)).astype("<i2").tobytes()] if parts else []
     ranges = [(bone, middle[bone].tolist(), unit[bone].tolist()) for bone in moving.tolist()]
-    layout = StoredPoses(rotating.tolist(), ranges)
+    scaling = sorted({bone for take in takes for bone in take.scales})
+    scales = [
+        np.stack([take.scales.get(bone, np.ones((len(take.yaws), 3))) for bone in scaling], axis=1)
+        for take in takes
+        if scaling
+    ]
+    layout = StoredPoses(rotating.tolist(), ranges, scaling)
     constant = np.concatenate([first, middle], axis=1).astype("<f4")
-    return layout, {"constant_pose": constant.tobytes(), "poses": b"".join([*rows, bytes(2)])}
+    return layout, {
+        "constant_pose": constant.tobytes(),
+        "poses": b"".join([*rows, bytes(2)]),
+        "bone_scales": b"".join(each.astype("<f4").tobytes() for each in scales),
+    }

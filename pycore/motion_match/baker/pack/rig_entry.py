@@ -47,4 +47,5 @@ def rig_entry(rig: Rig, takes: Sequence[Take]) -> StoredRig:
         unit_speed=rig.unit_speed or float(np.sqrt(9.81 * chains.leg)),
         model_yaw=float(rig.model_yaw),
         model_scale=float(rig.model_scale),
+        bone_unit=rig.bone_unit,
     )

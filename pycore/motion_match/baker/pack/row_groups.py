@@ -47,8 +47,16 @@ def _no_entry(
     # What leads into a crouch or a jump already looks like one.
     for frame in np.flatnonzero(contexts[1:] & ~contexts[:-1]):
         barred |= _during(times, times[frame] - max(horizon, _LEAST_PLAY), times[frame]) & (contexts == 0)
+    declared = times == take.duration
     for start, end in take.no_entry:
-        barred |= _during(times, start, end)
+        declared |= _during(times, start, end)
+    barred |= declared
+    for context in np.unique(contexts[contexts != 0]):  # A short jump must still have a way in.
+        if (
+            barred[contexts == context].all()
+            and (ways := np.flatnonzero((contexts == context) & ~declared)).size
+        ):
+            barred[ways[0]] = False
     return barred
 
 

@@ -1,5 +1,6 @@
 """Actions and layers that are ready to be assembled. Times are seconds of a take; angles are radians."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -56,7 +57,7 @@ class Action:
     root_motion: bool = True
     """Whether the clip moves the body while it plays, or the game's velocity still does."""
     max_warp_distance: float = 3.0
-    max_warp_angle: float = 3.1416
+    max_warp_angle: float = math.pi
 
 
 @dataclass(frozen=True)

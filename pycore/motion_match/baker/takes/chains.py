@@ -19,18 +19,23 @@ class Chains:
         toes = {f"{leg}_toe": rig.roles[f"{leg}_foot"] for leg in limb_names(rig.roles, "foot")}
         self.roles = roles = {role: int(bone) for role, bone in (toes | rig.roles).items()}
         self.legs, self.arms = legs_of(roles, rig.parents.tolist()), arms_of(roles, rig.parents.tolist())
+        self.legs *= not rig.legless
         self.leg_bones = np.array([leg.bones for leg in self.legs], int).reshape(-1, 4)
         self.thighs, self.knees, self.feet, self.toes = self.leg_bones.T
         self.bends = bool(self.legs and (self.thighs >= 0).all())
         """Whether IK can bend every leg."""
-        self.pelvis = shared_ancestors(rig.parents, [roles["hips"], *self.thighs.tolist() * self.bends])[-1]
+        tops = [roles[f"{leg.name}_thigh"] for leg in self.legs if f"{leg.name}_thigh" in roles]
+        tops = [top for top in tops if shared_ancestors(rig.parents, [roles["hips"], top])]
+        self.pelvis = shared_ancestors(rig.parents, [roles["hips"], *tops])[-1]
         self.head = roles.get("head", -1)
         upper = [roles[role] for role in ("head", "left_hand", "right_hand") if role in roles]
         trunk = shared_ancestors(rig.parents, upper) if upper else []
         spine = [bone for bone in trunk if bone > self.pelvis and bone != self.head]
         self.spine = spine[:MAX_SPINE] if self.pelvis in trunk else []
         self.rest = compose(rig.parents, rig.translations, rig.rotations)
-        joints = self.rest.positions[self.leg_bones[0, :3] if self.bends else [self.pelvis, *self.feet[:1]]]
+        joints = self.rest.positions[
+            self.leg_bones[0, :3] if self.bends else [(tops or [self.pelvis])[0], roles["left_foot"]]
+        ]
         self.leg = max(float(length(np.diff(joints, axis=0)).sum()), 1e-3)
         """The length of a leg."""
         self._below: dict[int, Flags] = {}
@@ -59,6 +64,20 @@ class Chains:
         below, joint = self.below(bone), motion.positions[:, [bone]]
         turned = motion[:, below].moved(-joint).turned(rotation).moved(joint)
         motion.positions[:, below], motion.rotations[:, below] = turned.positions, turned.rotations
+
+    def with_shoes(self, motion: Motion) -> Motion:
+        """With each foot that hangs from elsewhere put where its leg ends."""
+        motion = Motion(motion.positions.copy(), motion.rotations.copy())
+        for leg, foot in zip(self.legs, self.feet, strict=True):
+            if (shoe := self.roles.get(f"{leg.name}_shoe")) is not None:
+                turn = quaternions.multiply(
+                    motion.rotations[:, foot], quaternions.inverse(motion.rotations[:, shoe])
+                )
+                self.turn(motion, shoe, turn[:, None])
+                motion.positions[:, self.below(shoe)] += (
+                    motion.positions[:, [foot]] - motion.positions[:, [shoe]]
+                )
+        return motion
 
     def place_foot(self, motion: Motion, leg: int, ankles: Floats, rotations: Floats) -> None:
         """Bends a leg so that its foot has these positions and rotations, in place."""

@@ -29,13 +29,19 @@ class Rig:
     roles: dict[str, int]
     """`hips`, `left_foot` and `right_foot` always. With `left_thigh` and `left_knee`, and the same on the
     right, the legs get IK. With no `left_toe` and `right_toe`, the feet stand for them. Any other
-    role that ends in `_foot`, such as `front_left_foot`, is one more leg."""
+    role that ends in `_foot`, such as `front_left_foot`, is one more leg. A leg's `_shoe` is a foot that
+    hangs from elsewhere, and goes wherever the leg ends. The name of a bone that the model lacks ends in
+    +."""
     model_yaw: float = 0.0
     """The way the model faces in its own file: 0 for +Z, as glTF asks, and for bare mocap."""
     model_scale: float = 1.0
     """What the profile multiplies the model's size by, beyond converting its units."""
     unit_speed: float = 0.0
     """The speed of a jog, which other speeds are shares of; 0 for sqrt(9.81 x leg)."""
+    legless: bool = False
+    """Its feet are then two points under its body, and no legs."""
+    bone_unit: float = 1.0
+    """Metres for each unit of the model's skeleton, inside its armature."""
 
 
 @dataclass(frozen=True)
@@ -85,3 +91,5 @@ class Take:
     """Footsteps are added from the contacts."""
     user_channels: dict[str, Floats] = field(default_factory=dict)
     """[frames, size] by channel name. A channel that is missing holds 0."""
+    scales: dict[int, Floats] = field(default_factory=dict)
+    """[frames, 3] for each bone that the clip scales: its scale over that at rest."""

@@ -22,6 +22,7 @@ from motion_match.baker.transfer.source_bodies import Bodies
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime.schema import Schema
 
+Reading = tuple[PreparedClip, list[Guess]]
 _ROUNDING = 0.01
 """Seconds by which a time that was copied from a report may pass the end of its clip."""
 
@@ -55,12 +56,27 @@ class TakeRecord:
         )
 
 
-def make_rig(body: Body, scale: float) -> Rig:
+def make_rig(body: Body, model: Asset, scale: float) -> Rig:
     translations, rotations = body.rest.local(body.parents)
+    rig = Rig(
+        body.names,
+        body.parents,
+        translations * scale,
+        rotations,
+        body.roles,
+        0.0,
+        scale,
+        legless=body.legless,
+    )
     if not body.authored:
-        return Rig(body.names, body.parents, translations * scale, rotations, body.roles, 0.0, scale)
-    yaw, size = float(yaw_of(AXES[body.space.forward] + 0.0)), scale * body.space.metres_per_unit
-    return Rig(body.names, body.parents, translations * scale, rotations, body.roles, yaw, size)
+        return rig
+    yaw, size = (
+        float(yaw_of(AXES[body.space.forward] + 0.0)) + body.space.askew,
+        scale * body.space.metres_per_unit,
+    )
+    armature = model.skeleton.parents[model.skeleton.joints.argmax()]
+    unit = abs(np.linalg.det(model.skeleton.rest_matrices()[armature])) ** (1 / 3) if armature >= 0 else 1.0
+    return replace(rig, model_yaw=yaw, model_scale=size, bone_unit=float(size * unit))
 
 
 def mirrored_name(name: str) -> str:
@@ -74,17 +90,15 @@ class TakeMaker:
         self.takes: dict[str, Take] = {}
         self.records: list[TakeRecord] = []
 
-    def add(self, source: SourceClip, guesses: list[Guess]) -> str | None:
-        """Adds the clip's takes, or gives the reason why it is not locomotion."""
-        source_body, body, notes = (
-            self._bodies.by_file[source.asset.path],
-            self._bodies.model,
-            Notes(source.name, [], is_clip=True),
-        )
-        clip = prepare_clip(source_body.body, source, self._rate, notes)
-        if clip.not_locomotion:
-            return clip.not_locomotion
-        guesses += notes.guesses
+    def read(self, source: SourceClip) -> Reading:
+        notes = Notes(source.name, [], is_clip=True)
+        return prepare_clip(
+            self._bodies.by_file[source.asset.path].body, source, self._rate, notes
+        ), notes.guesses
+
+    def add(self, source: SourceClip, clip: PreparedClip) -> None:
+        """Adds the clip's takes."""
+        source_body, body = self._bodies.by_file[source.asset.path], self._bodies.model
         if source_body.retarget:
             clip = source_body.retarget(clip)
         elif source.asset is not self._model or (body.space.up, body.space.floor) != ("+y", 0):
@@ -98,7 +112,6 @@ class TakeMaker:
         self.records.append(
             TakeRecord(source, take, clip.pace, clip.loop_gap * self._recipe.profile.scale, mirror)
         )
-        return None
 
     def _add_take(self, name: str, source: SourceClip, clip: PreparedClip) -> Take:
         if name in self.takes:
@@ -106,7 +119,8 @@ class TakeMaker:
                 f'{source.place}.name: two clips are called "{name}". Give one another name.'
             )
         entry, scale, clock = source.entry, self._recipe.profile.scale, _Clock(source, clip.times)
-        translations, rotations = clip.motion.local(self._bodies.model.parents)
+        body = self._bodies.model
+        translations, rotations = clip.motion.local(body.parents)
         self.takes[name] = Take(
             name=name,
             duration=clock.duration,
@@ -116,7 +130,7 @@ class TakeMaker:
             path=(clip.path.positions - clip.path.positions[0]) * scale,
             yaws=clip.path.yaws,
             path_source=clip.path_source,
-            contacts=clip.contacts,
+            contacts=clip.contacts[:, :0] if body.legless else clip.contacts,
             origin=Origin(
                 source.asset.path.name, source.clip.name, clock.start, entry.speed, clip.as_authored
             ),
@@ -125,6 +139,7 @@ class TakeMaker:
             cost_bias=entry.cost_bias,
             events=_events(source, clock),
             user_channels=_user_channels(source, clip.times, self._recipe.schema),
+            scales=_scales(source, clip.times, body.names),
         )
         return self.takes[name]
 
@@ -166,6 +181,17 @@ def _events(source: SourceClip, clock: _Clock) -> tuple[Event, ...]:
         elif event.time is None and max(start, 0.0) < min(end, clock.duration):
             events.append(Event(event.name, max(start, 0.0), min(end, clock.duration)))
     return tuple(events)
+
+
+def _scales(source: SourceClip, times: Floats, names: tuple[str, ...]) -> dict[int, Floats]:
+    skeleton, scales = source.asset.skeleton, dict[int, Floats]()
+    for track in source.clip.tracks:
+        name, rest = skeleton.names[track.bone], skeleton.rest.scales[track.bone]
+        if track.target == "scales" and skeleton.joints[track.bone] and name in names:
+            ratios = track.sample(times) / np.where(rest == 0, 1, rest)
+            if np.abs(ratios - 1).max() > 0.005:
+                scales[names.index(name)] = ratios
+    return scales
 
 
 def _user_channels(source: SourceClip, times: Floats, schema: Schema) -> dict[str, Floats]:

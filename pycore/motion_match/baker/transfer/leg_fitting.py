@@ -16,7 +16,7 @@ _STRAIGHTEST = 0.998
 
 def fit_legs(source: Body, target: Body, clip: PreparedClip, motion: Motion, path: GroundPath) -> Motion:
     """`motion` is the clip on the target with only its rotations copied, and `path` its path at that size."""
-    if not (target.has("thigh") and target.has("knee")):
+    if source.legs != target.legs or any(f"{leg}_knee" not in target.roles for leg in target.legs):
         return motion
     step = float(clip.times[1] - clip.times[0])
     cycles = spans.cycles_for(1, len(motion), step) if clip.loop else 0
@@ -30,16 +30,18 @@ def fit_legs(source: Body, target: Body, clip: PreparedClip, motion: Motion, pat
     offsets = (motion.positions[:, target.toes] - scaled) * GROUND
     offsets = turn(spans.repeat_loop(offsets, cycles), path.yaws[:, None])
     contacts = spans.repeat_loop(clip.contacts, cycles)
-    held = np.stack([_held(offsets[:, foot], contacts[:, foot], step) for foot in range(2)], axis=1)
+    held = np.stack(
+        [_held(offsets[:, foot], contacts[:, foot], step) for foot in range(len(target.legs))], axis=1
+    )
     toes = scaled + turn(held, -path.yaws[:, None])[own]
 
-    feet = target.pair("foot")
+    feet = target.of_legs("foot")
     ankles = toes + motion.positions[:, feet] - motion.positions[:, target.toes]
     # A long foot that lands on its heel would sink it into the floor.
     ankles[..., 1] = np.maximum(ankles[..., 1], 0.9 * target.stance.positions[feet, 1])
     drop = spans.repeat_loop(_drop_to_reach(target, motion, ankles), cycles)
     motion.positions[:, subtree(target.parents, target.roles["hips"]), 1] -= _eased(drop, step)[own, None]
-    for side, leg in enumerate(zip(target.pair("thigh"), target.pair("knee"), feet, strict=True)):
+    for side, leg in enumerate(zip(target.of_legs("thigh"), target.of_legs("knee"), feet, strict=True)):
         turned = quaternions.multiply(
             motion.rotations[:, leg[0]], quaternions.inverse(target.stance.rotations[leg[0]])
         )
@@ -61,7 +63,7 @@ def _held(offsets: Floats, planted: Flags, step: float) -> Floats:
 
 def _drop_to_reach(body: Body, motion: Motion, ankles: Floats) -> Floats:
     """How far the hips must sink for both legs to reach."""
-    legs = motion.positions[:, body.pair("thigh")] - ankles
+    legs = motion.positions[:, body.of_legs("thigh")] - ankles
     highest = np.sqrt(np.maximum((_STRAIGHTEST * body.leg) ** 2 - length(legs * GROUND) ** 2, 0))
     return np.asarray(np.clip((legs @ UP - highest).max(axis=1), 0, 0.1 * body.leg))
 

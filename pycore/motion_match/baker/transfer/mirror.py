@@ -35,7 +35,7 @@ class Mirror:
         self._axes = quaternions.multiply(quaternions.inverse(stance.rotations[twins] * _ROTATION), reference)
 
     def __call__(self, clip: PreparedClip) -> PreparedClip:
-        motion, parents = clip.motion, self._body.parents
+        motion, parents, legs = clip.motion, self._body.parents, self._body.legs
         positions = motion.positions[:, self._twins] * _POINT
         rotations = quaternions.multiply(motion.rotations[:, self._twins] * _ROTATION, self._axes)
         if len(lone := np.flatnonzero(self._twins < 0)):
@@ -48,9 +48,16 @@ class Mirror:
             clip,
             motion=Motion(positions, rotations),
             path=GroundPath(clip.path.positions * _POINT, -clip.path.yaws),
-            contacts=clip.contacts[:, ::-1],
+            contacts=clip.contacts[
+                :,
+                [legs.index(_opposite(leg)) if _opposite(leg) in legs else at for at, leg in enumerate(legs)],
+            ],
             as_authored=False,
         )
+
+
+def _opposite(role: str) -> str:
+    return "_".join({"left": "right", "right": "left"}.get(word, word) for word in role.split("_"))
 
 
 def _twins(body: Body) -> np.ndarray:
@@ -59,9 +66,8 @@ def _twins(body: Body) -> np.ndarray:
     by_name = {(name.side, name.parts): bone for bone, name in reversed(list(enumerate(names)))}
     twins = np.full(len(names), -1)
     for role, bone in body.roles.items():
-        side, _, part = role.partition("_")
-        if side in ("left", "right") and body.has(part):
-            twins[bone] = body.pair(part)[side == "left"]
+        if _opposite(role) != role:
+            twins[bone] = body.roles.get(_opposite(role), -1)
     for bone, (name, parent) in enumerate(zip(names, body.parents, strict=True)):
         if twins[bone] >= 0:
             continue

@@ -62,8 +62,28 @@ class Retarget:
             motion = fit_legs(self._source, self._target, clip, motion, path)
             # The fit stands one body's soles where the other's are, wherever the source's floor is.
             motion.positions[:, self._moving, 1] += self._source.hover * self._ratio
+        source, target = self._source, self._target
+        for leg in (leg for leg in target.legs if f"{leg}_shoe" in target.roles and not self.same_rig):
+            shoe, foot = target.roles[f"{leg}_shoe"], target.roles[f"{leg}_foot"]
+            below, ankle = subtree(target.parents, shoe), motion[:, [foot]]
+            turn = quaternions.multiply(ankle.rotations, quaternions.inverse(motion.rotations[:, [shoe]]))
+            carried = motion[:, below].moved(-motion.positions[:, [shoe]]).turned(turn).moved(ankle.positions)
+            motion.positions[:, below], motion.rotations[:, below] = carried.positions, carried.rotations
+        # A leg that the source lacks is never planted.
+        contacts = np.stack(
+            [
+                clip.contacts[:, source.legs.index(leg) if leg in source.legs else 0] & (leg in source.legs)
+                for leg in target.legs
+            ],
+            axis=1,
+        )
         return replace(
-            clip, motion=motion, path=path, loop_gap=clip.loop_gap * self._ratio, as_authored=False
+            clip,
+            contacts=contacts,
+            motion=motion,
+            path=path,
+            loop_gap=clip.loop_gap * self._ratio,
+            as_authored=False,
         )
 
     def _turn_bones(self, given: Motion) -> Motion:

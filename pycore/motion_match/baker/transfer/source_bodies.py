@@ -1,5 +1,6 @@
 """The skeletons of a bake: the model's, and those of clips that must be carried over to it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,11 +11,13 @@ from motion_match.assets.model import Asset, Skeleton
 from motion_match.baker.bodies.body import Body, SkeletonSignature, measure_body
 from motion_match.baker.bodies.mapped_skeleton import HUMAN_LEG
 from motion_match.baker.bodies.roles import ROLES
+from motion_match.baker.documents.clip_entry import ClipEntry
 from motion_match.baker.documents.finder import Finder, relative_path
 from motion_match.baker.documents.loading import Recipe
 from motion_match.baker.documents.skeleton_settings import SkeletonSettings
 from motion_match.baker.guesses import Guess, Notes
 from motion_match.baker.inputs.source_clips import Inputs, SourceClip
+from motion_match.baker.transfer.bone_map import shares_names
 from motion_match.baker.transfer.retarget import Retarget
 from motion_match.base.errors import MotionMatchError, suggestion
 
@@ -47,12 +50,17 @@ def measure_bodies(
     def study(group: list[Asset], settings: SkeletonSettings, place: str) -> Body:
         files = {asset.path for asset in group}
         own = [source for source in source_clips if source.asset.path in files]
-        clips = [(source.asset, source.clip) for source in [c for c in own if not c.moves] or own]
+        clips = [source for source in own if not source.moves] or own
         if not clips and not group[0].in_metres:  # A zero pose alone says little.
-            clips = [(group[0], clip) for clip in group[0].clips]
+            clips = [
+                SourceClip(c.name, group[0], c, ClipEntry(clip=c.name), place, False) for c in group[0].clips
+            ]
         written = "" if group[0] is inputs.model else relative_path(group[0].path, recipe.animations_folder)
         notes = Notes(group[0].path.name, guesses, skeleton=written)
-        return measure_body(group[0], clips, settings, place, notes)
+        # A file of clips alone may have no mesh.
+        fleshed = replace(group[0], flesh=group[0].flesh or inputs.model.flesh)
+        same = {*inputs.model.flesh} <= {*group[0].skeleton.names}
+        return measure_body(fleshed if same else group[0], clips, settings, place, notes)
 
     bodies = Bodies(study(groups[0], recipe.profile, recipe.place or f"{inputs.model.path}: "))
     bodies.by_file |= dict.fromkeys(
@@ -65,6 +73,10 @@ def measure_bodies(
         settings, place = next((declared[file] for file in files if file in declared), (inherited, place))
         try:
             body = study(group, settings, place)
+            if body.legless and not shares_names(body, bodies.model):
+                raise MotionMatchError(
+                    f"{first.path}: it has no legs, and other bones than the model. Leave it out."
+                )
         except MotionMatchError:
             if settings is not inherited or any(c.listed for c in source_clips if c.asset.path in files):
                 raise
@@ -132,14 +144,20 @@ def _inherited(recipe: Recipe, model: Asset, body: Body, asset: Asset) -> Skelet
     """A clip file with the model's bone names has its roles and, in the same format, its front and floor."""
     bones = {role: body.names[bone] for role, bone in body.roles.items()}
     ours, theirs = _parents_by_name(model.skeleton), _parents_by_name(asset.skeleton)
-    if any(ours[bones[role]] != theirs.get(bones[role]) for role in ("left_foot", "right_foot")):
+    feet = [bones[role].removesuffix("+") for role in ("left_foot", "right_foot")]
+    if any(ours.get(foot) != theirs.get(foot) for foot in feet):
         return SkeletonSettings()
     bones = {role: name for role, name in bones.items() if name in theirs}
     if asset.path.suffix.lower() != model.path.suffix.lower():
         return SkeletonSettings(bones=bones)
     if not (model.in_metres and body.space.up == "+y" and body.space.floor == 0):
         return SkeletonSettings(bones=bones, units=recipe.profile.units)
-    return SkeletonSettings(bones=bones, units=recipe.profile.units, forward=body.space.forward, floor=0)
+    return SkeletonSettings(
+        bones=bones,
+        units=recipe.profile.units,
+        forward=None if body.space.askew else body.space.forward,
+        floor=0,
+    )
 
 
 def _parents_by_name(skeleton: Skeleton) -> dict[str, str]:
@@ -152,7 +170,11 @@ def _check_roles(settings: SkeletonSettings, place: str, recipe: Recipe) -> None
     """A role that nothing uses is a misspelling."""
     used = {channel.bone for channel in recipe.schema.channels}
     for role in settings.bones:
-        if role not in ROLES and role not in used:
+        if (
+            role not in ROLES
+            and role not in used
+            and not re.fullmatch(r"\w+_(left|right)_(thigh|knee|foot|toe)", role)
+        ):
             raise MotionMatchError(
                 f"{place}bones.{role}: this is no role, and the schema does not ask for it. "
                 f"{suggestion(role, [*ROLES, *sorted(used - {''})])}"

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from motion_match.assets import ANIMATION_SUFFIXES
+from motion_match.assets import ANIMATION_SUFFIXES, is_animation_file
 from motion_match.assets.sprites import ImageDisk
 from motion_match.base.errors import MotionMatchError
 from motion_match.base.json_reading import read_json
@@ -26,9 +26,9 @@ def handles(paths: Sequence[Path]) -> bool:
 def kind_of(path: Path) -> Literal["graph", "atlas"] | None:
     name = path.name.lower()
     if ImageDisk().is_folder(str(path)):
-        names = [name.lower() for name in islice(ImageDisk().files_under(str(path)), 200_000)]
-        has_motion = any(name.endswith(ANIMATION_SUFFIXES) for name in names)
-        return "atlas" if not has_motion and any(name.endswith(_DRAWINGS) for name in names) else None
+        names = list(islice(ImageDisk().files_under(str(path)), 200_000))
+        has_images = any(name.lower().endswith(_DRAWINGS) for name in names)
+        return "atlas" if has_images and not any(is_animation_file(path / name) for name in names) else None
     if name.endswith(GRAPH_SUFFIX):
         return "graph"
     if name.endswith((*_DRAWINGS, *sprite_frames.SUFFIXES, ".xml")):

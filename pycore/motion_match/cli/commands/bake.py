@@ -36,8 +36,7 @@ def command(
     outputs.DATABASE.check(output, sources)
     assets = options.assets_folder(assets, download)
     with progress_report() as progress:
-        prepared = pipeline.prepare(sources, assets=assets, progress=progress)
-        database = prepared.assemble(progress)
+        prepared, database = pipeline.bake_and_tell(sources, assets=assets, progress=progress)
     database.save(output)
     record_bake(output, database, sources, assets)
     if as_json:

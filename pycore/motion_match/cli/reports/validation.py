@@ -46,8 +46,7 @@ def validate(paths: Sequence[Path], assets: Path | None, *, as_json: bool) -> li
 
 
 def _check_sources(paths: Sequence[Path], assets: Path | None, progress: Progress) -> list[Finding]:
-    prepared = pipeline.prepare(paths, assets=assets, progress=progress)
-    database = prepared.assemble()
+    prepared, database = pipeline.bake_and_tell(paths, assets=assets, progress=progress)
     return check_database(database, prepared.loop_gaps, progress) + _doubts(database)
 
 

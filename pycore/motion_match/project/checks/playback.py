@@ -8,7 +8,7 @@ import numpy as np
 
 from motion_match.assets.quaternions import Floats
 from motion_match.baker.bodies.mapped_skeleton import HUMAN_LEG
-from motion_match.baker.motion import Flags, GroundPath, Motion, compose, length, turn
+from motion_match.baker.motion import Flags, GroundPath, Motion, compose, turn
 from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 from motion_match.runtime.pose import pose_bytes
@@ -17,15 +17,7 @@ from motion_match.runtime.skeleton import Skeleton
 
 def body_size(skeleton: Skeleton) -> float:
     """The length of its leg over a person's. Limits and speeds scale with it."""
-    bones = skeleton.bones
-    rest = compose(
-        np.array([bone.parent for bone in bones], np.int32),
-        np.array([bone.translation for bone in bones]),
-        np.array([bone.rotation for bone in bones]),
-    )
-    leg = [skeleton.roles[role] for role in ("left_thigh", "left_knee") if role in skeleton.roles]
-    chain = [*(leg if len(leg) == 2 else [skeleton.roles["hips"]]), skeleton.roles["left_foot"]]
-    return max(float(length(np.diff(rest.positions[chain], axis=0)).sum()), 1e-3) / HUMAN_LEG
+    return skeleton.leg_length / HUMAN_LEG
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 import contextlib
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from motion_match.assets import ANIMATION_SUFFIXES
+from motion_match.assets import ANIMATION_SUFFIXES, parts_of
 from motion_match.baker import pipeline
 from motion_match.baker.documents.animation_set import AnimationSet
 from motion_match.baker.documents.base import validate
@@ -32,13 +33,20 @@ from motion_match.runtime.database import Database, load
 _SNAPSHOT = "snapshot"
 
 
-def set_up(dump: str, folder: str, name: str, progress: Progress) -> dict[str, Any]:
-    """Fills `folder` with a snapshot of the scene, a profile, and the database that it bakes to."""
+def set_up(
+    dump: str, folder: str, name: str, progress: Progress, files: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Fills `folder` with a snapshot of the scene, a profile, and the database that it bakes to.
+
+    `files` are the res:// paths of more animations.
+    """
     home = Path(folder)
     profile = home / f"{name}.json"
-    files = write_snapshot(Path(dump), home / _SNAPSHOT)
-    if not profile.exists():
-        write_json(profile, draft_profile(files, home, progress=progress).document | {"name": name})
+    snapshot = write_snapshot(Path(dump), home / _SNAPSHOT)
+    if files or not profile.exists():
+        more = {Finder(home, None).find(file, home, file): file for file in files}
+        draft = draft_profile([*snapshot, *more], home, model=snapshot[0], spellings=more, progress=progress)
+        write_json(profile, draft.document | {"name": name})
     database = pipeline.bake(profile, progress=progress)
     database.save(home / f"{name}.mmdb")
     return {"clips": len(database.clips), "poses": len(database), **paces(database)}
@@ -73,8 +81,8 @@ def bake(
         bakes = when == "always" or (when == "stale" and bool(result["stale"]))
         if not bakes and (result["stale"] or (old and _describes(Path(report), old))):
             return result
-        prepared = pipeline.prepare(sources, assets=assets, progress=progress)
-        new = prepared.assemble(progress) if bakes or not old else old
+        prepared, baked = pipeline.bake_and_tell(sources, assets=assets, progress=progress)
+        new = baked if bakes or not old else old
         _write_report(Path(report), prepared, new, Path(found) if found else None, progress)
     except MotionMatchError as error:
         return result | {"problem": str(error)}
@@ -134,6 +142,9 @@ def _watched(sources: list[Path], assets: Path | None, database: Database | None
             paths |= {*recipe.hashes, *folders}
             model, listed, _ = named_files(recipe, finder)
             paths |= {path for path in (model, *listed.values()) if path}
+    for path in list(paths):
+        with contextlib.suppress(MotionMatchError):
+            paths.update(parts_of(path))
     paths |= {path.parent / MOTION_FILES for path in paths if path.suffix.lower() in ANIMATION_SUFFIXES}
     for top in folders:
         for folder, below, _ in os.walk(top):

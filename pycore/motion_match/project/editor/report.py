@@ -91,7 +91,10 @@ def clip_facts(database: Database, record: TakeRecord) -> dict[str, Any]:
         "path": take.path_source,
         "velocity": playback.velocities.mean(axis=0).round(3).tolist(),
         "pace": float(length(playback.velocities * GROUND).mean()),
-        "contacts": {"left": spans_of(playback.contacts[:, 0]), "right": spans_of(playback.contacts[:, 1])},
+        "contacts": {
+            side: spans_of(playback.contacts[:, leg]) if database.skeleton.legs else []
+            for leg, side in enumerate(("left", "right"))
+        },
         "guessed_tags": {tag: spans_of(playback.tagged((tag,))) for tag in tags},
     }
 

@@ -31,9 +31,9 @@ def write_snapshot(dump: Path, folder: Path) -> list[Path]:
         while any(file.stem.casefold() == stem.casefold() for file in files):
             stem += "_"
         clips = [_clip(clip, keys) for clip in library["clips"]]
-        meshes = [_stand_in(skeleton)] if header["has_mesh"] and not files else []
+        meshes = [_stand_in(skeleton, header["flesh"])] if header["has_mesh"] and not files else []
         files.append(folder / f"{stem}.glb")
-        write_glb(files[-1], skeleton, clips, meshes)
+        write_glb(files[-1], skeleton, clips, meshes, header.get("motion_scale"))
     write_atomically(folder / RECORD, [json.dumps(header["record"]).encode(), b"\n"])
     return files
 
@@ -60,8 +60,15 @@ def _clip(clip: dict[str, Any], keys: NDArray[np.float32]) -> Clip:
     return Clip(clip["name"], duration, 30, tuple(tracks), clip["loops"])
 
 
-def _stand_in(skeleton: Skeleton) -> Mesh:
-    """A bake trusts the rest pose of a file that has a mesh, and reads nothing else of the mesh."""
-    bones = np.full((3, 4), np.flatnonzero(skeleton.joints)[0])
-    normals, weights = np.tile([0.0, 1, 0], (3, 1)), np.tile([1.0, 0, 0, 0], (3, 1))
-    return Mesh(np.zeros((3, 3)), normals, np.array([[0, 1, 2]]), bones, weights, Material("none", (0, 0, 0)))
+def _stand_in(skeleton: Skeleton, flesh: list[list[float]]) -> Mesh:
+    """A bake reads where a mesh's vertices are and which bones carry them, and nothing else of it."""
+    rows = np.array(
+        [row for row in flesh if skeleton.joints[int(row[0])]]
+        or [[int(skeleton.joints.argmax()), 0, 0, 0]] * 3
+    )
+    bones = rows[:, 0].astype(int)
+    rests = skeleton.rest_matrices()[bones]
+    points = (rests[:, :3, :3] @ rows[:, 1:, None])[..., 0] + rests[:, :3, 3] if flesh else np.zeros((3, 3))
+    normals, weights = np.tile([0.0, 1, 0], (len(rows), 1)), np.tile([1.0, 0, 0, 0], (len(rows), 1))
+    corners = np.arange(3)[None] % len(rows)
+    return Mesh(points, normals, corners, np.tile(bones[:, None], 4), weights, Material("none", (0, 0, 0)))

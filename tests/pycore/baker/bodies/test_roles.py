@@ -119,7 +119,7 @@ def test_a_control_bone_never_fills_a_role(control, tmp_path):
     assert found_roles(walk.save_glb(tmp_path / "walk.glb"), walk.names)[0] == TRUTH
 
 
-def test_feet_that_hang_from_the_root_are_baked_without_leg_ik(tmp_path):
+def test_feet_that_hang_from_the_root_are_carried_by_their_legs(tmp_path):
     walk = record("Walk")
     for side in ("Left", "Right"):
         walk = walk.with_bone(f"Foot.{side[0]}", "Root", like=f"{side}Foot").without(
@@ -127,8 +127,11 @@ def test_feet_that_hang_from_the_root_are_baked_without_leg_ik(tmp_path):
         )
     prepared = pipeline.prepare(walk.save_glb(tmp_path / "walk.glb"))
     rig = prepared.rig
-    assert [rig.names[rig.roles[role]] for role in ("hips", "left_foot")] == ["Hips", "Foot.L"]
-    assert any("no IK" in guess.text for guess in guesses(prepared, "bones"))
+    assert [rig.names[rig.roles[role]] for role in ("hips", "left_knee", "left_shoe")] == [
+        "Hips",
+        "LeftLowerLeg",
+        "Foot.L",
+    ]
     assert own_features(prepared.assemble())[:, 14] == pytest.approx(1.4, abs=0.02)
 
 
@@ -155,11 +158,11 @@ def test_a_wrong_bone_or_role_gets_a_suggestion(bones, message, tmp_path):
         prepare_clips(tmp_path, mannequin.glb("Walk"), "Walk", bones=bones)
 
 
-def test_a_skeleton_with_no_legs_is_refused_with_the_way_out(tmp_path):
+def test_motion_capture_with_no_legs_is_refused_with_the_way_out(tmp_path):
     walk = record("Walk")
     spine = walk.without(*(name for name in walk.names if name.startswith(("Left", "Right"))))
-    with pytest.raises(MotionMatchError, match=r'snake.glb.*no pair of legs.*"left_foot"'):
-        pipeline.prepare(spine.save_glb(tmp_path / "snake.glb"))
+    with pytest.raises(MotionMatchError, match=r'snake.bvh.*no pair of legs.*"left_foot"'):
+        pipeline.prepare(spine.save_bvh(tmp_path / "snake.bvh"))
 
 
 def test_a_file_from_a_left_handed_tool_still_walks_forward(tmp_path):
