@@ -3,6 +3,8 @@
 `scons target=aarch64-linux-gnu python=FOLDER` builds the libraries for another system, with Zig, in build/TARGET.
 FOLDER is a Python for that system. Without it, the libraries lack their bindings, and only show that the C builds.
 
+`scons target=web-threads` and `web-nothreads` are what `motion-match package --platform web` runs.
+
 `scons sanitize=address` (with UBSan) or `sanitize=thread` builds the libraries in build/address or build/thread.
 """
 
@@ -48,5 +50,12 @@ core = env.Clone(CPPPATH=[*env["CPPPATH"], "#addons/motion_match/native"]).CffiM
     extra=hooks,
 )
 Export("core")
+if env["SYSTEM"] == "web":
+    SConscript(
+        "addons/motion_match/native/web/SConscript",
+        {"env": env, "module_objects": core, "headers": core_headers + addon_headers},
+        variant_dir=f"{build}/web",
+        duplicate=False,
+    )
 for script in [] if env["VARIANT"] else Glob("tools/*/SConscript") + Glob("benchmarks/SConscript"):
     SConscript(script, variant_dir=f"{build}/{script.dir.name}", duplicate=False)

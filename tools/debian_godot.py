@@ -28,7 +28,7 @@ _PACKAGES = (
 
 def is_usable() -> bool:
     """Whether this is a Debian with a mirror to fetch from."""
-    return _KEYRING.is_file() and all(map(shutil.which, ("apt-get", "dpkg-deb"))) and _mirror() is not None
+    return _KEYRING.is_file() and all(map(shutil.which, ("apt-get", "dpkg-deb"))) and mirror() is not None
 
 
 def unpack(folder: Path) -> Path:
@@ -49,7 +49,7 @@ def extract(root: Path, packages: Iterable[str], architecture: str | None = None
     shutil.rmtree(apt)
 
 
-def _mirror() -> str | None:
+def mirror() -> str | None:
     """The one that this machine is set up for."""
     command = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
     listing = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
@@ -61,7 +61,7 @@ def _download(apt: Path, packages: Iterable[str], architecture: str | None) -> l
     for name in ("lists/partial", "cache/archives/partial", "empty"):
         (apt / name).mkdir(parents=True)
     (apt / "status").touch()  # Nothing counts as installed, so every dependency comes along, libc included.
-    (apt / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {_mirror()} sid main\n")
+    (apt / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirror()} sid main\n")
     settings = {
         "Dir::Etc::SourceList": apt / "sources.list",
         "Dir::Etc::SourceParts": apt / "empty",

@@ -120,7 +120,7 @@ static bool agrees_with_scan(const table *t, mm_index *index) {
         request r;
         make_request(&r, t);
         mm_match expected = scan(t, r.query, r.bound, &r.options);
-        for (index->kernel = MM_KERNEL_PORTABLE; index->kernel <= MM_KERNEL_NEON; index->kernel++) {
+        for (index->kernel = MM_KERNEL_PORTABLE; index->kernel <= MM_KERNEL_WASM; index->kernel++) {
             if (!mm_kernel_is_available(index->kernel))
                 continue;
             mm_match found = mm_index_search(index, r.query, r.bound, &r.options);
@@ -149,7 +149,7 @@ static bool survives_damage(const table *t, const char *data, size_t size) {
         if (mm_index_open(&index, damaged, kept, t->features, t->rows, t->dimensions, t->groups)) {
             request r;
             make_request(&r, t);
-            for (index.kernel = MM_KERNEL_PORTABLE; index.kernel <= MM_KERNEL_NEON; index.kernel++)
+            for (index.kernel = MM_KERNEL_PORTABLE; index.kernel <= MM_KERNEL_WASM; index.kernel++)
                 if (mm_kernel_is_available(index.kernel)) {
                     int32_t row = mm_index_search(&index, r.query, INFINITY, &r.options).row;
                     is_sound &= kept == size && row >= -1 && row < t->rows;
@@ -184,7 +184,7 @@ int main(int count, char **arguments) {
             printf("round %d failed\n", round);
             return 1;
         }
-    printf("portable%s%s\n%016llx\n", mm_kernel_is_available(MM_KERNEL_AVX2) ? " avx2" : "",
-           mm_kernel_is_available(MM_KERNEL_NEON) ? " neon" : "", (unsigned long long)bytes_hash);
+    printf("portable%s%s%s\n%016llx\n", mm_kernel_is_available(MM_KERNEL_AVX2) ? " avx2" : "",
+           mm_kernel_is_available(MM_KERNEL_NEON) ? " neon" : "", mm_kernel_is_available(MM_KERNEL_WASM) ? " wasm" : "", (unsigned long long)bytes_hash);
     return 0;
 }

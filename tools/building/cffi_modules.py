@@ -51,6 +51,9 @@ def _cffi_module(
     )
     generated = env.Clone(WARNINGS=[])
     generated.Append(CPPPATH=["#", env["PYTHON_HEADERS"]], CCFLAGS=["-O1"])
+    if env["SYSTEM"] == "web":  # There it is linked with Python, and only its size counts.
+        generated.Append(CCFLAGS=["-Oz"])
+        return [generated.SharedObject(source), *objects]
     generated["LDMODULESUFFIX"] = ".pyd" if env["SYSTEM"] == "windows" else ".abi3.so"
     if env["SYSTEM"] == "macos":
         generated.Append(LINKFLAGS=["-undefined", "dynamic_lookup"])

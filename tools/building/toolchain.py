@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from tools.building import web
+
 _LIBRARY_SUFFIXES = {"linux": ".so", "macos": ".dylib", "windows": ".dll"}
 _SANITIZERS = {"address": "address,undefined,float-cast-overflow", "thread": "thread"}
 
@@ -16,6 +18,10 @@ def set_up(env: Any, target: str | None, python: str | None) -> None:
 
     Both default to this machine's.
     """
+    env.AddMethod(_product, "Product")
+    if target and python and target.startswith("web-"):
+        web.use_emscripten(env, target.removeprefix("web-"), python)
+        return
     if target:
         system = target.split("-")[1].partition(".")[0]
         headers = next(Path(python, "include").rglob("Python.h")).parent if python else None
@@ -38,7 +44,6 @@ def set_up(env: Any, target: str | None, python: str | None) -> None:
         LDMODULESUFFIX=_LIBRARY_SUFFIXES[system],
         LIBS=[] if system == "windows" else ["m", "pthread"],
     )
-    env.AddMethod(_product, "Product")
 
 
 def sanitize(env: Any, name: str) -> None:

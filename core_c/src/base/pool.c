@@ -46,7 +46,7 @@ mm_pool *mm_pool_create(int32_t threads) {
     mutex_init(&pool->lock);
     condition_init(&pool->has_work);
     condition_init(&pool->is_done);
-    for (; pool->worker_count < threads - 1; pool->worker_count++)
+    for (; HAS_THREADS && pool->worker_count < threads - 1; pool->worker_count++)
         if (!thread_start(&pool->workers[pool->worker_count], work, pool)) {
             mm_pool_destroy(pool);
             return NULL;

@@ -7,6 +7,13 @@
 /* A character's frame keeps several whole poses on the stack, more than some systems give a thread. */
 #define THREAD_STACK (1 << 20)
 
+/* In a browser, a thread may start only once the frame has ended, so waiting for one could hang the page. */
+#ifdef __EMSCRIPTEN__
+#define HAS_THREADS false
+#else
+#define HAS_THREADS true
+#endif
+
 #ifdef _WIN32
 #include <windows.h>
 

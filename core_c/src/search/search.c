@@ -15,6 +15,7 @@
 static const search_kernel *kernel_of(mm_kernel kernel) {
     return kernel == MM_KERNEL_AVX2       ? mm_avx2_kernel()
            : kernel == MM_KERNEL_NEON     ? mm_neon_kernel()
+           : kernel == MM_KERNEL_WASM ? mm_wasm_kernel()
            : kernel == MM_KERNEL_PORTABLE ? mm_portable_kernel()
                                           : NULL;
 }
@@ -27,7 +28,7 @@ bool mm_index_open(mm_index *index, const void *data, size_t size, const float *
                    int32_t dimensions, int32_t groups) {
     *index = (mm_index){
         .features = features, .data = data, .rows = rows, .dimensions = dimensions, .groups = groups};
-    for (mm_kernel kernel = MM_KERNEL_PORTABLE; kernel <= MM_KERNEL_NEON; kernel++)
+    for (mm_kernel kernel = MM_KERNEL_PORTABLE; kernel <= MM_KERNEL_WASM; kernel++)
         if (mm_kernel_is_available(kernel))
             index->kernel = kernel;
     return mm_index_read(index, size);

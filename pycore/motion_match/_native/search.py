@@ -1,7 +1,6 @@
 """Builds, opens and searches indexes. Arguments are C-contiguous buffers of the stated type."""
 
 import contextlib
-import mmap
 import sys
 from array import array
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ MAX_GROUPS: int = lib.MM_MAX_GROUPS
 MAX_ROWS: int = lib.MM_MAX_ROWS
 LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
 
-_KERNELS = {"portable": lib.MM_KERNEL_PORTABLE, "avx2": lib.MM_KERNEL_AVX2, "neon": lib.MM_KERNEL_NEON}
+_KERNELS = {"portable": lib.MM_KERNEL_PORTABLE, "avx2": lib.MM_KERNEL_AVX2, "neon": lib.MM_KERNEL_NEON, "wasm": lib.MM_KERNEL_WASM}
 _HUGE_PAGE = 2 << 20
 _NO_MEMORY = "there is not enough memory. Close other programs, or use fewer poses or characters."
 
@@ -156,6 +155,8 @@ def lasting_pointer(ctype: str, memory: memoryview) -> Any:
 def allocate(size: int) -> memoryview:
     """Memory that starts on a cache line. Huge pages spare a search most of its address translations."""
     if sys.platform == "linux" and size >= _HUGE_PAGE // 2:
+        import mmap  # A browser has none.
+
         alignment = _HUGE_PAGE
         try:
             pages = mmap.mmap(-1, size + 2 * alignment, flags=mmap.MAP_PRIVATE)

@@ -12,7 +12,7 @@ _PATTERNS = (
         for folder in ("core_c", "addons/motion_match/native")
         for name in ("*.[ch]", "SCons*")
     ),
-    *(f"tools/building/{name}.py" for name in ("__init__", "cffi_modules", "toolchain")),
+    *(f"tools/building/{name}.py" for name in ("__init__", "cffi_modules", "toolchain", "web")),
 )
 
 

@@ -32,7 +32,7 @@ typedef struct mm_match {
 } mm_match;
 
 /* All kernels give the same answers. */
-typedef enum mm_kernel { MM_KERNEL_PORTABLE, MM_KERNEL_AVX2, MM_KERNEL_NEON } mm_kernel;
+typedef enum mm_kernel { MM_KERNEL_PORTABLE, MM_KERNEL_AVX2, MM_KERNEL_NEON, MM_KERNEL_WASM } mm_kernel;
 
 /* Where each part of an index lies, in bytes from its start. Private to the search. */
 typedef struct mm_index_layout {
