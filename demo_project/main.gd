@@ -1,7 +1,9 @@
 extends Node
 ## The menu of scenes or, before set-up, the command to run. After `--` it takes `--scene=NAME`.
 
+const Arguments := preload("res://lab/arguments.gd")
 const Cast := preload("res://lab/cast.gd")
+const TouchControls := preload("res://touch/controls.gd")
 ## Each is res://NAME/NAME.tscn.
 const SCENES: Dictionary[String, String] = {
 	"lab": "Locomotion", "combat": "Combat", "crowd": "Crowd", "platformer": "2D platformer"
@@ -10,6 +12,7 @@ const SCENES: Dictionary[String, String] = {
 var _names: Array[String] = []
 var _index := -1
 var _scene: Node
+var _touch: TouchControls
 
 @onready var _buttons: HBoxContainer = %Scenes
 @onready var _menu: CanvasLayer = $Menu
@@ -18,6 +21,9 @@ var _scene: Node
 func _ready() -> void:
 	if ClassDB.class_exists("MotionMatcherNode") and not Cast.baked().is_empty():
 		($SetUp as Control).hide()
+		if TouchControls.is_wanted():
+			_touch = TouchControls.new()
+			_menu.add_child(_touch)
 		_fill_menu()
 		return
 	set_process_unhandled_input(false)
@@ -29,7 +35,7 @@ func _ready() -> void:
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed("next_scene"):
 		_open((_index + 1) % _names.size())
-	elif event.is_action_pressed("hide_panels"):
+	elif event.is_action_pressed("hide_panels") and not _touch:
 		_menu.visible = not _menu.visible
 
 
@@ -48,7 +54,7 @@ func _fill_menu() -> void:
 		button.focus_mode = Control.FOCUS_NONE
 		button.pressed.connect(_open.bind(index))
 		_buttons.add_child(button)
-		if "--scene=" + _names[index] in OS.get_cmdline_user_args():
+		if "--scene=" + _names[index] in Arguments.given():
 			first = index
 	_open(first)
 
@@ -63,6 +69,8 @@ func _open(index: int) -> void:
 		_scene.queue_free()
 	_index = index
 	_menu.show()
+	if _touch:
+		_touch.show_for(_names[index])
 	(_buttons.get_child(index) as Button).button_pressed = true
 	_scene = (load(_path(_names[index])) as PackedScene).instantiate()
 	# The menu works while the debugger has paused the game, and a scene must not inherit that.

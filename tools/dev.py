@@ -7,6 +7,7 @@ lint                    check formatting, types and imports
 benchmarks [...]        run the benchmarks
 platforms [...]         the slow checks: every way to install, the self-contained add-on, other systems
                         under wine and qemu, and the add-on under sanitizers
+web                     build the runtime that a web export needs; it takes micromamba, mamba or conda
 setup                   only set up
 """
 
@@ -184,12 +185,16 @@ def lint() -> int:
 
 def main(arguments: list[str]) -> int:
     task, options = arguments[0] if arguments else "", arguments[1:]
-    if task not in ("demo", "test", "lint", "benchmarks", "platforms", "setup"):
+    if task not in ("demo", "test", "lint", "benchmarks", "platforms", "web", "setup"):
         print(__doc__)
         return 0 if task in ("-h", "--help") else 2
-    set_up([] if task in ("demo", "setup") else ["dev", "benchmarks"])
+    set_up([] if task in ("demo", "web", "setup") else ["dev", "benchmarks"])
     if task == "lint":
         return lint()
+    if task == "web" or (task == "demo" and "--web" in options):
+        step("Getting the web's sources", PYTHON, "-m", "tools.debian_web")
+    if task == "web":
+        return run(PYTHON, "-m", "motion_match", "package", "--platform", "web", *options, folder=Path.cwd())
     if {"-h", "--help"}.isdisjoint(options):
         get_godot()
     if task == "demo":

@@ -15,24 +15,45 @@ defaults:
     shell: bash
 
 jobs:
+  # The web's runtime, which every wheel and add-on carries. The runner has conda.
+  web:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python tools/dev.py web -o web.zip
+      - run: unzip -q web.zip -d web
+      - uses: actions/upload-artifact@v6
+        with:
+          name: web
+          path: web/addons/motion_match/platforms/web
+
   # One wheel for each system. It keeps to Python's stable ABI, so it serves every later version.
   build:
+    needs: web
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        system: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - uses: actions/download-artifact@v7
+        with:
+          name: web
+          path: addons/motion_match/platforms/web
       - run: python -m pip install build
       - run: python -m build
         env:
           SCONSFLAGS: werror=1
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.system }}
           path: dist/*
@@ -42,20 +63,20 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, windows-latest, macos-latest]
-        python: ["3.11", "3.12", "3.13"]
+        system: [ubuntu-24.04, windows-latest, macos-latest]
+        python: ["3.11", "3.12", "3.13", "3.14"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: wheel-${{ matrix.system }}
           path: dist
-      - run: python -m pip install dist/*.whl pytest hypothesis jsonschema
+      - run: python -m pip install dist/*.whl pytest hypothesis jsonschema scipy
       - name: Test the installed wheel
         run: python -m pytest -o pythonpath=. tests/pycore/runtime tests/pycore/cels
       - name: Fetch Godot and run the demo in it
@@ -71,21 +92,21 @@ jobs:
       fail-fast: false
       matrix:
         platform: [linux-x86_64, linux-arm64, windows-x86_64, macos-arm64, macos-x86_64]
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
-          name: wheel-ubuntu-22.04
+          name: wheel-ubuntu-24.04
           path: dist
       - run: python -m pip install "$(echo dist/*.whl)[package]"
-      - run: motion-match package --platform "$PLATFORM" -o "motion_match-$PLATFORM.zip"
+      - run: motion-match package --platform "$PLATFORM" --platform web -o "motion_match-$PLATFORM.zip"
         env:
           PLATFORM: ${{ matrix.platform }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: add-on-${{ matrix.platform }}
           path: motion_match-*.zip
@@ -97,8 +118,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x86_64, system: ubuntu-22.04 }
-          - { platform: linux-arm64, system: ubuntu-22.04-arm }
+          - { platform: linux-x86_64, system: ubuntu-24.04 }
+          - { platform: linux-arm64, system: ubuntu-24.04-arm }
           - { platform: windows-x86_64, system: windows-latest }
           - { platform: macos-arm64, system: macos-latest }
     runs-on: ${{ matrix.system }}
@@ -106,8 +127,8 @@ jobs:
     env:
       PYTHON: game/addons/motion_match/platforms/${{ matrix.platform }}/python
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           name: add-on-${{ matrix.platform }}
       - run: unzip -q motion_match-*.zip -d game

@@ -1,14 +1,14 @@
 """The first Python that runs in Godot. The loader executes this file and calls `boot`.
 
-A game waits for it, so it imports little.
+A game waits for it, so it imports little. Until `_LibraryFinder` is in place there may be no zlib, so the
+imports
+at the top are of modules that an export does not compress.
 """
 
 import gc
 import os
 import sys
-import threading
-import types
-from collections.abc import Callable
+from _collections_abc import Callable
 from importlib import import_module
 from importlib.machinery import ExtensionFileLoader, FileFinder, ModuleSpec, SourceFileLoader
 
@@ -18,14 +18,21 @@ _CORE = "motion_match._native._core"
 
 
 class _LibraryFinder:
-    """A runtime keeps our compiled module apart from its package, which every platform shares."""
+    """A runtime keeps our compiled module apart from its package, which every platform shares.
 
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
+    In an app for macOS, compiled modules end in .dylib, so that Godot's export signs them.
+    """
+
+    def __init__(self, home: str) -> None:
+        self._paths = {_CORE: os.path.join(home, "native", "_core" + _SUFFIX)}
+        for folder in os.path.join(home, "extensions"), os.path.join(home, "native"):
+            for name, suffix in map(os.path.splitext, os.listdir(folder)):
+                if suffix == ".dylib":
+                    self._paths[_CORE if name == "_core" else name] = os.path.join(folder, name + suffix)
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        path = os.path.join(self._folder, "_core" + _SUFFIX)
-        return ModuleSpec(name, ExtensionFileLoader(name, path), origin=path) if name == _CORE else None
+        path = self._paths.get(name)
+        return ModuleSpec(name, ExtensionFileLoader(name, path), origin=path) if path else None
 
 
 class _UncachedLoader(SourceFileLoader):
@@ -46,7 +53,7 @@ def boot(
         line.split("=", 1) for line in os.fsdecode(_read(settings_file)).splitlines() if "=" in line
     )
     if "package" not in settings:
-        sys.meta_path.insert(0, _LibraryFinder(os.path.join(home, "native")))
+        sys.meta_path.insert(0, _LibraryFinder(home))
     elif (packages := os.path.dirname(settings["package"])) not in sys.path:
         sys.path.insert(0, packages)
     scripts = None  # An exported game's modules were packed together.
@@ -61,8 +68,10 @@ def boot(
     # With the project itself on sys.path, a user's file could hide a standard module.
     # The project's own nodes are the modules of res://python/.
     for name in "addons", "python":
-        sys.modules[name] = types.ModuleType(name)
+        sys.modules[name] = type(sys)(name)
         sys.modules[name].__path__ = [os.path.join(root, name)]
+
+    import threading
 
     gc.disable()  # Importing makes many objects and no garbage.
     importer = threading.Thread(target=_import_ahead)

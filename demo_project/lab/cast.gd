@@ -68,9 +68,10 @@ static func _databases_in(folder: String) -> PackedStringArray:
 
 
 static func _read(path: String) -> Node3D:
-	var document := GLTFDocument.new()
-	var state := GLTFState.new()
-	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	# Not every export template has these classes.
+	var document: Object = ClassDB.instantiate("GLTFDocument")
+	var state: Object = ClassDB.instantiate("GLTFState")
+	state.handle_binary_image_mode = state.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
 	document.append_from_buffer(FileAccess.get_file_as_bytes(path), "", state)
 	return document.generate_scene(state)
 

@@ -3,6 +3,7 @@ extends Node3D
 ##
 ## This node and the panels go on while the debugger has paused the level and the player.
 
+const Arguments := preload("res://lab/arguments.gd")
 const Autoplay := preload("res://lab/autoplay.gd")
 const Cycles := preload("res://lab/cycles.gd")
 const Features := preload("res://lab/features.gd")
@@ -10,6 +11,7 @@ const OrbitCamera := preload("res://lab/orbit_camera.gd")
 const Player := preload("res://lab/player.gd")
 const Readout := preload("res://lab/readout.gd")
 const Selector := preload("res://lab/selector.gd")
+const TouchControls := preload("res://touch/controls.gd")
 const Tuning := preload("res://lab/tuning.gd")
 
 ## A MotionDebugger. It finds the player's matcher by itself.
@@ -32,15 +34,18 @@ func _ready() -> void:
 	debugger = ClassDB.instantiate("MotionDebugger")
 	_player.add_child(debugger)
 	_connect_panel()
-	var arguments := OS.get_cmdline_user_args()
+	var arguments := Arguments.given()
 	for argument in arguments:
 		if argument.begins_with("--character=") and not Selector.current:
 			Selector.current = argument.trim_prefix("--character=")
 	_selector.choose(Selector.current)
 	# With no display nobody is playing, unless a script of their own runs this scene.
 	var headless := DisplayServer.get_name() == "headless"
-	_debugging.button_pressed = not headless
-	debugger.enabled = not headless
+	var by_touch := TouchControls.is_wanted()
+	_debugging.button_pressed = not (headless or by_touch)
+	debugger.enabled = _debugging.button_pressed
+	_panels.visible = not by_touch
+	($Panels/Bottom as Control).visible = not by_touch
 	if (headless and get_tree().get_script() == null) or "--autoplay" in arguments:
 		print("character: ", Selector.current)
 		var autoplay := Autoplay.new()

@@ -24,8 +24,11 @@ func _process(delta: float) -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	var motion := event as InputEventMouseMotion
-	if motion and motion.button_mask:
+	var drag := event as InputEventScreenDrag
+	if motion and motion.button_mask and motion.device != InputEvent.DEVICE_ID_EMULATION:
 		_orbit(motion.screen_relative * 0.006)
+	elif drag:
+		_orbit(drag.relative * 0.008)
 	elif event.is_action_pressed("zoom_in", true):
 		_distance = maxf(_distance / 1.15, 1.2)
 	elif event.is_action_pressed("zoom_out", true):

@@ -18,23 +18,23 @@ func _ready() -> void:
 	cels.driver_written.connect(_on_driver_written)
 
 
-func _unhandled_key_input(event: InputEvent) -> void:
-	if not event.is_pressed() or event.is_echo() or cels.get_branch(&"state") == "hurt":
+func _unhandled_input(event: InputEvent) -> void:
+	if cels.get_branch(&"state") == "hurt":
 		return
-	match (event as InputEventKey).physical_keycode:
-		KEY_SPACE, KEY_W, KEY_UP:
-			if is_on_floor():
-				velocity.y = -JUMP_SPEED
-		KEY_J, KEY_X:
-			cels.set_driver(&"state", &"attack")
-		KEY_K, KEY_C:
-			var has_sword: bool = cels.get_branch(&"weapon") == "sword"
-			cels.set_driver(&"weapon", &"hammer" if has_sword else &"sword")
+	if event.is_action_pressed("jump") or _is_press_of(event, [KEY_W, KEY_UP]):
+		if is_on_floor():
+			velocity.y = -JUMP_SPEED
+	elif event.is_action_pressed("attack") or _is_press_of(event, [KEY_X]):
+		cels.set_driver(&"state", &"attack")
+	elif event.is_action_pressed("dodge") or _is_press_of(event, [KEY_C]):
+		var has_sword: bool = cels.get_branch(&"weapon") == "sword"
+		cels.set_driver(&"weapon", &"hammer" if has_sword else &"sword")
 
 
 func _physics_process(delta: float) -> void:
 	var state: String = cels.get_branch(&"state")
-	var stick := _held(KEY_D, KEY_RIGHT) - _held(KEY_A, KEY_LEFT)
+	var arrows := Input.get_axis("orbit_left", "orbit_right")
+	var stick := signf(snappedf(Input.get_axis("move_left", "move_right") + arrows, 0.6))
 	if state == "hurt" or (state == "attack" and is_on_floor()):
 		stick = 0.0
 	var grip := 0.3 if state == "hurt" else 1.0
@@ -63,8 +63,9 @@ func hurt(from: Vector2) -> void:
 	cels.set_driver(&"state", &"hurt")
 
 
-func _held(key: Key, other: Key) -> float:
-	return float(Input.is_physical_key_pressed(key) or Input.is_physical_key_pressed(other))
+func _is_press_of(event: InputEvent, keys: Array[Key]) -> bool:
+	var key := event as InputEventKey
+	return key and key.pressed and not key.echo and key.physical_keycode in keys
 
 
 func _on_driver_written(driver: StringName, value: float) -> void:

@@ -1,6 +1,7 @@
 extends Node2D
 ## Fits the level to the window, and shows the path that the fox's graph is taking.
 
+const TouchControls := preload("res://touch/controls.gd")
 const SIZE := Vector2(1152, 648)
 
 var _hits := 0
@@ -13,6 +14,7 @@ var _hits := 0
 func _ready() -> void:
 	_cels.cel_changed.connect(_show_trace)
 	_cels.driver_written.connect(_count_hits)
+	($Overlay as CanvasLayer).visible = not TouchControls.is_wanted()
 	get_viewport().size_changed.connect(_fit)
 	_fit()
 

@@ -185,6 +185,7 @@ int main(int count, char **arguments) {
             return 1;
         }
     printf("portable%s%s%s\n%016llx\n", mm_kernel_is_available(MM_KERNEL_AVX2) ? " avx2" : "",
-           mm_kernel_is_available(MM_KERNEL_NEON) ? " neon" : "", mm_kernel_is_available(MM_KERNEL_WASM) ? " wasm" : "", (unsigned long long)bytes_hash);
+           mm_kernel_is_available(MM_KERNEL_NEON) ? " neon" : "",
+           mm_kernel_is_available(MM_KERNEL_WASM) ? " wasm" : "", (unsigned long long)bytes_hash);
     return 0;
 }

@@ -34,7 +34,7 @@ def set_up(env: Any, target: str | None, python: str | None) -> None:
         env.Tool("default")
         env["CC"] = env["ENV"].get("CC", env["CC"])
         if system == "macos":
-            env["ENV"].setdefault("MACOSX_DEPLOYMENT_TARGET", "11.0")
+            env["ENV"].setdefault("MACOSX_DEPLOYMENT_TARGET", "10.13")  # Clang makes it 11 on Arm.
     env.Replace(
         SYSTEM=system,
         VARIANT=target,

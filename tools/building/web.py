@@ -9,7 +9,13 @@ import cffi
 from tools.building.cffi_modules import declarations
 
 # By what a C type is in WebAssembly: its number in ffi.h, and the member of ffi.c's `value` that holds it.
-_KINDS = {"void": (1, ""), "int32_t": (2, "i32"), "int64_t": (3, "i64"), "float": (4, "f32"), "double": (5, "f64")}
+_KINDS = {
+    "void": (1, ""),
+    "int32_t": (2, "i32"),
+    "int64_t": (3, "i64"),
+    "float": (4, "f32"),
+    "double": (5, "f64"),
+}
 
 
 def use_emscripten(env: Any, variant: str, python: str) -> None:

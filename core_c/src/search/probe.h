@@ -53,7 +53,8 @@ typedef struct search_kernel {
 } search_kernel;
 
 /* Each is NULL where the processor cannot run it. */
-const search_kernel *mm_portable_kernel(void), *mm_avx2_kernel(void), *mm_neon_kernel(void), *mm_wasm_kernel(void);
+const search_kernel *mm_portable_kernel(void), *mm_avx2_kernel(void), *mm_neon_kernel(void),
+    *mm_wasm_kernel(void);
 
 /* Takes the row in one lane of all the index's leaves, and lowers the threshold. */
 void mm_probe_offer(search_probe *probe, size_t lane, int32_t distance);

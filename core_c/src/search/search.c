@@ -15,7 +15,7 @@
 static const search_kernel *kernel_of(mm_kernel kernel) {
     return kernel == MM_KERNEL_AVX2       ? mm_avx2_kernel()
            : kernel == MM_KERNEL_NEON     ? mm_neon_kernel()
-           : kernel == MM_KERNEL_WASM ? mm_wasm_kernel()
+           : kernel == MM_KERNEL_WASM     ? mm_wasm_kernel()
            : kernel == MM_KERNEL_PORTABLE ? mm_portable_kernel()
                                           : NULL;
 }

@@ -14,7 +14,12 @@ MAX_GROUPS: int = lib.MM_MAX_GROUPS
 MAX_ROWS: int = lib.MM_MAX_ROWS
 LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
 
-_KERNELS = {"portable": lib.MM_KERNEL_PORTABLE, "avx2": lib.MM_KERNEL_AVX2, "neon": lib.MM_KERNEL_NEON, "wasm": lib.MM_KERNEL_WASM}
+_KERNELS = {
+    "portable": lib.MM_KERNEL_PORTABLE,
+    "avx2": lib.MM_KERNEL_AVX2,
+    "neon": lib.MM_KERNEL_NEON,
+    "wasm": lib.MM_KERNEL_WASM,
+}
 _HUGE_PAGE = 2 << 20
 _NO_MEMORY = "there is not enough memory. Close other programs, or use fewer poses or characters."
 

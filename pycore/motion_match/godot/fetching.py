@@ -21,7 +21,7 @@ def get_godot(tell: Callable[[str], object], preferred: Sources | None = None) -
     with contextlib.suppress(GodotNotFoundError):
         return find_godot()
     marker = fetched_marker()
-    with _alone_in(marker.parent):
+    with alone_in(marker.parent):
         with contextlib.suppress(GodotNotFoundError):
             return find_godot()  # fetched by another process while this one waited
         executable = _fetch(
@@ -49,7 +49,7 @@ def _fetch(home: Path, sources: Sources, tell: Callable[[str], object]) -> Path:
 
 
 @contextlib.contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
+def alone_in(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = os.open(folder / "lock", os.O_CREAT | os.O_RDWR)

@@ -44,8 +44,9 @@ PLATFORMS = {
         _linux("x86_64", "x86_64"),
         _linux("arm64", "aarch64"),
         Platform("windows", "x86_64", "x86_64-windows-gnu", "x86_64-pc-windows-msvc", ("win_amd64",)),
-        Platform("macos", "arm64", "aarch64-macos", "aarch64-apple-darwin", ("macosx_13_0_arm64",)),
-        Platform("macos", "x86_64", "x86_64-macos", "x86_64-apple-darwin", ("macosx_13_0_x86_64",)),
+        # No newer a macOS than any Python for it needs.
+        Platform("macos", "arm64", "aarch64-macos.11.0", "aarch64-apple-darwin", ("macosx_11_0_arm64",)),
+        Platform("macos", "x86_64", "x86_64-macos.10.13", "x86_64-apple-darwin", ("macosx_10_15_x86_64",)),
     )
 }
 

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 SETTINGS = '[editor]\nrun/main_run_args="--headless --max-fps 30"\n'
 
 
-def drive(project, *scripts, **options):
+def add_driver(project, *scripts):
     for script in ("runner.gd", "driver.gd", *scripts):
         project.copy(HERE / script, f"addons/driver/{script}")
     project.write("addons/driver/scripts.txt", " ".join(scripts))
@@ -25,6 +25,10 @@ def drive(project, *scripts, **options):
         Path(shots).mkdir(parents=True, exist_ok=True)
         Path(shots, ".gdignore").touch()
         (project.folder / "shots").symlink_to(Path(shots).resolve())
+
+
+def drive(project, *scripts, **options):
+    add_driver(project, *scripts)
     arguments = "--editor", "--single-window", "--disable-render-loop", "--max-fps", "40"
     run = project.launch(*arguments, display=True, timeout=600, **options)
     assert "@finished" in run.log, run.log[-4000:]

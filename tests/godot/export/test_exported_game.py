@@ -9,6 +9,7 @@ import pytest
 
 import motion_match as mm
 from motion_match.godot.platforms import this_platform
+from motion_match.godot.shipping.game import signable
 from motion_match.project.editor import exporting
 from tests import mannequin
 from tests.godot.export import games
@@ -139,3 +140,23 @@ def test_an_export_for_a_platform_with_no_runtime_fails_and_says_what_to_run(sou
     assert status != 0
     assert "Run `motion-match package --platform windows-x86_64`" in run.faults[0]
     assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_it_plays_with_its_modules_named_as_they_are_for_macos(game, tmp_path):
+    folder = shutil.copytree(game.parent, tmp_path / "game") / RUNTIME
+    for module in [*folder.glob("extensions/*.so"), *folder.glob("native/*.so")]:
+        module.rename(module.with_name(signable(module.name)))
+    assert (folder / "native/_core.dylib").is_file()
+    games.assert_plays(games.play(folder.with_name(game.name)))
+
+
+def test_it_carries_the_licence_of_all_that_is_in_it(game):
+    text = "".join(path.read_text("utf-8") for path in game.with_name(RUNTIME).glob("licenses/*"))
+    for holder in (
+        "Python Software Foundation",
+        "Juan Linietsky",
+        "OpenSSL",
+        "Motion Match",
+        "---- Apache-2.0 ----",
+    ):
+        assert holder in text

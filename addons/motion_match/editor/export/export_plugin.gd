@@ -6,6 +6,7 @@ const Python := preload("../jobs/python.gd")
 const Baker := preload("../jobs/baker.gd")
 const Choice := preload("choice.gd")
 const EarlierExport := preload("earlier_export.gd")
+const Licenses := preload("licenses.gd")
 const ADDON := "res://addons/motion_match/"
 const START := (
 	"from motion_match.project.editor.exporting import main; " + "main(*sys.argv[1:], bakes=%d)"
@@ -47,9 +48,15 @@ func _export_begin(features: PackedStringArray, _debug: bool, path: String, _fla
 		return
 	for text: String in report.notes:
 		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_INFO, TITLE, text)
+	for packed: String in report.packed:
+		add_file(packed, FileAccess.get_file_as_bytes(report.packed[packed]), false)
+	if report.licenses and path.get_extension() not in ["", "pck", "zip"]:
+		# Godot would have the browser load a shared object as a library.
+		_write_licenses(path.get_basename() + ".licenses.txt", report.licenses)
 	for library: String in report.libraries:
 		add_shared_object(library, [], "")
 	for folder: String in report.folders:
+		_write_licenses(folder.path_join("licenses/Godot.txt"), "")
 		if "macos" in features:
 			_add_to_bundle(folder, "Contents/Resources")
 		else:
@@ -77,6 +84,12 @@ func _export_file(path: String, type: String, _features: PackedStringArray) -> v
 				_add_art(used)
 			elif FileAccess.file_exists(used) and not ResourceLoader.exists(used):
 				_add(used)
+
+
+func _write_licenses(path: String, ours: String) -> void:
+	var failure := Licenses.write(path, ours)
+	if failure:
+		get_export_platform().add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, TITLE, failure)
 
 
 func _add_art(path: String) -> void:

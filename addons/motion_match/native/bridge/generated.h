@@ -25,6 +25,7 @@
 #define GD_HASH_CollisionShape2D_set_disabled 2586408642
 #define GD_HASH_Engine_is_editor_hint 36873697
 #define GD_HASH_Engine_is_in_physics_frame 36873697
+#define GD_HASH_FileAccess_get_file_as_bytes 659035735
 #define GD_HASH_GeometryInstance3D_set_custom_aabb 259215842
 #define GD_HASH_ImageTexture_update 532598488
 #define GD_HASH_NavigationAgent3D_get_next_path_position 3783033775

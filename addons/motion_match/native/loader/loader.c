@@ -62,7 +62,7 @@ static void locate_in_project(place *at, char folder[PATH_SIZE]) {
     join(at->home, folder, "platforms/" PLATFORM);
     if (!has_file(folder, "local.cfg") && has_file(at->home, PORTABLE_SETTINGS)) {
         at->settings = PORTABLE_SETTINGS;
-        at->landmark = "stdlib/encodings/__init__.py";
+        at->landmark = "stdlib.zip";
         strcpy(at->advice, "Unzip the add-on for " PLATFORM " again, then open the project again");
         return;
     }

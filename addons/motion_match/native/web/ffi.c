@@ -48,7 +48,8 @@ void ffi_call(ffi_cif *cif, void (*function)(void), void *result, void **argumen
     switch (cif->signature) {
 #include "calls.inc"
     default:
-        fprintf(stderr, "Motion Match: no header declares a function pointer of type %llo.\n", cif->signature);
+        fprintf(stderr, "Motion Match: no header declares a function pointer of type %llo.\n",
+                cif->signature);
         abort();
     }
 }

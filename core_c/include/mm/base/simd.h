@@ -1,5 +1,6 @@
 /* Rotations and transforms in vector registers, for the loops over bones. The compiler's vector types become
- * SSE2, NEON or WebAssembly's SIMD, one of which we always have. A vector's fourth lane holds nothing of use. */
+ * SSE2, NEON or WebAssembly's SIMD, one of which we always have. A vector's fourth lane holds nothing of use.
+ */
 #ifndef MM_SIMD_H
 #define MM_SIMD_H
 

@@ -14,7 +14,7 @@ from motion_match.godot.c_sources import c_sources
 from motion_match.godot.interpreter import PORTABLE_SETTINGS, VERSION
 from motion_match.godot.platforms import Platform
 from motion_match.godot.shipping import libraries, runtimes, standalone
-from motion_match.godot.shipping.trees import write_folder
+from motion_match.godot.shipping.trees import Tree, write_folder
 
 _TOOLS = {"pip": "pip", "SCons": "scons", "ziglang": "ziglang"}
 
@@ -44,8 +44,18 @@ def assemble(platform: Platform, python: Path | None, tell: Callable[[str], obje
         cffi = next(iter(metadata.distributions(name="cffi", path=[str(scratch / "cffi")])))
         tell(f"Compiling for {platform.name}")
         built = _compile(platform, python.absolute(), scratch / "source")
+        files |= _compilers_licenses(platform)
         write_folder(runtimes.compose(platform, str(python), files, cffi, [built]).files, folder)
     return folder
+
+
+def _compilers_licenses(platform: Platform) -> Tree:
+    """Of what Zig links into our libraries."""
+    zig = Path(str(metadata.distribution("ziglang").locate_file("ziglang")))
+    files: Tree = {"licenses/Zig.txt": zig / "LICENSE"}
+    if platform.system == "windows":
+        files["licenses/MinGW-w64.txt"] = zig / "lib/libc/mingw/COPYING"
+    return files
 
 
 def _compile(platform: Platform, python: Path, folder: Path) -> Path:

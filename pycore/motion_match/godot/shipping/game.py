@@ -1,7 +1,7 @@
 """Trims a runtime for an exported game."""
 
 import hashlib
-import io
+import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +14,7 @@ from motion_match.godot.shipping import game_code
 from motion_match.godot.shipping.mach_o import foreign_libraries
 from motion_match.godot.shipping.runtimes import Runtime, assembled_folder, find_runtime, search_path
 from motion_match.godot.shipping.stripping import stripped
-from motion_match.godot.shipping.trees import Tree, contents, part, under, write_folder, write_zip
+from motion_match.godot.shipping.trees import Tree, contents, part, under, write_folder, zipped
 
 WORK_FOLDER = ".godot/motion_match/export"
 # Inflating these would add to every start of the game.
@@ -23,6 +23,7 @@ _READ_AT_START = {
     *("functools", "importlib", "inspect", "ipaddress", "json", "pathlib", "pkgutil", "re"),
     *("threading", "tokenize", "typing", "warnings", "weakref"),
 }
+_CODECS = {f"encodings/{name}.pyc" for name in ("__init__", "aliases", "utf_8")}
 _UNUSED_DLLS = ("libcrypto", "libssl", "sqlite3", "libffi", "ffi-", "zlib1")
 
 
@@ -33,6 +34,10 @@ class Report:
     """Both go beside the game."""
     replacements: dict[str, str] = field(default_factory=dict)
     """By a resource's path, the file to pack in its place."""
+    packed: dict[str, str] = field(default_factory=dict)
+    """The same for files that the project lacks."""
+    licenses: str = ""
+    """For a game that has no folder of ours to hold them."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -47,8 +52,8 @@ def platforms_for(features: set[str]) -> list[Platform]:
     ]
     if not found:
         raise MotionMatchError(
-            f"Motion Match does not run on this platform, only on {', '.join(PLATFORMS)}. "
-            "Web and mobile are not supported."
+            f"Motion Match does not run on this platform, only on {', '.join(PLATFORMS)} and the web. "
+            "For phones, export for the web."
         )
     return found
 
@@ -83,6 +88,8 @@ def game_files(runtime: Runtime, project: Path) -> Tree:
     }
     modules = {name: file for name, file in part(runtime.files, "native").items() if name.startswith("_")}
     binaries = runtime.libraries | under("extensions", extensions) | under("native", modules)
+    if runtime.platform.system == "macos":
+        binaries = {signable(name): file for name, file in binaries.items()}
     return {
         **{name: stripped(contents(file)) for name, file in binaries.items()},
         **under("licenses", part(runtime.files, "licenses")),
@@ -116,7 +123,7 @@ def _standard_zip(runtime: Runtime, work: Path) -> Path:
     """Compiling takes seconds, so the result is kept for the next export."""
     sources = part(runtime.files, "stdlib")
     digest = hashlib.sha256(
-        repr((sys.version, sorted(game_code.NOT_IN_GAMES), sorted(_READ_AT_START))).encode()
+        repr((sys.version, sorted(game_code.NOT_IN_GAMES), sorted(_READ_AT_START | _CODECS))).encode()
     )
     for name in sorted(sources):
         digest.update(name.encode() + contents(sources[name]))
@@ -127,7 +134,11 @@ def _standard_zip(runtime: Runtime, work: Path) -> Path:
 
 
 def _zipped(tree: Tree) -> bytes:
-    write_zip(
-        tree, file := io.BytesIO(), {name for name in tree if game_code.top_name(name) in _READ_AT_START}
+    return zipped(
+        tree, {name for name in tree if game_code.top_name(name) in _READ_AT_START or name in _CODECS}
     )
-    return file.getvalue()
+
+
+def signable(name: str) -> str:
+    """Godot's export for macOS signs a library only if its name ends in .dylib."""
+    return re.sub(r"\.[^/]*so$", ".dylib", name)

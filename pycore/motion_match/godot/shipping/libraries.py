@@ -24,7 +24,9 @@ def our_version() -> str:
 
 
 def our_requirements() -> list[Requirement]:
-    return _applying(_project()["dependencies"] if is_checkout() else metadata.requires("motion-match") or ())
+    """Those of a self-contained add-on, whose Python is patched already."""
+    named = _project()["dependencies"] if is_checkout() else metadata.requires("motion-match") or ()
+    return [each for each in _applying(named) if each.name != "patchelf"]
 
 
 def installed_files() -> Tree:

@@ -3,7 +3,7 @@
 - python.cfg: what the loader reads
 - python._pth: Python's whole search path
 - python, libpython...: the command and the library
-- stdlib/, extensions/: Python's modules, and cffi's backend
+- stdlib/, extensions/: Python's modules, and cffi's backend. The add-on has the first as stdlib.zip
 - native/: the loader and _core
 - licenses/
 """
@@ -22,7 +22,9 @@ from motion_match.godot import interpreter
 from motion_match.godot.c_sources import build_id
 from motion_match.godot.interpreter import PORTABLE_SETTINGS, VERSION
 from motion_match.godot.platforms import Platform, this_platform
-from motion_match.godot.shipping.trees import Tree, read_tree, under
+from motion_match.godot.shipping import licenses
+from motion_match.godot.shipping.stripping import patched
+from motion_match.godot.shipping.trees import Tree, part, read_tree, read_zip, under
 
 BUNDLED_RUNTIMES = "addons/motion_match/platforms"
 
@@ -88,7 +90,10 @@ def find_runtime(platform: Platform, project: Path | None = None) -> Runtime:
 
 
 def read_runtime(platform: Platform, folder: Path) -> Runtime:
-    return Runtime(platform, str(folder), read_tree(folder, ("packages",)))
+    files = read_tree(folder, ("packages", "packages.zip"))
+    if stdlib := files.pop("stdlib.zip", None):
+        files |= under("stdlib", read_zip(stdlib))
+    return Runtime(platform, str(folder), files)
 
 
 def this_runtime() -> Runtime:
@@ -129,7 +134,7 @@ def python_in(platform: Platform, prefix: Path) -> Tree:
 
 def compose(platform: Platform, origin: str, python: Tree, cffi: Distribution, built: list[Path]) -> Runtime:
     """`built` lists the folders that hold our libraries."""
-    files = python | {"licenses/Motion Match.txt": bundled("LICENSE")}
+    files = python | under("licenses", licenses.notices(part(python, "stdlib")))
     for file in cffi.files or ():
         if file.name.startswith("_cffi_backend"):
             files[f"extensions/{file.name}"] = Path(str(file.locate()))
@@ -157,7 +162,7 @@ def compose(platform: Platform, origin: str, python: Tree, cffi: Distribution, b
     if libffi := next((name for name in files if name.startswith("libffi")), None):
         settings["libffi"] = libffi
     files[PORTABLE_SETTINGS] = "".join(f"{key}={value}\n" for key, value in settings.items()).encode()
-    files["python._pth"] = search_path("stdlib", "extensions", "packages")
+    files["python._pth"] = search_path("stdlib", "extensions")
     return Runtime(platform, origin, files)
 
 
@@ -188,15 +193,16 @@ def _python(platform: Platform, library: Path, stdlib: Path, extensions: Path) -
 def _with_own_expat(extensions: Path, expat: Path) -> Tree:
     """Conda's pyexpat needs a later expat than many systems have.
 
-    The copy takes another name, of the same length, since a graphics driver may load the system's first.
+    The copy takes another name, since a graphics driver may load the system's first.
     """
-    module = next(extensions.glob("pyexpat.*"), None)
-    # Versioned symbols would have to be found under the old name.
-    if not module or not expat.is_file() or b"LIBEXPAT_" in module.read_bytes():
+    module, name = next(extensions.glob("pyexpat.*"), None), "libexpat-conda.so.1"
+    if not module or not expat.is_file():
         return {}
     return {
-        f"extensions/{module.name}": module.read_bytes().replace(b"libexpat.so.1\0", b"$ORIGIN/expat\0"),
-        "extensions/expat": expat.read_bytes().replace(b"libexpat.so.1\0", b"libexpat.mm.1\0"),
+        f"extensions/{module.name}": patched(
+            module, "--replace-needed", expat.name, name, "--set-rpath", "$ORIGIN"
+        ),
+        f"extensions/{name}": patched(expat, "--set-soname", name),
     }
 
 

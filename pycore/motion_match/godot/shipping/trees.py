@@ -1,5 +1,6 @@
 """Sets of files by relative name, and writing them out as a folder or a zip."""
 
+import io
 import shutil
 import zipfile
 from collections.abc import Container, Mapping
@@ -64,3 +65,13 @@ def write_zip(tree: Tree, file: IO[bytes], stored: Container[str] = ()) -> None:
             archive.writestr(
                 entry, contents(tree[name]), zipfile.ZIP_STORED if name in stored else zipfile.ZIP_DEFLATED
             )
+
+
+def zipped(tree: Tree, stored: Container[str] = ()) -> bytes:
+    write_zip(tree, file := io.BytesIO(), stored)
+    return file.getvalue()
+
+
+def read_zip(file: Path | bytes) -> Tree:
+    with zipfile.ZipFile(io.BytesIO(contents(file))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -10,13 +10,15 @@ from motion_match.base.errors import MotionMatchError
 from motion_match.base.files import read_bytes, write_atomically
 from motion_match.base.json_reading import SIZE_LIMIT
 from motion_match.base.text import decode_text
-from motion_match.godot.shipping import game_text
-from motion_match.godot.shipping.game import WORK_FOLDER, Report, stage
+from motion_match.godot.shipping import game, game_text
+from motion_match.godot.shipping.game import WORK_FOLDER, Report
+from motion_match.godot.shipping.web import game as web_game
 from motion_match.project.doctor.project import check_database, project_files
 from motion_match.project.editor.jobs import baked_if_stale
 
 
 def main(project: str, *features: str, bakes: bool = False) -> None:
+    stage = web_game.stage if "web" in features else game.stage
     report = stage(Path(project), set(features))
     for path in () if report.errors else project_files(Path(project)):
         if path.suffix.lower() == ".mmdb":

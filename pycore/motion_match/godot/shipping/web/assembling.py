@@ -18,11 +18,22 @@ from motion_match.godot.shipping.web.modules import Library
 from motion_match.godot.shipping.web.sources import CFFI
 from motion_match.godot.shipping.web.toolchain import Tell, Toolchain, cached, get_toolchain, made_once
 
-_UNUSED = ("*/tests", "*/idle_test", "idlelib", "turtledemo", "pydoc_data", "__phello__", "__main__.py", "*/__main__.py")
+_UNUSED = (
+    "*/tests",
+    "*/idle_test",
+    "idlelib",
+    "turtledemo",
+    "pydoc_data",
+    "__phello__",
+    "__main__.py",
+    "*/__main__.py",
+)
 
 
 def assemble(tell: Tell) -> Path:
-    """Returns its folder in the cache, where exports find it."""
+    """Returns its folder, where exports find it. That of a release needs no building."""
+    if runtime.is_current(bundled(runtime.IN_ADDON)):
+        return bundled(runtime.IN_ADDON)
     with alone_in(cache_folder() / "web"):
         tools = get_toolchain(tell)
         cffi = made_once(cached("cffi", CFFI), CFFI.unpack) / CFFI.name
@@ -38,7 +49,8 @@ def assemble(tell: Tell) -> Path:
 
 
 def _libraries(tools: Toolchain, cpython: Path, cffi: Path) -> Tree:
-    """In a copy of the sources, because an installed package may be read-only. SCons goes by their contents."""
+    """In a copy of the sources, because an installed package may be read-only. SCons goes by their
+    contents."""
     work = cached("build", cpython.name)
     for stale in work.glob("*/"):
         if stale.name != "build":
@@ -59,7 +71,9 @@ def _libraries(tools: Toolchain, cpython: Path, cffi: Path) -> Tree:
 
 def _modules(tools: Toolchain, cpython: Path) -> Library:
     def compile_standard(folder: Path) -> None:
-        sources = {name: file for name, file in read_tree(cpython / "Lib", _UNUSED).items() if name.endswith(".py")}
+        sources = {
+            name: file for name, file in read_tree(cpython / "Lib", _UNUSED).items() if name.endswith(".py")
+        }
         _compile(tools, sources, folder, "standard")
 
     recipe = cpython.name, Path(bytecode.__file__).read_bytes(), _UNUSED
@@ -72,8 +86,12 @@ def _modules(tools: Toolchain, cpython: Path) -> Library:
 
 
 def _compile(tools: Toolchain, sources: Tree, folder: Path, kind: str) -> None:
-    (folder / "sources").write_bytes(marshal.dumps({name: contents(file) for name, file in sources.items()}, 2))
-    tools.run(tools.python, "-I", "-Xno_debug_ranges", bytecode.__file__, "sources", "compiled", kind, folder=folder)
+    (folder / "sources").write_bytes(
+        marshal.dumps({name: contents(file) for name, file in sources.items()}, 2)
+    )
+    tools.run(
+        tools.python, "-I", "-Xno_debug_ranges", bytecode.__file__, "sources", "compiled", kind, folder=folder
+    )
     (folder / "sources").unlink()
 
 
@@ -83,6 +101,12 @@ def _read(folder: Path) -> dict[str, bytecode.Module]:
 
 
 def _licenses(tools: Toolchain, cpython: Path, cffi: Path) -> bytes:
-    files = {"Motion Match": bundled("LICENSE"), "cffi": cffi / "LICENSE", "Emscripten": tools.emscripten / "LICENSE"}
+    files = {
+        "Motion Match": bundled("LICENSE"),
+        "cffi": cffi / "LICENSE",
+        "Emscripten": tools.emscripten / "LICENSE",
+    }
     files |= {file.stem: file for file in sorted(cpython.glob("licenses/*.txt"))}
-    return b"".join(f"==== {name} ====\n\n".encode() + file.read_bytes() + b"\n\n" for name, file in files.items())
+    return b"".join(
+        f"==== {name} ====\n\n".encode() + file.read_bytes() + b"\n\n" for name, file in files.items()
+    )

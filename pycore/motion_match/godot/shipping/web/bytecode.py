@@ -1,6 +1,7 @@
 """Compiles modules, and notes what each imports.
 
-The toolchain's Python runs this file, since bytecode is for one version. So it uses only the standard library.
+The toolchain's Python runs this file, since bytecode is for one version. So it uses only the standard
+library.
 """
 
 import ast

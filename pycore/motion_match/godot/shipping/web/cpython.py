@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError
+from motion_match.godot.shipping.trees import Tree, write_folder
 from motion_match.godot.shipping.web.sources import CPYTHON, PYTHON_VERSION, ZLIB
 from motion_match.godot.shipping.web.toolchain import Tell, Toolchain, cached, made_once
 
@@ -14,7 +15,18 @@ VARIANTS = {"nothreads": (), "threads": ("-pthread",)}
 
 # Of the modules in C that Python can do without. Each adds to every game's download.
 _MODULES = (
-    *("array", "binascii", "cmath", "math", "pyexpat", "unicodedata", "zlib", "_bisect", "_contextvars", "_csv"),
+    *(
+        "array",
+        "binascii",
+        "cmath",
+        "math",
+        "pyexpat",
+        "unicodedata",
+        "zlib",
+        "_bisect",
+        "_contextvars",
+        "_csv",
+    ),
     *("_heapq", "_json", "_opcode", "_random", "_struct", "_blake2", "_md5", "_sha1", "_sha2", "_sha3"),
 )
 _OPTIONS = (
@@ -23,6 +35,7 @@ _OPTIONS = (
     # With these set, configure does not have Emscripten download its ports.
     *(f"{library}_LIBS=-lm" for library in ("ZLIB", "BZIP2", "LIBSQLITE3")),
     *("CFLAGS=-fPIC", "OPT=-DNDEBUG -Os", "ac_cv_func_dlopen=no"),
+    "LDFLAGS=--oformat=bare",  # Hundreds of trial links take a quarter as long with no JavaScript to write.
 )
 _EDITS = (
     # Nothing of Python's is for Godot to link with, so the linker may drop what is not used.
@@ -53,7 +66,9 @@ def get_cpython(tools: Toolchain, tell: Tell) -> Path:
             (folder / variant).mkdir()
             for archive in *_ARCHIVES, "libz.a":
                 shutil.copy(tree / archive, folder / variant)
-        _keep(source, tree, zlib, folder)
+        _keep(source, tree, folder)
+        write_folder(_licenses(tools, source, zlib), folder / "licenses")
+        shutil.rmtree(work)
 
     recipe = tools.folder.name, CPYTHON, ZLIB, VARIANTS, _MODULES, _OPTIONS, _EDITS
     return made_once(cached("python", *recipe), build)
@@ -93,16 +108,27 @@ def _compile(tools: Toolchain, tree: Path, zlib: Path, flags: tuple[str, ...]) -
     tools.run("emar", "rcs", "libz.a", *(f"{file.stem}.o" for file in files), folder=tree)
 
 
-def _keep(source: Path, tree: Path, zlib: Path, folder: Path) -> None:
+def _keep(source: Path, tree: Path, folder: Path) -> None:
     shutil.copytree(source / "Include", folder / "include")
     shutil.copy(tree / "pyconfig.h", folder / "include")
     shutil.copy(tree / "Modules/config.c", folder)
     shutil.copytree(source / "Lib", folder / "Lib", ignore=shutil.ignore_patterns("test", "__pycache__"))
-    (folder / "licenses").mkdir()
-    for name, file in {
-        "Python": source / "LICENSE",
-        "Software in Python": source / "Doc/license.rst",
-        "Expat": source / "Modules/expat/COPYING",
-        "zlib": zlib / "LICENSE",
-    }.items():
-        shutil.copy(file, folder / f"licenses/{name}.txt")
+
+
+def _licenses(tools: Toolchain, source: Path, zlib: Path) -> Tree:
+    def start_of(file: Path, end: bytes) -> bytes:
+        return file.read_bytes().partition(end)[0]
+
+    hashes = "_hacl/Hacl_Hash_SHA2.c", "_hacl/include/krml/lowstar_endianness.h", "_blake2/impl/blake2b-ref.c"
+    return {
+        "Python.txt": source / "LICENSE",
+        "Software in Python.txt": source / "Doc/license.rst",
+        "Expat.txt": source / "Modules/expat/COPYING",
+        "HACL, KaRaMeL and BLAKE2.txt": b"*/\n".join(
+            start_of(source / "Modules" / name, b"*/") for name in hashes
+        ),
+        # Python's source has Unicode's tables without their licence. ICU, which Node.js brings, starts with
+        # it.
+        "Unicode's data.txt": start_of(min(tools.folder.glob("emscripten/share/icu/*/LICENSE")), b"\n-----"),
+        "zlib.txt": zlib / "LICENSE",
+    }

@@ -11,14 +11,21 @@ from motion_match.godot.shipping.game import WORK_FOLDER, Report
 from motion_match.godot.shipping.web import modules, runtime
 
 _IN_PACK = "res://addons/motion_match/web_modules.bin"  # native/web/start.c reads it.
-_NO_EXTENSIONS = "Motion Match needs extension support. In this preset's Options, tick Variant > Extensions Support."
+_NO_EXTENSIONS = (
+    "Motion Match needs extension support. In this preset's Options, tick Variant > Extensions Support."
+)
 
 
 def stage(project: Path, features: set[str]) -> Report:
     """Makes what an export needs, in the project's .godot folder."""
     report = Report(errors=[] if "web_extensions" in features else [_NO_EXTENSIONS])
     try:
-        _stage(runtime.find_runtime(project), "threads" if "threads" in features else "nothreads", project, report)
+        _stage(
+            runtime.find_runtime(project),
+            "threads" if "threads" in features else "nothreads",
+            project,
+            report,
+        )
     except (MotionMatchError, OSError) as error:
         report.errors.append(str(error))
     return report

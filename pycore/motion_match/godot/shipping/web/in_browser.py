@@ -6,7 +6,6 @@ Until `serve` has returned, only the modules that are built into Python can be i
 import gc
 import marshal
 import sys
-
 from _frozen_importlib import ModuleSpec
 
 Modules = dict[str, tuple[str, bool, bytes]]
@@ -51,8 +50,7 @@ def serve(modules: Modules) -> None:
 
 
 def start(get_proc_address: int, library: int, initialization: int) -> None:
-    from addons.motion_match.bridge import lifecycle
-
+    lifecycle = __import__("addons.motion_match.bridge.lifecycle", fromlist=["start"])
     lifecycle.start(get_proc_address, library, initialization, ["addons.motion_match.nodes", "python"], [])
     gc.freeze()
     gc.enable()

@@ -13,14 +13,42 @@ from motion_match.godot.shipping.web.bytecode import Module, described, digest_o
 
 _ALWAYS = ("addons", PROJECT_CODE, "motion_match.runtime")
 _IMPORTED_FROM_C = (
-    *("copyreg", "warnings", "traceback", "importlib", "encodings.ascii", "encodings.latin_1", "encodings.cp1252"),
+    *(
+        "copyreg",
+        "warnings",
+        "traceback",
+        "importlib",
+        "encodings.ascii",
+        "encodings.latin_1",
+        "encodings.cp1252",
+    ),
     *(f"encodings.{name}unicode_escape" for name in ("", "raw_")),
     *(f"encodings.utf_{name}" for name in ("8", "8_sig", "16", "16_le", "16_be", "32", "32_le", "32_be")),
 )
-# Standard modules name these for work that a game hardly asks of them. One that is imported by name comes along.
+# Standard modules name these for work that a game hardly asks of them. One that is imported by name comes
+# along.
 _RARELY_NEEDED = {
-    *("argparse", "asyncio", "email", "gzip", "http", "importlib.abc", "importlib.metadata", "importlib.readers"),
-    *("importlib.resources", "logging", "pdb", "pickle", "pprint", "runpy", "site", "statistics", "sysconfig"),
+    *(
+        "argparse",
+        "asyncio",
+        "email",
+        "gzip",
+        "http",
+        "importlib.abc",
+        "importlib.metadata",
+        "importlib.readers",
+    ),
+    *(
+        "importlib.resources",
+        "logging",
+        "pdb",
+        "pickle",
+        "pprint",
+        "runpy",
+        "site",
+        "statistics",
+        "sysconfig",
+    ),
     *("tarfile", "tempfile", "tracemalloc", "urllib.request", "zipfile", "zipimport"),
 }
 
@@ -78,7 +106,8 @@ def chosen(library: Library, sources: Tree) -> dict[str, Module]:
 
 
 def packed(build: str, modules: Mapping[str, Module]) -> bytes:
-    """What native/web/start.c reads. It is not compressed: the server does that, and the browser undoes it."""
+    """What native/web/start.c reads. It is not compressed: the server does that, and the browser undoes
+    it."""
     entries = {name: (module.file, module.is_compiled, module.data) for name, module in modules.items()}
     return marshal.dumps((build, Path(__file__).with_name("in_browser.py").read_bytes(), entries), 2)
 

@@ -26,13 +26,17 @@ def assembled_folder() -> Path:
     return cache_folder() / "runtimes" / f"{WEB}-{build_id()}"
 
 
+def is_current(folder: Path) -> bool:
+    return (folder / BUILD).is_file() and (folder / BUILD).read_bytes() == build_id().encode()
+
+
 def find_runtime(project: Path | None = None) -> Path:
     """One that was built on this machine, else one that came with a release."""
-    build = build_id().encode()
     for folder in assembled_folder(), *([project / IN_ADDON] if project else []), bundled(IN_ADDON):
-        if (folder / BUILD).is_file() and (folder / BUILD).read_bytes() == build:
+        if is_current(folder):
             return folder
     raise MotionMatchError(
-        "There is no Motion Match runtime for the web. Unzip this version's add-on for the web into the project, "
+        "There is no Motion Match runtime for the web. Unzip this version's add-on for the web into the "
+        "project, "
         "or run `motion-match package --platform web` (in a checkout, `python3 tools/dev.py web`)."
     )

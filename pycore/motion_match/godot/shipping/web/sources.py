@@ -68,7 +68,8 @@ ZLIB = Source(
     "https://zlib.net/fossils/zlib-1.3.1.tar.gz",
     (
         "9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23",
-        "60dd315c07f616887caa029408308a018ace66e3d142726a97db164b3b8f69fb",  # Debian's, which lacks some extras
+        # Debian's, which lacks some extras
+        "60dd315c07f616887caa029408308a018ace66e3d142726a97db164b3b8f69fb",
     ),
 )
 CFFI = Source(
