@@ -121,7 +121,7 @@ func _loaded_on_a_thread() -> Array:
 	return Array(ResourceLoader.load_threaded_get("res://man.mmdb").get_action_names())
 
 
-## Draws a frame for the screenshot, and then the same without the crowd, and without the characters too.
+## Draws the scene for a screenshot, and then without the crowd, and without the characters too.
 func _hold_still() -> void:
 	var camera := Camera3D.new()
 	add_child(camera)
