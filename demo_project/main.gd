@@ -6,7 +6,11 @@ const Cast := preload("res://lab/cast.gd")
 const TouchControls := preload("res://touch/controls.gd")
 ## Each is res://NAME/NAME.tscn.
 const SCENES: Dictionary[String, String] = {
-	"lab": "Locomotion", "combat": "Combat", "crowd": "Crowd", "platformer": "2D platformer"
+	"lab": "Locomotion",
+	"combat": "Combat",
+	"playground": "Playground",
+	"crowd": "Crowd",
+	"platformer": "2D platformer",
 }
 
 var _names: Array[String] = []

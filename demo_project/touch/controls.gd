@@ -4,7 +4,7 @@ extends Control
 const Pad := preload("res://touch/pad.gd")
 const Stick := preload("res://touch/stick.gd")
 
-## By scene: each button's action and text, from the corner outward. The crowd needs none.
+## By scene: each button's action and text, from the corner outward. The others need none.
 const BUTTONS: Dictionary[String, Dictionary] = {
 	"lab": {"jump": "Jump", "crouch": "Crouch", "keep_facing": "Strafe", "wave": "Wave"},
 	"combat": {"attack": "Attack", "dodge": "Dodge", "block": "Block", "jump": "Jump"},

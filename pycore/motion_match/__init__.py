@@ -11,6 +11,7 @@ from motion_match.runtime.character import Character
 from motion_match.runtime.crowd import Crowd
 from motion_match.runtime.database import Database, load
 from motion_match.runtime.events import ActionResult, Event
+from motion_match.runtime.ledges import Ledge
 from motion_match.runtime.matcher import Matcher
 from motion_match.runtime.pose import Pose
 from motion_match.runtime.search_index import SearchIndex
@@ -48,6 +49,7 @@ __all__ = [
     "Crowd",
     "Database",
     "Event",
+    "Ledge",
     "Matcher",
     "MotionMatchError",
     "MotionMatchWarning",

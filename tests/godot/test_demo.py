@@ -66,7 +66,7 @@ def demo(godot, tmp_path_factory):
     project = copy_of_demo(godot, tmp_path_factory.mktemp("demo") / "project")
     mm.bake(ROOT / "profiles/mannequin.json").save(project.folder / "characters/mannequin.mmdb")
     # The database supplies the clips, and a model without them imports sooner.
-    project.copy(files.glb("Idle"), "characters/mannequin.glb")
+    project.copy(files.glb("Idle", "Wave"), "characters/mannequin.glb")
     project.import_assets()
     return project
 
@@ -313,3 +313,24 @@ def test_a_file_dropped_on_the_window_is_baked_and_played_or_its_fault_is_shown(
     assert run["my hero.glb"] == ["My Hero (yours)", ""]
     assert run["walk"] == "Walk"
     assert run["speeds"] == pytest.approx([1.4, 4], abs=0.05)
+
+
+def test_the_playground_plays_every_act(demo):
+    run = demo.run("""
+        var playground: Node = load("res://playground/playground.tscn").instantiate()
+        root.add_child(playground)
+        var seen := {}
+        playground.act_ended.connect(func(act: String) -> void:
+            report(act, {clips = seen.keys(), end = playground.acts.hero.position})
+            seen.clear()
+            seen[act] = true)
+        while "planet" not in seen:
+            await process_frame
+            seen[playground.acts.hero.matcher.get_clip()] = true
+    """)
+    assert {"Vault", "Mantle"} <= set(run["climb"]["clips"])
+    assert run["climb"]["end"][1] == pytest.approx(2.7, abs=0.03)
+    assert {"GetUpFront", "GetUpBack"} <= set(run["get_up"]["clips"])
+    assert "Handshake" in run["handshake"]["clips"]
+    assert run["avoid"]["end"][2] > 4.5
+    assert run["planet"]["end"] == pytest.approx((0, 6.2, 0), abs=1.2)

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from motion_match.cli.main import main
-from tests import mannequin
+from tests import mannequin, stuntman
 from tests.godot.harness import Project
 from tests.manual.pages import GUIDE, PAGES, ROOT, SHELL
 
@@ -33,6 +33,11 @@ var reader: PoseReader
 var cels: CelGraphNode
 var model: Node3D
 var enemy: Node3D
+var grip: Node3D
+var body: CharacterBody3D
+var other: MotionMatcherNode
+var ledges: LedgeFinder
+var delta := 1.0 / 60
 var offset := Vector3.BACK
 
 func deal_damage() -> void:
@@ -109,15 +114,25 @@ func run_statements(path: String) -> bool:
     var solid = body_3d()
     var flat = body_2d()
     var node = add(root, (load(path) as GDScript).new())
-    await frames(2)
+    var partner = body_3d()
+    node.body = solid
     node.matcher = solid.get_node("MotionMatcherNode")
+    node.other = partner.get_node("MotionMatcherNode")
+    node.ledges = add(solid, LedgeFinder.new())
+    node.grip = add(solid, Marker3D.new())
+    node.grip.position = Vector3(0.2, 1.2, 0.3)
+    partner.position.z = 1
+    if "third_person" in path:
+        node.matcher.database = load("res://stuntman.mmdb")
+        node.other.database = node.matcher.database
+    await frames(2)
     node.reader = node.matcher.pose_reader
     node.cels = flat.get_node("Sprite2D/CelGraphNode")
     node.model = solid.get_node("Model")
     node.enemy = add(node, Node3D.new())
     await node.run()
     await frames(30)
-    for each in [node, solid, flat]:
+    for each in [node, solid, partner, flat]:
         each.free()
     return true
 """
@@ -198,6 +213,7 @@ def test_the_walk_throughs_and_every_script_do_what_they_say(godot, tmp_path):
     with contextlib.chdir(tmp_path):
         follow(PAGES[FIRST_3D])
         follow(PAGES[FIRST_2D])
+    stuntman.database().save(project.folder / "stuntman.mmdb")
     project.import_assets()
     run = play_everything(project)
 

@@ -7,13 +7,14 @@ write(folder / "walk.glb", [take("Idle"), walk.in_place()])
 
 from functools import cache
 
-from tools.mannequin import combat, idles, jumps, locomotion
+from tools.mannequin import combat, idles, jumps, locomotion, stunts
 from tools.mannequin.course import CROUCH_SPEED, RUN_SPEED, WALK_SPEED
 from tools.mannequin.export import mixamo_name, write, write_mixamo
 from tools.mannequin.takes import Take
 
 __all__ = [
     "CROUCH_SPEED",
+    "EXTRAS",
     "NAMES",
     "RUN_SPEED",
     "WALK_SPEED",
@@ -32,10 +33,15 @@ _SCRIPTS = {
     if name
 }
 NAMES = tuple(_SCRIPTS)
+_SCRIPTS |= {script.name: script for script in combat.extras()}
+EXTRAS = ("Aim", "Handshake", *stunts.KEYS)
+"""More takes, for the playground."""
 
 
 @cache
 def take(name: str) -> Take:
     """Made on first use and then shared: do not write to its arrays."""
+    if name in stunts.KEYS:
+        return stunts.act(name, take("Idle"))
     script = _SCRIPTS[name]
     return script.act() if name == script.name else take(script.name).mirrored(name)

@@ -11,10 +11,12 @@ parser.add_argument("takes", nargs="*", metavar="TAKE")
 parser.add_argument("--in-place", action="store_true", help="hold the root at the origin")
 parser.add_argument("--mixamo", action="store_true", help="in the form of Mixamo's downloads, a file a take")
 arguments = parser.parse_args()
-if unknown := [name for name in arguments.takes if name not in mannequin.NAMES]:
-    parser.error(f"there is no take {unknown[0]}. Choose from {', '.join(mannequin.NAMES)}.")
+if unknown := [name for name in arguments.takes if name not in (mannequin.NAMES + mannequin.EXTRAS)]:
+    parser.error(
+        f"there is no take {unknown[0]}. Choose from {', '.join(mannequin.NAMES + mannequin.EXTRAS)}."
+    )
 
-takes = [mannequin.take(name) for name in arguments.takes or mannequin.NAMES]
+takes = [mannequin.take(name) for name in arguments.takes or (mannequin.NAMES + mannequin.EXTRAS)]
 if arguments.in_place:
     takes = [take.in_place() for take in takes]
 (mannequin.write_mixamo if arguments.mixamo else mannequin.write)(arguments.output, takes)

@@ -20,6 +20,22 @@ def scripts() -> Iterator[Script]:
     yield Script("Flinch", "additive", 0.5, gesture=_posed({0: {}, 0.08: flinch, 0.5: {}}))
 
 
+def extras() -> Iterator[Script]:
+    rifle = _arm("right", swing=38, spread=-6, twist=24, elbow=72) | _arm(
+        "left", swing=66, spread=-22, twist=30, elbow=34
+    )
+    yield Script("Aim", "aim", 2.0, loop=True, gesture=_posed({0: rifle, 1.0: rifle | {"chest_pitch": 1}}))
+
+    def offered(elbow: float) -> Pose:
+        return _arm("right", swing=32, spread=-24, twist=22, elbow=elbow) | {
+            "chest_pitch": 5,
+            "chest_yaw": 10,
+        }
+
+    shakes = {0.55 + 0.16 * beat: offered(28 if beat % 2 else 44) for beat in range(5)}
+    yield Script("Handshake", "gesture", 1.9, gesture=_posed({0: {}, **shakes, 1.9: {}}))
+
+
 def _posed(poses: Mapping[float, Pose]) -> Gesture:
     """From whole poses by time. What a pose leaves out is as in the idle."""
     channels = sorted({channel for pose in poses.values() for channel in pose})

@@ -21,6 +21,10 @@ class ResourceFormatLoader(RefCounted):
     """Loads one kind of file. `FileLoader` is the short way to write one."""
 
 
+class AnimationNodeExtension(Resource):
+    """A node of an AnimationTree's graph."""
+
+
 class Node(Object):
     """A part of a scene."""
 

@@ -37,6 +37,9 @@ class Notification(enum.IntEnum):
 class Export(Generic[T]):
     """A property that Godot sees. `export` makes one."""
 
+    is_stored = True
+    """If not, it is worked out whenever it is read."""
+
     def __init__(self, about: Property, default: Any, group: str, field: str | None, setter: Any) -> None:
         self.about, self.group, self.field, self.setter = about, group, field, setter
         self.default = _zero(about) if default is None else default

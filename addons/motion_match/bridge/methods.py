@@ -104,7 +104,7 @@ def accessors(owner: type[Object], member: Export[Any]) -> tuple[Method, Method]
     result = Property("", member.about.kind)
     if not member.field:
         getter: Callable[..., Any] = functools.partial(member.__get__, owner=owner)
-        if result.is_collection:
+        if result.is_collection and member.is_stored:
             getter = functools.partial(loans.lend, about=member.about)
         return (
             Method(owner.__name__, f"set_{name}", argument, None, member.__set__),

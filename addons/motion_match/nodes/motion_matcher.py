@@ -1,13 +1,17 @@
 """MotionMatcherNode: animates the character under its parent by motion matching."""
 
 import enum
+from collections.abc import Callable
 from typing import Any
 
 from addons.motion_match.bridge import (
     Hint,
     Node,
     Notification,
+    Object,
+    Quaternion,
     StringName,
+    Transform3D,
     Usage,
     Vector3,
     export,
@@ -18,23 +22,27 @@ from addons.motion_match.bridge import (
     push_warning,
     signal,
 )
-from addons.motion_match.bridge.classes import AnimationPlayer, NavigationAgent3D, Path3D, Skeleton3D
+from addons.motion_match.bridge.classes import AnimationPlayer, NavigationAgent3D, Node3D, Path3D, Skeleton3D
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
-from addons.motion_match.nodes.character import settings
+from addons.motion_match.nodes.character import settings, ties
 from addons.motion_match.nodes.character.binding import Binding
+from addons.motion_match.nodes.character.lying import lying_transform
 from addons.motion_match.nodes.character.problems import Problems
 from addons.motion_match.nodes.character.route import Route
 from addons.motion_match.nodes.character.seeds import OwnSeed
 from addons.motion_match.nodes.character.selection import Selection
 from addons.motion_match.nodes.character.services import serve_characters
 from addons.motion_match.nodes.character.setup import Setup, find_setup
+from addons.motion_match.nodes.character.space import Space
+from addons.motion_match.nodes.character.syncing import SyncState
 from addons.motion_match.nodes.motion_database import MotionDatabase
 from addons.motion_match.nodes.pose_reader import PoseReader
 from motion_match.base import geometry
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.animator import Animator
+from motion_match.runtime.events import ActionResult, bad_target
 from motion_match.runtime.settings import SETTINGS, Value
 
 
@@ -61,6 +69,13 @@ class MotionMatcherNode(Node):
     """Whether the AnimationPlayer plays the clips, with their other tracks, or the database does."""
     active = export(bool, True, field="active")
     """Off hands the skeleton to a cutscene, an AnimationTree or a ragdoll. On again blends back."""
+    influence = export(float, 1.0, range="0,1,0.01", field="influence")
+    """Under 1, the game may play its own animations, and this much of the matcher's pose is laid over
+    them."""
+    fade_time = export(float, 0.2, range="0,2,0.01", unit="s", field="fade_time")
+    """How long the pose takes to fade after `active` goes off. 0 cuts."""
+    tree_weight = export(float, field="tree_weight", usage=Usage.NONE)
+    """How much of a MotionMatchAnimationNode its AnimationTree is showing. The tree sets it."""
     time_scale = export(
         float, 1.0, range="0,2,0.01,or_greater", field="time_scale", setter=lib.matcher_set_time_scale
     )
@@ -72,6 +87,12 @@ class MotionMatcherNode(Node):
     """A direction in the world to face. Zero faces the way of travel."""
     look_direction = export(Vector3, field="look_direction", group="Input")
     """A direction in the world to turn the head to. Zero looks where the animation does."""
+    aim_direction = export(Vector3, field="aim_direction", group="Input")
+    """A direction in the world to turn the spine and arms to, whatever the legs do. Zero does not aim."""
+    up_direction = export(Vector3, field="up_direction", group="Input")
+    """For walls and small planets. Zero is the CharacterBody3D's `up_direction`, or else +Y."""
+    sees_obstacles = export(bool, field="sees_obstacles", group="Input")
+    """A CharacterBody3D then slows or turns before it gets to a wall."""
     airborne = export(bool, field="airborne", group="Input", usage=Usage.NONE)
     """Set it while jumping or falling, unless the body is a CharacterBody3D, which is asked."""
     route = export_node(Path3D, group="Input")
@@ -82,6 +103,10 @@ class MotionMatcherNode(Node):
         float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="Input"
     )
     """The speed along a route, an agent's path or `follow_path`."""
+
+    sync_state = SyncState(export(bytes, usage=Usage.NONE))
+    """Its place, intent and actions in 29 bytes, for a MultiplayerSynchronizer. Setting it makes this a
+    follower."""
 
     required_tags = export(list[str], field="required_tags", group="Selection")
     """A pose must carry all of these, such as `crouch`."""
@@ -127,15 +152,29 @@ class MotionMatcherNode(Node):
         self._problems = Problems(self)
         self._selection = Selection(self, self._problems)
         self._route, self._own_seed = Route(self), OwnSeed()
-        self._refusal = ""
+        self._refusal, self._space = "", Space(self.native)
 
     @native(lib.matcher_get_velocity)
     def get_velocity(self) -> Vector3:
-        """What the body should do on the ground plane. It steps the character once in each physics frame."""
+        """What the body should do: level, unless an action climbs. It steps the character once in each
+        physics frame."""
 
     @native(lib.matcher_get_yaw)
     def get_yaw(self) -> float:
         """For the model's `global_rotation.y`."""
+
+    @native(lib.matcher_get_orientation)
+    def get_orientation(self) -> Quaternion:
+        """The model's whole rotation in the world, in place of `get_yaw` where up is not +Y."""
+
+    @native(lib.matcher_is_climbing)
+    def is_climbing(self) -> bool:
+        """Whether an action is taking the body off the ground. Then move it with no gravity and no
+        collision."""
+
+    @native(lib.matcher_take_safe_velocity)
+    def take_safe_velocity(self, velocity: Vector3) -> None:
+        """The `navigation_agent` calls this by itself, with its way round others."""
 
     @native(lib.matcher_get_clip)
     def get_clip(self) -> str:
@@ -169,23 +208,82 @@ class MotionMatcherNode(Node):
             self._binding.animator.set_user_channel(name, values)
         self._selection.user_channels[name] = values
 
-    def play_action(self, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
+    def play_action(self, action: StringName, direction: Vector3 = Vector3()) -> bool:
         """Starts the clip of an action that best fits the pose and the direction, or queues it in a combo.
 
         The direction is the way to go or to face, or for a reaction the side that the hit came from.
         If the answer is false, `get_refusal` says why.
         """
+        return self._ask(
+            lambda binding: binding.animator.play_action(action, self._space.vector_in(direction))
+        )
+
+    def play_pair(
+        self, action: StringName, other: Object | None, other_action: StringName = StringName()
+    ) -> bool:
+        """Starts an action here and one on another matcher, brings the two into place, and keeps them in
+        step.
+
+        The other plays the action of the same name, unless one is given.
+        """
+        if not (
+            other
+            and isinstance(other, MotionMatcherNode)
+            and other._animator()
+            and other.active
+            and (theirs := other._binding)
+        ):
+            return self._ask(lambda _: bad_target("the other matcher has been freed, or is not playing"))
+        started = self._ask(
+            lambda binding: ties.play_pair(self, binding, action, other, theirs, other_action or action)
+        )
+        if other:
+            lib.matcher_deliver(other.native_instance)
+        return started
+
+    def hold_hand(self, hand: StringName, target: Node3D | None, turn: bool = False) -> bool:
+        """Holds the "left" or "right" hand on a node, until `release_hand`. With `turn` it takes its rotation
+        too."""
+        return self._ask(lambda binding: ties.hold_hand(self, binding, hand, target, turn))
+
+    def release_hand(self, hand: StringName) -> None:
+        """Lets a hand go back to its animation."""
+        if animator := self._animator():
+            animator.release_hand(hand)
+
+    def set_layer_weight(self, layer: StringName, weight: float) -> None:
+        """From 0 to 1: how much of what a layer plays is shown."""
+        if animator := self._animator():
+            animator.set_layer_weight(layer, weight)
+
+    def get_lying_transform(self, action: StringName) -> Transform3D:
+        """While a ragdoll has the skeleton: where the model should be for a clip of this action to get up
+        from it."""
+        return lying_transform(self, animator, action) if (animator := self._animator()) else Transform3D()
+
+    def follow_position(self, position: Vector3) -> None:
+        """For another player's character: walks after positions as they arrive, in place of
+        `desired_velocity`."""
+        if animator := self._animator():
+            animator.follow_position(self._space.point_in(arguments.vector("position", position)))
+
+    def stop_following(self) -> None:
+        """Ends `follow_position` or `sync_state`, and goes by `desired_velocity` again."""
+        if animator := self._animator():
+            animator.follow_position(None)
+
+    def _ask(self, request: Callable[[Binding], ActionResult]) -> bool:
         self._refusal = "the matcher is not playing"
-        if not (animator := self._animator()) or not self.active:
+        if not (self._animator() and self._binding and self.active):
             return False
         self._refusal = "there is no such action"
-        result = animator.play_action(action, direction)
+        result = request(self._binding)
         self._refusal = result.reason
         lib.matcher_deliver(self.native_instance)
         return bool(result)
 
     def get_refusal(self) -> str:
-        """Why the last `play_action` was refused, or "" if it was not."""
+        """Why the last action, target or hold was refused, or "" if it was not."""
         return self._refusal
 
     def release_action(self, action: StringName) -> None:
@@ -193,16 +291,15 @@ class MotionMatcherNode(Node):
         if animator := self._animator():
             animator.release_action(action)
 
-    def cancel_action(self, action: StringName = StringName()) -> None:  # noqa: B008
+    def cancel_action(self, action: StringName = StringName()) -> None:
         """Cuts an action whatever the rules say. With no name, it cuts all of them."""
         if animator := self._animator():
             animator.cancel_action(action or None)
             lib.matcher_deliver(self.native_instance)
 
-    def get_action(self, layer: StringName = StringName()) -> StringName:  # noqa: B008
+    @native(lib.matcher_get_action)
+    def get_action(self, layer: StringName = StringName()) -> StringName:
         """The action that plays on a layer, or with none on the whole body; "" if there is none."""
-        animator = self._animator()
-        return StringName(animator.actions.get(layer, "") if animator else "")
 
     def force_clip(self, clip: str, time: float = 0.0) -> None:
         """Plays a clip from a time, whatever the rules say: as its action, if it has one."""
@@ -210,10 +307,17 @@ class MotionMatcherNode(Node):
             animator.force(clip, time)
             lib.matcher_deliver(self.native_instance)
 
-    def set_warp_target(self, position: Vector3, facing: Vector3 = Vector3()) -> None:  # noqa: B008
-        """Where the playing action's warp window should end, in the world. Repeat it if the target moves."""
-        if animator := self._animator():
-            animator.set_warp_target(geometry.scaled(position, 1 / self.native.body.scale), facing)
+    def set_warp_target(
+        self, position: Vector3, facing: Vector3 = Vector3(), window: StringName = StringName()
+    ) -> bool:
+        """Where a warp window of the playing action should end, in the world. Repeat it if the target moves.
+
+        With no `window` it is the first. If the answer is false, `get_refusal` says why.
+        """
+        if not geometry.length((*position, *facing)) < 1e9:
+            return self._ask(lambda _: bad_target("the target is not finite"))
+        at, toward = self._space.point_in(position), self._space.vector_in(facing)
+        return self._ask(lambda binding: binding.animator.set_warp_target(at, toward, window))
 
     def save_state(self) -> bytes:
         """Everything that decides what the character does next, apart from where its body is."""
@@ -305,6 +409,8 @@ class MotionMatcherNode(Node):
                 reader._on_demand = True
                 self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
             reader._serve(self, setup.skeleton, setup.link)
+            self._apply_influence()
+            self._apply_sight()
             self._apply_active()
             for rivalry in setup.rivalries(self):
                 push_warning(f"{self.get_path()}: {rivalry}")
@@ -332,7 +438,7 @@ class MotionMatcherNode(Node):
     @active.changed
     def _apply_active(self) -> None:
         if self._binding and self.is_inside_tree():
-            self._binding.set_playing(self.active)
+            self._binding.set_playing(self.active, fades=True)
         self.update_configuration_warnings()
 
     @context.changed
@@ -344,6 +450,25 @@ class MotionMatcherNode(Node):
                 with self._problems.logging():
                     self._binding.set_context(self.context)
             self._selection.apply(self._binding.animator)
+
+    @influence.changed
+    def _apply_influence(self) -> None:
+        if self._binding:
+            self._binding.set_overlaid(self.influence < 1)
+
+    @sees_obstacles.changed
+    def _apply_sight(self) -> None:
+        if self._binding and self.sees_obstacles:
+            self._binding.look_for_walls()
+
+    @notified(lib.MATCHER_LOST_GRIP)
+    def _note_lost_grip(self) -> None:
+        self._refusal = "a hand's target has been freed, or is not finite"
+
+    @notified(lib.MATCHER_LOST_PARTNER)
+    def _leave_pair(self) -> None:
+        if self._binding:
+            self._binding.animator._keep_pair()
 
     @ground_mask.changed
     def _apply_ground_mask(self) -> None:

@@ -7,7 +7,9 @@ from addons.motion_match.bridge import (
     Notification,
     Object,
     StringName,
+    Transform3D,
     Vector3,
+    export,
     export_node,
     exposed,
     native,
@@ -30,12 +32,16 @@ _NO_SKELETON = "There is no Skeleton3D under this node's parent. Add the model t
 
 @exposed
 class PoseReader(Node):
-    """Reads the animated pose, before any modifier. It works on any skeleton, with or without a matcher."""
+    """Reads where bones are in the world, and how fast they move. It works on any skeleton, with or without a
+    matcher."""
 
     native_state = "pose_reader"
     native_notification = lib.pose_reader_notify
     skeleton = export_node(Skeleton3D)
     """If unset, its matcher's, or else the first one under the parent."""
+    drawn = export(bool, field="drawn")
+    """On, it gives the pose as it was last drawn: after IK, layers and every modifier. Off, the clip's
+    own."""
 
     def __init__(self) -> None:
         self._followed: Object | None = None
@@ -43,14 +49,23 @@ class PoseReader(Node):
         self._bones: dict[str, int] = {}
         self._problems = Problems(self)
         self._on_demand = False
+        self._watched: Object | None = None
 
     @native(lib.pose_reader_get_bone_position)
     def get_bone_position(self, bone: StringName) -> Vector3:
         """In the world. `bone` is a role or a name."""
 
+    @native(lib.pose_reader_get_bone_transform)
+    def get_bone_transform(self, bone: StringName) -> Transform3D:
+        """In the world, with the bone's axes."""
+
     @native(lib.pose_reader_get_bone_velocity)
     def get_bone_velocity(self, bone: StringName) -> Vector3:
         """In the world, over the last frame."""
+
+    @native(lib.pose_reader_capture)
+    def capture_drawn_pose(self) -> None:
+        """With `drawn` on, the skeleton calls this by itself."""
 
     def _serve(self, matcher: Object, skeleton: Object, link: Link) -> None:
         """Takes a matcher's skeleton, and the roles and names that its database has for the bones."""
@@ -61,11 +76,12 @@ class PoseReader(Node):
         self.native.matcher_id, self.native.matcher = matcher.get_instance_id(), matcher.native
         self._restart()
 
+    @drawn.changed
     @skeleton.changed
     @notified(Notification.POST_ENTER_TREE)
     def _restart(self) -> None:
         self.native.skeleton = 0
-        if self.is_inside_tree() and not self._on_demand:
+        if self.is_inside_tree() and (self.drawn or not self._on_demand):
             self._follow()
         self.update_configuration_warnings()
 
@@ -74,14 +90,20 @@ class PoseReader(Node):
 
     def _follow(self) -> None:
         self._followed = skeleton = self._find_skeleton()
+        if self._watched:
+            self._watched.disconnect("skeleton_updated", self.capture_drawn_pose)
+        self._watched = skeleton if self.drawn else None
         if not skeleton:
             return
+        if self.drawn:
+            skeleton.connect("skeleton_updated", self.capture_drawn_pose)
         names = [skeleton.get_bone_name(bone) for bone in range(skeleton.get_bone_count())]
         known = self._matched[1] if self._matched[0] == skeleton else {}
         self._bones = {name: bone for bone, name in enumerate(names)} | guess_roles(names) | dict(known)
         self._vectors = [ffi.new("mm_vec3[]", len(names)) for _ in range(2)]
         c = self.native
         c.positions, c.velocities = self._vectors
+        self._captured = c.captured = ffi.new("float[]", 12 * len(names))
         c.skeleton, c.bone_count = skeleton.get_instance_id(), len(names)
         self._table = c.bones = name_table(self._bones)
         lib.pose_reader_start(self.native_instance)

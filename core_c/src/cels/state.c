@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "choice.h"
+#include "mm/base/elementary.h"
 
 size_t mm_cel_state_size(const mm_cel_graph *graph) {
     size_t size = sizeof(mm_cel_state) +
@@ -84,7 +85,9 @@ bool mm_cel_set_vector(mm_cel_state *state, int32_t driver, double x, double y) 
     static const double QUARTER_TURN = 1.5707963267948966;
     if (!isfinite(x) || !isfinite(y))
         return false;
-    return (x == 0 && y == 0) || mm_cel_set(state, driver, atan2(x, y) / QUARTER_TURN);
+    double most = fmax(fabs(x), fabs(y));
+    return most == 0 ||
+           mm_cel_set(state, driver, (double)angle_of((float)(x / most), (float)(y / most)) / QUARTER_TURN);
 }
 
 int32_t mm_cel_branch(const mm_cel_state *state, int32_t driver) {

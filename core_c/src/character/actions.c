@@ -132,8 +132,17 @@ void mm_actions_start(mm_actions *actions, const mm_database *database, mm_event
     const mm_repertoire *repertoire = &database->repertoire;
     cursor d = {actions, repertoire->actions[repertoire->moves[move].action].track, database, log};
     for (int32_t i = 0; i <= repertoire->layer_count; i++)
-        if (i != d.index && are_rivals(repertoire, i, d.index))
-            mm_actions_cut(actions, database, log, i);
+        if (are_rivals(repertoire, i, d.index)) {
+            mm_track *rival = &actions->tracks[i];
+            int32_t action = rival->playing ? move_of(rival, database)->action : -1;
+            if (action >= 0 && rival->held && repertoire->actions[action].hold >= 0)
+                rival->suspended = action + 1;
+            /* One hold takes another's place for good. */
+            if (i == d.index && repertoire->actions[repertoire->moves[move].action].hold >= 0)
+                rival->suspended = 0;
+            if (i != d.index)
+                mm_actions_cut(actions, database, log, i);
+        }
     begin_move(d, move, time, MM_EVENT_ACTION_CUT);
     track_of(d)->direction = direction;
     track_of(d)->held = true;
@@ -143,6 +152,8 @@ void mm_actions_release(mm_actions *actions, const mm_database *database, int32_
     mm_track *track = &actions->tracks[database->repertoire.actions[action].track];
     if (track->playing && move_of(track, database)->action == action)
         track->held = false;
+    if (track->suspended == action + 1)
+        track->suspended = 0;
 }
 
 void mm_actions_cut(mm_actions *actions, const mm_database *database, mm_event_log *log, int32_t track) {
@@ -195,6 +206,17 @@ static void advance_track(cursor d, float left, bool restless, const float *mute
     }
 }
 
+static void resume(cursor d) {
+    const mm_repertoire *repertoire = &d.database->repertoire;
+    mm_track *track = track_of(d);
+    for (int32_t i = 0; i <= repertoire->layer_count; i++)
+        if (d.actions->tracks[i].playing && are_rivals(repertoire, i, d.index))
+            return;
+    go_on(d, repertoire->actions[track->suspended - 1].hold, VEC3_ZERO, MM_EVENT_ACTION_ENDED);
+    track->held = true;
+    track->suspended = 0;
+}
+
 void mm_actions_advance(mm_actions *actions, const mm_database *database, mm_event_log *log, float dt,
                         bool restless, const float *muted) {
     for (int32_t i = 0; actions->busy >> i; i++) {
@@ -205,16 +227,19 @@ void mm_actions_advance(mm_actions *actions, const mm_database *database, mm_eve
             track->fade_count = mm_fades_advance(track->fades, track->fade_count, database,
                                                  database->repertoire.layers[i - 1].blend_time, dt, dt);
         advance_track((cursor){actions, i, database, log}, dt, restless && i == 0, i == 0 ? muted : NULL);
-        if (!track->playing && track->fade_count == 0)
+        if (track->suspended)
+            resume((cursor){actions, i, database, log});
+        if (!track->playing && track->fade_count == 0 && !track->suspended)
             actions->busy &= ~(1u << i);
     }
 }
 
-void mm_layers_apply(const mm_actions *actions, const mm_database *database, mm_transform *pose) {
+void mm_layers_apply(const mm_actions *actions, const mm_database *database, const float *dimming,
+                     mm_transform *pose) {
     for (int32_t i = 1; actions->busy >> i; i++) {
         const mm_track *track = &actions->tracks[i];
         if (actions->busy >> i & 1)
             mm_layer_apply(database, &database->repertoire.layers[i - 1], track->fades, track->fade_count,
-                           track->playing ? track->at : (mm_playhead){-1, 0}, pose);
+                           track->playing ? track->at : (mm_playhead){-1, 0}, 1 - dimming[i - 1], pose);
     }
 }

@@ -32,9 +32,12 @@ void mm_character_reset(mm_character *character, mm_place place) {
     mm_matcher matcher = state->matcher;
     mm_matcher_reset(&matcher);
     int32_t route_point = mm_route_rejoin(&character->input.route, place, state->route_point);
+    mm_follow follow = state->movement.follow;
     memset(state, 0, sizeof *state);
     state->route_point = route_point;
     state->movement = mm_movement_at_rest(place.yaw);
+    if (follow.follows)
+        mm_follow_receive(&state->movement.follow, follow.target, place);
     state->place = place;
     state->place.yaw = state->movement.yaw;
     state->matcher = matcher;
@@ -73,7 +76,8 @@ void mm_character_take_up(mm_character *character, const mm_character *other) {
     mm_character_state *state = &character->state;
     mm_character_reset(character, other->state.place);
     character->input = other->input;
-    character->input.target = (mm_target){0};
+    clear_targets(character);
+    memset(character->input.grips, 0, sizeof character->input.grips);
     state->movement = other->state.movement;
     state->trail = other->state.trail;
     state->gaze = other->state.gaze;
@@ -87,8 +91,8 @@ void mm_character_set_database(mm_character *character, const mm_database *datab
     mm_character_state *state = &character->state;
     mm_character_interrupt(character);
     /* A layer cannot fade out of clips that are gone, so it becomes part of the pose to blend from. */
-    mm_layers_apply(&state->actions, character->database, pose_of(character));
-    mm_layers_apply(&state->actions, character->database, previous_of(character));
+    mm_layers_apply(&state->actions, character->database, character->input.dimming, pose_of(character));
+    mm_layers_apply(&state->actions, character->database, character->input.dimming, previous_of(character));
     state->actions = (mm_actions){0};
     character->database = database;
     character->input.filter = (mm_filter){0};

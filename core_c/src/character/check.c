@@ -18,6 +18,10 @@ static bool is_track(const mm_database *database, const mm_track *track, int32_t
     if (!are_fades(database, track->fades, track->fade_count, true) || track->move < 0 ||
         (track->move >= repertoire->move_count && (track->playing || track->move > 0)))
         return false;
+    if (!within(track->suspended, repertoire->action_count + 1) ||
+        (track->suspended && (repertoire->actions[track->suspended - 1].hold < 0 ||
+                              repertoire->actions[track->suspended - 1].track != index)))
+        return false;
     if (!track->playing)
         return true;
     const mm_move *move = &repertoire->moves[track->move];
@@ -35,6 +39,9 @@ bool mm_character_check(const mm_character *character) {
                  state->actions.busy >> (database->repertoire.layer_count + 1) == 0;
     for (int32_t i = 0; sound && i < MM_BARRED_CLIPS; i++)
         sound = within(state->matcher.barred[i].clip, database->clip_count);
+    for (int32_t i = 0; sound && i < MM_HANDS; i++)
+        sound = within(character->input.grips[i].carrier, database->rig.bone_count + 1) &&
+                within(state->hands[i].grip.carrier, database->rig.bone_count + 1);
     for (int32_t i = 0; sound && i < MM_TRACKS; i++)
         sound = is_track(database, &state->actions.tracks[i], i);
     return sound;

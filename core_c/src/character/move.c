@@ -3,6 +3,8 @@
 #include "private.h"
 
 static const float MOST_LEAD = 0.1f;
+static const float TIGHT_SECONDS = 0.08f;
+static const float LOST = 5; /* leg lengths */
 
 /* How the blended, warped animation moves its root in the next dt seconds. */
 static mm_frame root_step(const mm_character *character, float dt) {
@@ -31,9 +33,12 @@ static void move_by_action(mm_character *character, const mm_move *move, float d
     float seconds = move->stage == MM_STAGE_HOLD ? dt : clampf(owed, 0, dt + MOST_LEAD);
     mm_frame drift = frame_scale(
         mm_transition_root_offset(&state->transition, &character->settings, state->lead + dt / 2), dt);
+    const mm_target *targets[MM_MAX_WINDOWS] = {&character->input.target};
+    for (int32_t i = 1; i < MM_MAX_WINDOWS; i++)
+        targets[i] = &character->input.later_targets[i - 1];
     mm_movement_drive(&state->movement,
-                      mm_action_motion_step(&state->action_motion, character->database, move,
-                                            &character->input.target, body, drift, seconds, dt),
+                      mm_action_motion_step(&state->action_motion, character->database, move, targets, body,
+                                            drift, seconds, dt),
                       dt);
 }
 
@@ -47,14 +52,40 @@ static void move_by_input(mm_character *character, float dt) {
                      character_goal(character, &character->state.route_point), step, dt);
 }
 
+/* Another player's character goes up and down as its positions do, and jumps to one that is far off. */
+static void follow(mm_character *character, float dt) {
+    mm_movement *movement = &character->state.movement;
+    mm_place body = character->input.has_body ? character->input.body : character->state.place;
+    mm_vec3 off = place_offset(body, movement->follow.target);
+    if (vec3_length(off) >
+        LOST * character->database->rig.leg_length + vec3_length(movement->real_velocity)) {
+        movement->follow = (mm_follow){.follows = true,
+                                       .target = movement->follow.target,
+                                       .guide = movement->follow.target,
+                                       .interval = movement->follow.interval};
+        movement->velocity = vec3_scale(off, 1 / dt);
+        return;
+    }
+    mm_follow_advance(&movement->follow, dt);
+    off = place_offset(body, movement->follow.guide);
+    /* An action has been bent in ways that are not known here, so it is kept to the positions. */
+    if (body_move(character))
+        movement->velocity = movement->steering.velocity =
+            vec3_flat(vec3_add_scaled(movement->follow.velocity, off, 1 / maxf(TIGHT_SECONDS, dt)));
+    movement->velocity.y = off.y / dt;
+}
+
 void mm_character_move(mm_character *character, float dt) {
     if (!(dt >= SHORTEST_DT))
         return;
     const mm_move *move = body_move(character);
-    if (move && character->database->repertoire.actions[move->action].root_motion)
+    if (move && character->database->repertoire.actions[move->action].root_motion &&
+        !character->state.movement.follow.follows)
         move_by_action(character, move, dt);
     else
         move_by_input(character, dt);
+    if (character->state.movement.follow.follows)
+        follow(character, dt);
     character->state.lead = minf(character->state.lead + dt, maxf(MOST_LEAD, dt));
 }
 

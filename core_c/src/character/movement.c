@@ -6,6 +6,7 @@ static const float YAW_STEERING_HALFLIFE = 0.15f; /* root motion rarely holds th
 static const float GAP_HALFLIFE = 0.4f;
 static const float HELD_SECONDS = 0.15f; /* a body that is held back for less has only met a stair */
 static const float UNTURNED_SECONDS = 0.25f;
+static const float BRAKING_SECONDS = 0.2f, AT_THE_WALL = 0.02f, HEAD_ON = 0.93f;
 static const float TELEPORT_SPEED = 100;
 static const float SUDDEN_GAIN = 1; /* of speed, in one step */
 
@@ -47,7 +48,8 @@ void mm_movement_step(mm_movement *movement, const mm_settings *settings, mm_goa
 
 void mm_movement_drive(mm_movement *movement, mm_frame step, float dt) {
     movement->steering = mm_steering_at_rest(movement->yaw + step.yaw);
-    movement->steering.velocity = movement->velocity = vec3_scale(step.position, 1 / dt);
+    movement->velocity = vec3_scale(step.position, 1 / dt);
+    movement->steering.velocity = vec3_flat(movement->velocity);
     movement->yaw = movement->steering.yaw;
     movement->gap = VEC3_ZERO;
     movement->awaiting_body = true;
@@ -82,7 +84,8 @@ static void observe_velocity(mm_movement *movement, mm_goal goal, mm_vec3 veloci
     movement->real_acceleration = vec3_lerp(movement->real_acceleration, change, damping_over(0.05f, dt));
     movement->real_velocity = velocity;
 
-    mm_vec3 shortfall = vec3_sub(movement->velocity, velocity), direction = vec3_normalize(shortfall);
+    mm_vec3 shortfall = vec3_sub(vec3_flat(movement->velocity), velocity),
+            direction = vec3_normalize(shortfall);
     bool pressing = vec3_dot(direction, goal.velocity) > 0.1f * vec3_length(goal.velocity);
     if (pressing && vec3_length(shortfall) > 0.03f + 0.1f * vec3_length(movement->velocity)) {
         movement->obstacle = direction;
@@ -133,14 +136,33 @@ void mm_movement_observe(mm_movement *movement, const mm_settings *settings, mm_
         observe_yaw(movement, goal, wrap_angle(yaw), dt);
 }
 
-static mm_vec3 advance_along(mm_steering *steering, const mm_settings *settings, mm_goal goal,
-                             const mm_route *route, int32_t next_point, mm_place place, float seconds) {
-    int32_t steps = route->count > 0 ? 1 + (int32_t)(seconds / 0.1f) : 1;
+mm_vec3 mm_wall_allows(const mm_wall *wall, const mm_steering *steering, const mm_settings *settings,
+                       mm_place place, mm_vec3 velocity) {
+    mm_place coasting = place_moved(place, mm_steering_coast(steering, settings));
+    float room = maxf(vec3_dot(place_offset(wall->point, coasting), wall->normal), 0);
+    float allowed = room < AT_THE_WALL ? 0 : room / BRAKING_SECONDS,
+          toward = -vec3_dot(velocity, wall->normal);
+    if (toward <= allowed)
+        return velocity;
+    /* What is left of a way that leads nearly straight at it would be a crawl along it. */
+    return toward > HEAD_ON * vec3_length(velocity)
+               ? vec3_scale(velocity, allowed / toward)
+               : vec3_add_scaled(velocity, wall->normal, toward - allowed);
+}
+
+static mm_vec3 advance_along(const mm_movement *movement, mm_steering *steering, const mm_settings *settings,
+                             mm_goal goal, const mm_route *route, int32_t next_point, mm_place place,
+                             float seconds) {
+    int32_t steps = route->count > 0 || movement->wall.found ? 1 + (int32_t)(seconds / 0.1f) : 1;
     mm_vec3 offset = VEC3_ZERO;
     for (int32_t i = 0; i < steps; i++) {
         if (route->count > 0)
             goal.velocity =
-                mm_route_velocity(route, steering, settings, place_moved(place, offset), &next_point);
+                vec3_add(movement->detour, mm_route_velocity(route, steering, settings,
+                                                             place_moved(place, offset), &next_point));
+        if (movement->wall.found)
+            goal.velocity = mm_wall_allows(&movement->wall, steering, settings, place_moved(place, offset),
+                                           goal.velocity);
         offset =
             vec3_add(offset, mm_steering_advance(steering, settings, goal, seconds / (float)steps).position);
     }
@@ -150,7 +172,7 @@ static mm_vec3 advance_along(mm_steering *steering, const mm_settings *settings,
 mm_forecast mm_movement_predict(const mm_movement *movement, const mm_settings *settings, mm_goal goal,
                                 const mm_route *route, int32_t next_point, mm_place place, float seconds) {
     mm_steering steering = movement->steering;
-    mm_vec3 offset = advance_along(&steering, settings, goal, route, next_point, place, seconds);
+    mm_vec3 offset = advance_along(movement, &steering, settings, goal, route, next_point, place, seconds);
     mm_vec3 velocity = steering.velocity;
     if (movement->held_seconds > 0) {
         /* Toward the obstacle it will do no better than it is doing now. */

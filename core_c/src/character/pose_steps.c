@@ -7,7 +7,7 @@ static const float SOON = 0.2f;  /* seconds in which most of a step can be taken
 static const float LATER = 0.6f; /* seconds by which a start or a turn is mostly done */
 
 static void apply_layers(const mm_character *character, mm_transform *pose) {
-    mm_layers_apply(&character->state.actions, character->database, pose);
+    mm_layers_apply(&character->state.actions, character->database, character->input.dimming, pose);
 }
 
 static void update_warp(mm_character *character, const mm_selecting *selecting) {
@@ -70,9 +70,60 @@ static void apply_gaze(const mm_character *character, mm_transform *pose) {
     mm_gaze_pose(&character->state.gaze, &character->database->rig, pose);
 }
 
+static void update_arms(mm_character *character, const mm_selecting *selecting) {
+    mm_character_state *state = &character->state;
+    if (!character->input.uses_arms)
+        return;
+    mm_aim_update(&state->aim, character->input.aim, state->place.yaw, selecting->dt);
+    for (int32_t i = 0; i < MM_HANDS; i++)
+        if (character->input.grips[i].holds || state->hands[i].weight > 0) {
+            mm_transform shown[MM_MAX_BONES];
+            mm_character_show(character, NULL, shown);
+            mm_hand_update(&state->hands[i], &character->input.grips[i], &character->database->rig, i, shown,
+                           state->place, selecting->dt);
+        }
+}
+
+/* A layer that has the chest is taken to aim straight ahead as its clip stands, whatever the pelvis under it
+ * does. */
+static void apply_aim(const mm_character *character, mm_transform *pose) {
+    if (!character->input.uses_arms || character->state.aim.weight == 0)
+        return;
+    const mm_database *database = character->database;
+    int32_t top =
+        database->rig.spine_count ? database->rig.spine[database->rig.spine_count - 1] : database->rig.pelvis;
+    mm_quat level = mm_pose_bone(&database->rig, pose, top).rotation;
+    for (int32_t i = 0; i < database->repertoire.layer_count; i++) {
+        const mm_track *track = &character->state.actions.tracks[i + 1];
+        const mm_layer *layer = &database->repertoire.layers[i];
+        if (!track->playing || layer->additive)
+            continue;
+        mm_transform sampled[MM_MAX_BONES];
+        mm_playhead_pose(database, track->at, sampled);
+        float faded = track->fade_count ? mm_fade_weight(track->fades[0].seconds, layer->blend_time) : 1;
+        level = quat_nlerp(level, mm_pose_bone(&database->rig, sampled, top).rotation,
+                           faded * layer->weights[top] * (1 - character->input.dimming[i]));
+    }
+    mm_aim_pose(&character->state.aim, &database->rig, level, pose);
+}
+
+static void apply_hands(const mm_character *character, mm_transform *pose) {
+    const mm_character_state *state = &character->state;
+    float sunk = state->actions.busy && body_move(character) ? state->action_motion.sunk : 0;
+    if (!character->input.uses_arms && sunk == 0)
+        return;
+    /* One hand may hold what the other carries, so that one goes last. */
+    for (int32_t last = 0; last < 2; last++)
+        for (int32_t i = 0; i < MM_HANDS; i++)
+            if ((state->hands[i].grip.carrier > 0) == last && (state->hands[i].weight > 0 || sunk > 0))
+                mm_hand_pose(&state->hands[i], &character->database->rig, i, state->place,
+                             (mm_vec3){0, -sunk, 0}, pose);
+}
+
 static bool has_leg_ik(const mm_character *character) {
     const mm_settings *settings = &character->settings;
     return !character->input.coarse &&
+           !(character->state.actions.busy && mm_character_is_climbing(character)) &&
            (settings->foot_lock || settings->ground_placement || settings->stride_warping);
 }
 
@@ -147,6 +198,13 @@ static void mark_legs(const mm_character *character, bool *marks) {
         mark_chain(rig, rig->limbs[leg].tip, marks);
 }
 
+static void mark_arms(const mm_character *character, bool *marks) {
+    const mm_rig *rig = &character->database->rig;
+    for (int32_t i = rig->leg_count;
+         i < rig->limb_count && (character->input.uses_arms || character->state.actions.busy); i++)
+        mark_chain(rig, rig->limbs[i].end, marks);
+}
+
 static void mark_shoes(const mm_character *character, bool *marks) {
     const mm_rig *rig = &character->database->rig;
     for (int32_t leg = 0; leg < rig->leg_count; leg++)
@@ -162,7 +220,9 @@ static const struct {
     {update_warp, apply_warp, mark_torso},
     {update_lean, apply_lean, mark_torso},
     {update_gaze, apply_gaze, mark_torso},
+    {NULL, apply_aim, mark_torso},
     {update_feet, apply_feet, mark_legs},
+    {update_arms, apply_hands, mark_arms},
     {NULL, apply_shoes, mark_shoes},
 };
 

@@ -34,6 +34,11 @@ static inline const mm_move *body_move(const mm_character *character) {
     return track->playing ? &character->database->repertoire.moves[track->move] : NULL;
 }
 
+static inline void clear_targets(mm_character *character) {
+    character->input.target = (mm_target){0};
+    memset(character->input.later_targets, 0, sizeof character->input.later_targets);
+}
+
 /* situation.c */
 
 /* The goal, with the route's velocity if there is a route. `route_point` advances along it. */

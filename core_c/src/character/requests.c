@@ -1,11 +1,13 @@
 /* Connects the rules of actions to a character: choosing a clip, and taking the body from the matcher and
  * back. */
 #include "mm/base/algebra.h"
+#include "mm/pose/pose.h"
 #include "private.h"
 #include "tag_rules.h"
 
 /* What a radian between a move's direction and the one asked for costs. It outweighs any pose. */
 static const float DIRECTION_COST = 1e4f;
+static const float PARTING_SECONDS = 0.15f;
 
 typedef struct choice {
     int32_t move;
@@ -43,8 +45,43 @@ static float move_bias(const mm_character *character, const mm_move *move, mm_ve
     return bias + DIRECTION_COST * fabsf(wrap_angle(wanted - move->direction));
 }
 
+float mm_character_entry_cost(const mm_character *character, mm_playhead at) {
+    const mm_database *database = character->database;
+    float query[MM_MAX_DIMENSIONS], weights[MM_MAX_DIMENSIONS];
+    character_query(character, (mm_goal){0}, NULL, query);
+    pose_weights(character, weights);
+    size_t row = (size_t)mm_playhead_row(database, at);
+    return mm_row_cost(database->features + row * (size_t)database->dimensions, query, weights,
+                       database->dimensions);
+}
+
+int32_t mm_character_fit_move(const mm_character *character, int32_t action, const mm_transform *pose,
+                              mm_frame *fit) {
+    const mm_database *database = character->database;
+    int32_t best = -1;
+    float least = INFINITY;
+    for (int32_t i = 0; i < database->repertoire.move_count; i++) {
+        const mm_move *move = &database->repertoire.moves[i];
+        if (move->action != action || !move->opens || move_bias(character, move, VEC3_ZERO) == INFINITY)
+            continue;
+        mm_transform first[MM_MAX_BONES];
+        mm_frame own;
+        mm_playhead_pose(database, (mm_playhead){move->clip, move->entry.start}, first);
+        float misfit = mm_pose_fit(&database->rig, first, pose, &own);
+        if (misfit < least)
+            least = misfit, best = i, *fit = own;
+    }
+    return best;
+}
+
 static choice choose_move(const mm_character *character, int32_t action, mm_vec3 direction) {
     const mm_database *database = character->database;
+    /* The features of a body that a ragdoll has left lying say little. */
+    if (character->state.foreign_pose && mm_pose_lies(&database->rig, pose_of(character))) {
+        mm_frame fit;
+        int32_t move = mm_character_fit_move(character, action, pose_of(character), &fit);
+        return (choice){move, move < 0 ? 0 : database->repertoire.moves[move].entry.start, 0};
+    }
     float query[MM_MAX_DIMENSIONS], weights[MM_MAX_DIMENSIONS];
     character_query(character, (mm_goal){0}, NULL, query);
     pose_weights(character, weights);
@@ -87,7 +124,7 @@ static void follow_track(mm_character *character, uint32_t moves_before, bool wa
         state->matcher.at = track->at;
     if (was_playing && !track->playing) {
         state->matcher.must_search = true;
-        character->input.target = (mm_target){0};
+        clear_targets(character);
     }
 }
 
@@ -96,7 +133,7 @@ static void start_move(mm_character *character, int32_t move, float time, mm_vec
     if (repertoire->actions[repertoire->moves[move].action].track == 0) {
         character_close_events(character, character->state.matcher.at);
         if (body_move(character))
-            character->input.target = (mm_target){0};
+            clear_targets(character);
     }
     mm_actions_start(&character->state.actions, character->database, &character->log, move, time, direction);
 }
@@ -121,6 +158,38 @@ int32_t mm_character_play(mm_character *character, int32_t action, mm_vec3 direc
     return result;
 }
 
+int32_t mm_character_play_move(mm_character *character, int32_t action, int32_t number, float time) {
+    mm_track before = character->state.actions.tracks[0];
+    const mm_database *database = character->database;
+    int32_t move = 0;
+    while (move < database->repertoire.move_count &&
+           (database->repertoire.moves[move].action != action || number-- != 0))
+        move++;
+    if (move == database->repertoire.move_count)
+        return MM_ACTION_NO_CLIP;
+    const mm_move *it = &database->repertoire.moves[move];
+    int32_t result = mm_actions_permit(&character->state.actions, database, it->action);
+    if (result == MM_ACTION_STARTED)
+        start_move(character, move, mm_playhead_after(database, (mm_playhead){it->clip, 0}, time).time,
+                   VEC3_ZERO);
+    follow_track(character, before.moves_begun, before.playing, 0);
+    return result;
+}
+
+bool mm_character_is_climbing(const mm_character *character) {
+    const mm_move *move = body_move(character);
+    return move && move->climbs;
+}
+
+bool mm_character_lost_partner(const mm_character *character, int32_t move, const mm_character *other,
+                               int32_t other_move) {
+    const mm_track *own = &character->state.actions.tracks[0], *theirs = &other->state.actions.tracks[0];
+    const mm_repertoire *repertoire = &other->database->repertoire;
+    return own->playing && own->move == move && !(theirs->playing && theirs->move == other_move) &&
+           other_move < repertoire->move_count &&
+           own->at.time < repertoire->moves[other_move].protect.end - PARTING_SECONDS;
+}
+
 void mm_character_release(mm_character *character, int32_t action) {
     mm_actions_release(&character->state.actions, character->database, action);
 }
@@ -129,10 +198,13 @@ void mm_character_cancel(mm_character *character, int32_t action) {
     mm_actions *actions = &character->state.actions;
     const mm_database *database = character->database;
     mm_track before = actions->tracks[0];
-    for (int32_t i = 0; actions->busy >> i; i++)
+    for (int32_t i = 0; actions->busy >> i; i++) {
+        if (action < 0 || actions->tracks[i].suspended == action + 1)
+            actions->tracks[i].suspended = 0;
         if (actions->tracks[i].playing &&
             (action < 0 || database->repertoire.moves[actions->tracks[i].move].action == action))
             mm_actions_cut(actions, database, &character->log, i);
+    }
     follow_track(character, before.moves_begun, before.playing, 0);
 }
 
@@ -176,8 +248,12 @@ bool character_advance_actions(mm_character *character, mm_goal goal, float dt) 
     bool was_playing = state->actions.tracks[0].playing, restless = vec3_length(goal.velocity) > 0.1f;
     mm_actions_advance(&state->actions, character->database, &character->log, dt, restless,
                        state->muted_steps);
+    if (!was_playing && state->actions.tracks[0].playing) { /* A hold has resumed. */
+        character_close_events(character, state->matcher.at);
+        follow_track(character, moves_before, false, 0);
+    }
     if (!was_playing)
-        return false;
+        return body_move(character) != NULL;
     mm_playhead untouched = mm_playhead_after(character->database, state->matcher.at, dt);
     mm_matcher_advance(&state->matcher, character->database, &(mm_situation){0}, dt, 0);
     follow_track(character, moves_before, was_playing, dt);

@@ -96,7 +96,8 @@ void mm_character_select_end(mm_character *character, const mm_selecting *select
     if (!selecting->acted)
         advance_locomotion(character, &selecting->situation, dt, seconds);
     state->placed = true;
-    state->air_seconds = character->input.airborne ? state->air_seconds + dt : 0;
+    state->air_seconds =
+        character->input.airborne && !mm_character_is_climbing(character) ? state->air_seconds + dt : 0;
     /* The lead leaks away, so that a game which stops asking for moves leaves no debt. */
     state->lead = maxf(state->lead - dt, -dt) * maxf(1 - dt, 0);
     for (int32_t foot = 0; foot < character->database->rig.leg_count; foot++)

@@ -12,16 +12,36 @@ static const float STEADY_SECONDS = 0.2f, LONGEST_STRIDE = 3;
  */
 static const float JUMPING = 0.35f, STROLL = 0.4f, CRAWL = 0.08f;
 
-mm_goal character_goal(const mm_character *character, int32_t *route_point) {
+static mm_goal wanted_goal(const mm_character *character, int32_t *route_point) {
+    const mm_movement *movement = &character->state.movement;
     mm_goal goal = {vec3_flat(character->input.goal.velocity), vec3_flat(character->input.goal.facing)};
     if (character->input.route.count > 0)
         goal.velocity = mm_route_velocity(&character->input.route, &character->state.movement.steering,
                                           &character->settings, character->state.place, route_point);
+    else if (movement->follow.follows)
+        goal.velocity = mm_follow_velocity(
+            &movement->follow, place_moved(character->state.place,
+                                           mm_steering_coast(&movement->steering, &character->settings)));
+    return goal;
+}
+
+mm_vec3 mm_character_wanted_velocity(const mm_character *character) {
+    int32_t route_point = character->state.route_point;
+    return wanted_goal(character, &route_point).velocity;
+}
+
+mm_goal character_goal(const mm_character *character, int32_t *route_point) {
+    const mm_movement *movement = &character->state.movement;
+    mm_goal goal = wanted_goal(character, route_point);
+    goal.velocity = vec3_add(goal.velocity, movement->detour);
+    if (movement->wall.found)
+        goal.velocity = mm_wall_allows(&movement->wall, &movement->steering, &character->settings,
+                                       character->state.place, goal.velocity);
     return goal;
 }
 
 bool character_is_flying(const mm_character *character) {
-    return character->input.airborne &&
+    return character->input.airborne && !mm_character_is_climbing(character) &&
            (character->state.air_seconds > FALLING_SECONDS || character->state.air.took_off ||
             character->input.vertical_speed > JUMPING * character->database->rig.unit_speed);
 }
@@ -39,7 +59,7 @@ void character_follow_body(mm_character *character, mm_goal goal, float dt) {
     bool steady = 100 * vec3_dot(lag, lag) < vec3_dot(goal.velocity, goal.velocity) &&
                   fabsf(steering->goal_yaw - steering->yaw) < FACING && state->movement.held_seconds == 0;
     state->steady_seconds = steady && !character->input.airborne ? state->steady_seconds + dt : 0;
-    if (!character->input.airborne) {
+    if (!character->input.airborne || mm_character_is_climbing(character)) {
         state->air = (mm_air){0};
         return;
     }

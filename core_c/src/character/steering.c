@@ -62,14 +62,17 @@ mm_frame mm_steering_advance(mm_steering *steering, const mm_settings *settings,
     return (mm_frame){moved, advance_yaw(steering, settings, seconds)};
 }
 
+mm_vec3 mm_steering_coast(const mm_steering *steering, const mm_settings *settings) {
+    return integral(vec3_scale(steering->velocity, -1), vec3_scale(steering->acceleration, -1),
+                    settings->inertia * settings->braking_halflife);
+}
+
 mm_vec3 mm_route_velocity(const mm_route *route, const mm_steering *steering, const mm_settings *settings,
                           mm_place position, int32_t *next) {
     static const float CORNER = 0.25f, ARRIVED = 0.02f, ARRIVAL_SECONDS = 0.12f;
     /* Steering the point where the body would coast to a stop, not the body, rounds corners without
      * overshoot. */
-    mm_vec3 coast = integral(vec3_scale(steering->velocity, -1), vec3_scale(steering->acceleration, -1),
-                             settings->inertia * settings->braking_halflife);
-    mm_place from = place_moved(position, coast);
+    mm_place from = place_moved(position, mm_steering_coast(steering, settings));
     int32_t last = route->count - 1;
     mm_vec3 ahead;
     for (*next = *next < last ? *next : last;; ++*next) {

@@ -50,9 +50,13 @@ static bool is_move(const mm_database *database, const mm_move *move) {
         !within(move->cancel_count, repertoire->cancel_count - move->first_cancel + 1))
         return false;
     float duration = database->clips[move->clip].duration;
+    for (int32_t i = 0; i < move->window_count && i < MM_MAX_WINDOWS; i++)
+        if (!is_window(move->windows[i].span, duration) || !vec3_is_finite(move->windows[i].point) ||
+            move->windows[i].span.end <= move->windows[i].span.start)
+            return false;
     return (move->next < 0 || repertoire->moves[move->next].action == move->action) &&
            isfinite(move->direction) && is_window(move->entry, duration) &&
-           is_window(move->combo, duration) && is_window(move->warp, duration) &&
+           is_window(move->combo, duration) && within(move->window_count, MM_MAX_WINDOWS + 1) &&
            is_window(move->protect, move->stage == MM_STAGE_HOLD ? 2 * duration : duration);
 }
 

@@ -34,7 +34,7 @@ static void lay_over(const mm_database *database, const mm_layer *layer, mm_play
 }
 
 void mm_layer_apply(const mm_database *database, const mm_layer *layer, const mm_fade *fades,
-                    int32_t fade_count, mm_playhead newest, mm_transform *pose) {
+                    int32_t fade_count, mm_playhead newest, float strength, mm_transform *pose) {
     size_t size = (size_t)database->rig.bone_count * sizeof *pose;
     mm_transform beneath[MM_MAX_BONES], successor[MM_MAX_BONES];
     memcpy(beneath, pose, size);
@@ -47,4 +47,7 @@ void mm_layer_apply(const mm_database *database, const mm_layer *layer, const mm
             if (layer->weights[bone] > 0)
                 pose[bone] = transform_lerp(pose[bone], successor[bone], weight);
     }
+    for (int32_t bone = 0; bone < database->rig.bone_count && strength < 1; bone++)
+        if (layer->weights[bone] > 0)
+            pose[bone] = transform_lerp(beneath[bone], pose[bone], strength);
 }

@@ -21,7 +21,9 @@ static int32_t make(mm_character *character, const mm_request *request) {
         mm_character_blend_from(character, request->previous_pose, request->pose, request->seconds);
         break;
     case MM_CALL_PLAY:
-        return mm_character_play(character, request->index, request->direction);
+        return request->choice
+                   ? mm_character_play_move(character, request->index, request->choice - 1, request->seconds)
+                   : mm_character_play(character, request->index, request->direction);
     case MM_CALL_RELEASE:
         mm_character_release(character, request->index);
         break;

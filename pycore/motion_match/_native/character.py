@@ -22,6 +22,10 @@ def vector(value: Any) -> Vector:
     return value.x, value.y, value.z
 
 
+def transforms(pose: bytes) -> Any:
+    return ffi.from_buffer("mm_transform[]", pose)
+
+
 def _floats(values: Sequence[float] | None) -> Any:
     return ffi.NULL if values is None else ffi.new("float[]", list(values))
 
@@ -95,6 +99,9 @@ class CharacterHandle:
     def select(self, shown: Place, dt: float) -> None:
         self._request(lib.MM_CALL_SELECT, place=shown, seconds=dt)
 
+    def pose(self) -> Any:
+        return lib.mm_character_pose(self.pointer)
+
     def shown_pose(self) -> bytes:
         pose = ffi.new("mm_transform[]", self._bone_count)
         lib.mm_character_show(self.pointer, ffi.NULL, pose)
@@ -102,6 +109,53 @@ class CharacterHandle:
 
     def play(self, action: int, direction: Vector) -> int:
         return self._request(lib.MM_CALL_PLAY, index=action, direction=direction)
+
+    def play_move(self, action: int, number: int, time: float) -> int:
+        return self._request(lib.MM_CALL_PLAY, index=action, choice=number + 1, seconds=time)
+
+    def permit(self, action: int) -> int:
+        """0, or why the action could not start now."""
+        return int(lib.mm_actions_permit(ffi.addressof(self.state, "actions"), self.pointer.database, action))
+
+    def entry_cost(self, clip: int, time: float) -> float:
+        return float(lib.mm_character_entry_cost(self.pointer, [clip, time]))
+
+    def fit_move(self, action: int, pose: Any) -> tuple[Vector, float] | None:
+        """The shift and the turn that lay the action's best start on a pose, given as `mm_transform`s."""
+        fit = ffi.new("mm_frame *")
+        found = lib.mm_character_fit_move(self.pointer, action, pose, fit)
+        return (vector(fit.position), fit.yaw) if found >= 0 else None
+
+    def set_target(self, window: int, target: object) -> None:
+        """An `mm_target`, of which what is left out is zero."""
+        value = ffi.new("mm_target *", target)[0]
+        if window:
+            self.input.later_targets[window - 1] = value
+        else:
+            self.input.target = value
+
+    def grip_is_in_reach(self, hand: int, grip: Any) -> bool:
+        rig, pose = (
+            ffi.addressof(self.pointer.database.rig),
+            ffi.from_buffer("mm_transform[]", self.shown_pose()),
+        )
+        return bool(lib.mm_grip_is_in_reach(ffi.new("mm_grip *", grip), rig, hand, pose, self.state.place))
+
+    def is_climbing(self) -> bool:
+        return bool(lib.mm_character_is_climbing(self.pointer))
+
+    def lost_partner(self, move: int, other: "CharacterHandle", other_move: int) -> bool:
+        return bool(lib.mm_character_lost_partner(self.pointer, move, other.pointer, other_move))
+
+    def wanted_velocity(self) -> Vector:
+        return vector(lib.mm_character_wanted_velocity(self.pointer))
+
+    def follow(self, position: Vector | None) -> None:
+        follow = self.state.movement.follow
+        if position is None:
+            follow.follows = False
+        else:
+            lib.mm_follow_receive(ffi.addressof(follow), (*position, 0), self.state.place)
 
     def release(self, action: int) -> None:
         self._request(lib.MM_CALL_RELEASE, index=action)

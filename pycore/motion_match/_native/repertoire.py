@@ -5,9 +5,10 @@ from typing import Any
 
 from motion_match._native._core import lib
 
+MAX_WINDOWS: int = lib.MM_MAX_WINDOWS
 MAX_LAYERS: int = lib.MM_MAX_LAYERS
 _ACTION_FIELDS = ("priority", "buffer", "root_motion", "max_warp_distance", "max_warp_angle")
-_MOVE_FIELDS = ("clip", "opens", "entry", "protect", "combo", "warp", "direction")
+_MOVE_FIELDS = ("clip", "opens", "entry", "protect", "combo", "direction", "climbs")
 Array = Callable[[str, list[Any]], Any]
 """Makes a C array of a type, and keeps it alive."""
 
@@ -29,6 +30,10 @@ def _action_tables(entries: list[dict[str, Any]]) -> tuple[list[Any], list[Any],
                 "action": len(actions),
                 "stage": constant("MM_STAGE", move["stage"]),
                 "next": -1 if move["next"] < 0 else first + move["next"],
+                "windows": [
+                    [window["span"], window["point"], window["by_hands"]] for window in move["windows"]
+                ],
+                "window_count": len(move["windows"]),
                 "first_cancel": len(cancels),
                 "cancel_count": len(move["cancels"]),
                 "direction_kind": constant("MM_DIRECTION", move["direction_kind"]),

@@ -96,3 +96,8 @@ def align(first: Vector, second: Vector, first_goal: Vector, second_goal: Vector
     if length(cross(unit(first), unit(second))) < 1e-3:
         return swing(first, first_goal)
     return multiply(frame(first_goal, second_goal), inverse(frame(first, second)))
+
+
+def turned(v: Sequence[float], yaw: float) -> Vector:
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return cos * v[0] + sin * v[2], v[1], cos * v[2] - sin * v[0]

@@ -53,7 +53,10 @@ def _action(action: Action) -> dict[str, Any]:
         fields["cancels"] = [{"start": c.span[0], "end": c.span[1], "by": c.by} for c in move.cancels]
         if isinstance(move.direction, float):
             fields["direction"] = math.degrees(move.direction)
-        return _without(fields, "stage", "combo", "next")
+        named = {w.name: _without({"span": w.span, "bone": w.bone}) for w in move.windows}
+        fields["warp"] = move.windows[0].span if "" in named else named or None
+        fields["place"] = move.place and (*move.place[:2], math.degrees(move.place[2]))
+        return _without(fields, "stage", "combo", "next", "windows")
 
     # An entry holds one chain, so a mirrored copy of a combo is kept as its first clip alone.
     combo = [move for move in action.moves if move.stage == "start" and move.next][:1]

@@ -4,16 +4,21 @@
 """
 
 import math
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from motion_match._native.character import CharacterHandle
+from motion_match._native.character import CharacterHandle, vector
+from motion_match.base import geometry as g
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import arguments, saved_state, settings
 from motion_match.runtime.database import Database, require_database
 from motion_match.runtime.event_queue import EventQueue
-from motion_match.runtime.events import OUTCOMES, ActionResult, Event
+from motion_match.runtime.events import DONE, OUTCOMES, ActionResult, Event, bad_target
+from motion_match.runtime.ledges import Ledge, plan_climb
+from motion_match.runtime.moves import Move, plain_action_name
+from motion_match.runtime.pairs import Dancer, Place, plan_pair
 from motion_match.runtime.selection import Selection
 from motion_match.runtime.skeleton import Vector
 from motion_match.runtime.tunable import Tunable
@@ -27,6 +32,8 @@ class Animator(Tunable):
     """Each setting is a keyword and an attribute."""
 
     _route: tuple[Sequence[Vector], float] = ((), 0.0)
+    _pair: tuple[Callable[[], "Animator | None"], int, int] | None = None
+    """The last partner, this one's move and the partner's."""
     _left: tuple[int, str, float] | None = None
     """The switch count, clip and time as a context was left. The next has chosen nothing until it updates."""
 
@@ -149,7 +156,7 @@ class Animator(Tunable):
         aim = _target(target, target_facing)
         result = ActionResult(OUTCOMES[self._handle.play(action, toward)])
         if result and (target is not None or target_facing is not None) and self.action == name:
-            self._handle.input.target = aim
+            self._handle.set_target(0, aim)
         self._changed()
         return result
 
@@ -167,9 +174,161 @@ class Animator(Tunable):
         self._handle.force(self.database.find_clip(clip), arguments.number("time", time, 0))
         self._changed()
 
-    def set_warp_target(self, position: Sequence[float] | None, facing: Direction = None) -> None:
-        """Where the end of the action's warp window should land. Set it again whenever the target moves."""
-        self._handle.input.target = _target(position, facing)
+    def set_warp_target(
+        self, position: Sequence[float] | None, facing: Direction = None, window: str = ""
+    ) -> ActionResult:
+        """Where the end of one of the action's warp windows should land: the first, unless another is named.
+
+        Set it again whenever the target moves.
+        """
+        target, index = _target(position, facing), 0
+        if window:
+            track = self._handle.state.actions.tracks[0]
+            move = self.database._moves[track.move] if track.playing else None
+            names = [each.name for each in move.windows] if move else []
+            if not move or window not in names:
+                return bad_target(f'no action with a warp window "{window}" is playing')
+            index = names.index(window)
+            step = self.database.travel(self.clip, self.time, max(move.windows[index].end - self.time, 0))[0]
+            lands = g.add(self._place[:3], g.turned(g.add(step, move.windows[index].point), self._place[3]))
+            if position is not None and math.dist(lands, target[2][:3]) > move.reach:
+                return bad_target("the target is out of reach")
+        self._handle.set_target(index, target)
+        return DONE
+
+    @property
+    def is_climbing(self) -> bool:
+        """Whether an action is taking the body off the ground. It should then neither fall nor collide."""
+        return self._handle.is_climbing()
+
+    def climb(self, name: str, ledge: Ledge) -> ActionResult:
+        """Plays the action's clip that best suits the ledge and the speed, with the hands on the edge."""
+        if not all(map(math.isfinite, (*ledge.edge, *ledge.normal, ledge.height))):
+            return bad_target("the ledge is not finite")
+        speed = g.length(vector(self._handle.state.movement.real_velocity))
+        plan = plan_climb(self.database, self._openings(name), ledge, self._place[:3], speed)
+        if isinstance(plan, str):
+            return bad_target(plan)
+        if result := self._play_move(plan.move, plan.time):
+            for window, target in enumerate(plan.targets):
+                self._handle.set_target(window, _target(target, g.scaled(ledge.normal, -1)))
+        self._changed()
+        return result
+
+    def play_pair(self, name: str, other: "Animator", other_name: str | None = None) -> ActionResult:
+        """Starts an action here and one on another character, brings the two into place, and keeps them in
+        step."""
+        return self._play_pair(name, other, other_name or name, other._place, 1.0, lambda place: place)
+
+    def _play_pair(
+        self,
+        name: str,
+        other: "Animator",
+        other_name: str,
+        there: Place,
+        size: float,
+        back: Callable[[Place], Place],
+    ) -> ActionResult:
+        """`there` and `size` are the other's in this one's space, and `back` takes a place to the other's
+        own."""
+        if other is self:
+            return bad_target("a character cannot be its own partner")
+        plan = plan_pair(
+            Dancer(self.database, self._openings(name), self._place, 1.0, self._handle.entry_cost),
+            Dancer(other.database, other._openings(other_name), there, size, other._handle.entry_cost),
+        )
+        if isinstance(plan, str):
+            return bad_target(plan)
+        if refusal := other._handle.permit(plan.moves[1].action):
+            return ActionResult(
+                OUTCOMES[refusal], f"for the other character, {ActionResult(OUTCOMES[refusal]).reason}"
+            )
+        if result := self._play_move(plan.moves[0], plan.time):
+            other._play_move(plan.moves[1], plan.time)
+            for own, (each, partner), place in zip(
+                (0, 1), ((self, other), (other, self)), (plan.places[0], back(plan.places[1])), strict=True
+            ):
+                each._handle.set_target(0, (True, True, place, (plan.time, plan.until)))
+                each._pair = weakref.ref(partner), plan.moves[own].index, plan.moves[1 - own].index
+        self._changed()
+        other._changed()
+        return result
+
+    def _keep_pair(self) -> None:
+        """If the partner has been cut out of a paired move, so is this one."""
+        if (
+            self._pair
+            and (other := self._pair[0]())
+            and self._handle.lost_partner(self._pair[1], other._handle, self._pair[2])
+        ):
+            self._handle.cancel(self.database._moves[self._pair[1]].action)
+
+    def _openings(self, name: str) -> list[Move]:
+        action, barred = self._find_action(name), self._selection.excluded_clips
+        moves = (move for move in self.database._moves if move.action == action and move.opens)
+        return [move for move in moves if self.database.clips[move.clip].name not in barred]
+
+    def _play_move(self, move: Move, time: float) -> ActionResult:
+        return ActionResult(OUTCOMES[self._handle.play_move(move.action, move.number, time)])
+
+    @property
+    def _place(self) -> Place:
+        place = self._handle.state.place
+        return place.x, place.y, place.z, place.yaw
+
+    def set_layer_weight(self, layer: str, weight: float) -> None:
+        """From 0 to 1. It multiplies the weight that the animation set gives the layer."""
+        if layer not in (layers := self.database.layers):
+            raise MotionMatchError(
+                f'{self.database.name}: there is no layer "{layer}". {suggestion(str(layer), layers)}'
+            )
+        self._handle.input.dimming[layers.index(layer)] = 1 - arguments.number("weight", weight, 0, 1)
+
+    def aim(self, direction: Direction) -> None:
+        """Turns the spine and the arms toward a direction, over whatever plays; or with None, back."""
+        self._handle.input.aim, self._handle.input.uses_arms = (
+            arguments.direction("direction", direction),
+            True,
+        )
+
+    def hold_hand(
+        self, hand: str, position: Sequence[float], rotation: Sequence[float] | None = None, *, bone: str = ""
+    ) -> ActionResult:
+        """Holds the "left" or "right" hand on a point in the world, or in the space of a `bone`.
+
+        With a `rotation` (XYZW) it turns the hand too. Call it again whenever the target moves.
+        """
+        index, turn = self._find_hand(hand), tuple(rotation or g.IDENTITY)
+        if (
+            len(position) != 3
+            or len(turn) != 4
+            or not (g.length(position) < 1e9 and 1e-6 < g.length(turn) < 1e9)
+        ):
+            return bad_target("the target is not finite")
+        carrier = self.database.skeleton.find(bone) + 1 if bone else 0
+        grip = True, rotation is not None, carrier, (*position, 0), [part / g.length(turn) for part in turn]
+        if not self._handle.grip_is_in_reach(index, grip):
+            return bad_target("the target is out of the arm's reach")
+        self._handle.input.grips[index], self._handle.input.uses_arms = grip, True
+        return DONE
+
+    def release_hand(self, hand: str) -> None:
+        self._handle.input.grips[self._find_hand(hand)].holds = False
+
+    def _find_hand(self, hand: str) -> int:
+        arms = self.database.skeleton.arms
+        for index, arm in enumerate(arms):
+            if arm.name == str(hand).removesuffix("_hand") and arm.bones[0] >= 0:
+                return index
+        raise MotionMatchError(
+            f'{self.database.name}: there is no "{hand}" hand with an arm and an elbow. '
+            'Pass "left" or "right", and name any that the bake did not find under "bones".'
+        )
+
+    def follow_position(self, position: Sequence[float] | None) -> None:
+        """Walks after another player's positions as they arrive, in place of the wanted velocity. None ends
+        it."""
+        self._handle.follow(None if position is None else arguments.vector("position", position))
 
     def look(self, direction: Direction) -> None:
         """Turns the head, and the spine a little, toward a direction; or with None, back."""
@@ -177,6 +336,8 @@ class Animator(Tunable):
 
     def _find_action(self, name: str) -> int:
         known = self.database.actions
+        if name not in known and (plain := plain_action_name(str(name))) in known:
+            return known.index(plain)
         if name not in known:
             hint = (
                 suggestion(str(name), known) if known else 'Declare it under "actions" in the animation set.'

@@ -12,6 +12,7 @@ from motion_match.runtime import arguments, container
 from motion_match.runtime.clip import Clip, Origin
 from motion_match.runtime.doubts import read_doubt
 from motion_match.runtime.limbs import Limb
+from motion_match.runtime.moves import read_moves
 from motion_match.runtime.pose import Pose, pack_transforms, pose_bytes
 from motion_match.runtime.schema import Channel, Schema
 from motion_match.runtime.skeleton import Bone, Skeleton, Vector
@@ -88,6 +89,7 @@ class Database:
         self.sources: Mapping[str, str] = MappingProxyType(manifest["sources"])
         """The SHA-256 of each file that it was baked from."""
         self.actions: tuple[str, ...] = tuple(action["name"] for action in manifest["actions"])
+        self._moves = read_moves(manifest["actions"])
         self.layers: tuple[str, ...] = tuple(layer["name"] for layer in manifest["layers"])
         self.events: tuple[str, ...] = tuple(manifest["events"]["names"])
         self.doubts = tuple(map(read_doubt, manifest.get("doubts", ())))

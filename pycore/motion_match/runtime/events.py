@@ -28,12 +28,20 @@ class Event(NamedTuple):
 class ActionResult:
     """True if the action has started, or is queued for a combo."""
 
-    outcome: Outcome
+    outcome: Outcome | Literal["bad_target"]
+    _why: str = ""
 
     def __bool__(self) -> bool:
-        return self.outcome not in _REASONS
+        return not self.reason
 
     @property
     def reason(self) -> str:
         """Why it was refused; empty if it was not."""
-        return _REASONS.get(self.outcome, "")
+        return self._why or _REASONS.get(self.outcome, "")
+
+
+DONE = ActionResult("started")
+
+
+def bad_target(reason: str) -> ActionResult:
+    return ActionResult("bad_target", reason)

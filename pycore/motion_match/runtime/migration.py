@@ -21,3 +21,7 @@ def from_version_1(manifest: dict[str, Any]) -> None:
         group["loops"] = False
     for channel in manifest["schema"]["channels"]:
         channel["leg_count"] = 2
+    for move in (move for action in manifest["actions"] for move in action["moves"]):
+        span = move.pop("warp")
+        window = {"name": "", "span": span, "point": [0, 0, 0], "by_hands": False}
+        move |= {"windows": [window] * (span[1] > span[0]), "climbs": False, "start": [0, 0, 0]}

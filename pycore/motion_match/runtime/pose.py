@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from motion_match._native.database import TRANSFORM, DatabaseView, crossfade
+from motion_match.base import geometry as g
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.skeleton import Quaternion, Skeleton, Vector
@@ -28,6 +29,15 @@ class Pose:
     def bone_rotation(self, bone: str) -> Quaternion:
         x, y, z, w = self._view.bone(self._data, self._skeleton.find(bone))[:4]
         return x, y, z, w
+
+    def _seen_from(self, shift: Vector, yaw: float) -> "Pose":
+        """For a character that has been moved and turned by that much under it."""
+        undo, parts = (0.0, math.sin(-yaw / 2), 0.0, math.cos(yaw / 2)), []
+        for bone, (rotation, offset) in zip(self._skeleton.bones, self.transforms, strict=True):
+            if bone.parent < 0:
+                rotation, offset = g.multiply(undo, rotation), g.turned(g.between(shift, offset), -yaw)
+            parts.append(TRANSFORM.pack(*rotation, *offset))
+        return Pose(self._skeleton, self._view, b"".join(parts))
 
     def crossfade(self, other: "Pose", weight: float) -> "Pose":
         """This pose at a weight of 0, the other at 1."""

@@ -99,10 +99,7 @@ def in_godot(saved, name):
 
 def speeds(source):
     takes = pipeline.prepare(source).records
-    return {
-        r.take.name: np.linalg.norm(r.take.path.positions[-1] - r.take.path.positions[0]) / r.take.duration
-        for r in takes
-    }
+    return {r.take.name: np.linalg.norm(r.take.path[-1] - r.take.path[0]) / r.take.duration for r in takes}
 
 
 @pytest.mark.parametrize("name", ["keyed.tscn", "keyed.scn", "plain.scn"])

@@ -24,7 +24,7 @@ def assert_feet_agree(path, in_godot):
     prepared = pipeline.prepare(path)
     database, rig = prepared.assemble(), prepared.rig
     assert database.clips
-    for clip in own_clips(database):
+    for clip in (clip for clip in own_clips(database) if clip.path_source != "hips"):  # Those are centred.
         for frame in in_godot[path.name]["clips"][clip.origin.clip.replace(".", "_")]["frames"]:
             pose = database.sample(clip.name, frame["time"])
             feet = np.array([pose.bone_position(role) for role in FEET])

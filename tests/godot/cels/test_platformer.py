@@ -58,7 +58,8 @@ PLAY = """
 
 def add_platformer(project):
     ignored = shutil.ignore_patterns("*.import")
-    shutil.copytree(bundled("demo_project/platformer"), project.folder / "platformer", ignore=ignored)
+    for name in ("platformer", "touch"):
+        shutil.copytree(bundled(f"demo_project/{name}"), project.folder / name, ignore=ignored)
 
 
 def moves(cels):

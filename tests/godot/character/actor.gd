@@ -43,8 +43,11 @@ func _physics_process(delta: float) -> void:
 	if controller == Controller.MATCHER:
 		matcher.desired_velocity = stick
 		var step := matcher.get_velocity()
-		velocity = Vector3(step.x, velocity.y - gravity * delta, step.z)
-		move_and_slide()
+		if matcher.is_climbing():
+			global_position += step * delta
+		else:
+			velocity = Vector3(step.x, velocity.y - gravity * delta, step.z)
+			move_and_slide()
 		model.global_rotation.y = matcher.get_yaw()
 	elif controller == Controller.OWN:
 		matcher.desired_velocity = stick

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import motion_match as mm
-from tests import mannequin
+from tests import mannequin, stuntman
 from tests.godot.character.acting import Stage
 from tests.godot.harness import Project
 
@@ -36,6 +36,15 @@ def stage(godot, tmp_path_factory):
         mm.bake(stage.write(f"{name}.json", json.dumps(profile))).save(stage.folder / f"{name}.mmdb")
     in_place = stage.copy(mannequin.glb(*mannequin.BASIC, in_place=True, with_mesh=False), "in_place.glb")
     mm.bake([in_place]).save(stage.folder / "in_place.mmdb")
+    return stage
+
+
+@pytest.fixture(scope="session")
+def gym(godot, tmp_path_factory):
+    """A stage whose man.glb and man.mmdb are the stuntman."""
+    stage = Stage(godot, tmp_path_factory.mktemp("gym") / "project")
+    stage.copy(stuntman.model(), "man.glb")
+    stuntman.database().save(stage.folder / "man.mmdb")
     return stage
 
 

@@ -33,7 +33,7 @@ def test_bones_are_found_by_shape_whatever_their_order_names_axes_and_size(skele
         tuple(map(tuple, Rotation.random(len(order), rng=random).as_quat())),
         (1.0,) * len(order),
     )
-    found, fit = match_bones(ours, skeleton.roles, theirs)
+    found, fit = match_bones(ours, skeleton.roles, theirs, 1.0)
     assert found == {bone: index for index, bone in enumerate(order)}
     assert abs(geometry.dot(fit.rotation, turn.inv().as_quat())) == pytest.approx(1)
     assert fit.scale == pytest.approx(1 / scale)

@@ -60,7 +60,8 @@ def make_project(godot, data, folder):
     add_bone_map(project, "hero.glb", "Skeleton3D", {bone: bone for bone in HUMANOID}, False)
     for file in mannequin.mixamo("Idle", "Walk"):
         project.copy(file, f"mixamo/{file.name}")
-    shutil.copytree(DEMO / "platformer", project.folder / "platformer", dirs_exist_ok=True)
+    for name in ("platformer", "touch"):
+        shutil.copytree(DEMO / name, project.folder / name, dirs_exist_ok=True)
     project.write("o3de.json", json.dumps({"animations": {"files": str(data / "o3de_locomotion_bvh")}}))
     return project
 

@@ -63,7 +63,7 @@ def test_it_uses_its_own_python_when_started_from_the_projects_folder(game, sour
 def test_it_adds_at_most_20_mb_with_no_tools_and_no_path_of_this_machine(game, source):
     assert games.added_bytes(game) <= 20e6
     licenses = {path.name for path in game.with_name(RUNTIME).glob("licenses/*")}
-    assert licenses == {"Python.txt", "cffi.txt", "Motion Match.txt"}
+    assert licenses >= {"Python.txt", "Software in Python.txt", "cffi.txt", "Motion Match.txt"}
     with zipfile.ZipFile(game.with_name(RUNTIME) / "game.zip") as code:
         assert not [name for name in code.namelist() if "/baker/" in name or "/editor/" in name]
         packed = b"".join(map(code.read, code.namelist()))

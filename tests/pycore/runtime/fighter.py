@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from motion_match.assets import quaternions
-from motion_match.baker.takes.actions import Action, Cancel, Layer, Move
+from motion_match.baker.takes.actions import Action, Cancel, Layer, Move, Window
 from motion_match.baker.takes.take import Event
 from tests import walker
 
@@ -58,7 +58,7 @@ ACTIONS = [
     Action("dodge", tuple(Move(f"dodge_{side}", direction="travel") for side in SIDES), priority=1),
     Action("hit", tuple(Move(f"hit_{side}", direction=yaw) for side, yaw in SIDES.items()), priority=5),
     Action("block", (Move("raise"), Move("guard", "hold"), Move("lower", "leave"))),
-    Action("lunge", (Move("lunge", warp=(0.1, 0.6)),), max_warp_distance=2),
+    Action("lunge", (Move("lunge", windows=(Window("", (0.1, 0.6)),)),), max_warp_distance=2),
     Action("wave", (Move("wave"),), layer="upper"),
     Action("flinch", (Move("flinch"),), layer="jolt"),
 ]

@@ -143,7 +143,7 @@ def test_a_number_in_place_of_a_list_is_not_taken_for_a_size_to_allocate(field):
 def test_a_valid_checksum_does_not_vouch_for_the_sections(data, word):
     manifest, views = container.unpack(fighter.DB._data, "x")
     sections = {name: bytearray(section) for name, section in views.items()}
-    section = sections[data.draw(st.sampled_from(sorted(sections)))]
+    section = sections[data.draw(st.sampled_from(sorted(filter(sections.get, sections))))]
     at = 4 * data.draw(st.integers(0, len(section) // 4 - 1))
     section[at : at + 4] = word
     assert opens_or_is_refused(manifest, sections)

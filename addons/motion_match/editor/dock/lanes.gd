@@ -55,7 +55,8 @@ static func of(entry: Dictionary, facts: Dictionary, duration: float, stage: Str
 	trim.spans[0].item = {"start": start}
 	var lanes: Array[Lane] = [trim]
 	for field: String in WINDOWS if stage else {}:
-		if field != "combo_window" or stage == "combo":
+		# Warp windows that have names are edited in the file.
+		if (field != "combo_window" or stage == "combo") and entry.get(field) is not Dictionary:
 			lanes.append(_pairs(lane(field, ""), entry.get(field)))
 	lanes.append_array(_named("cancels", entry, duration))
 	lanes.append_array(_named("events", entry, duration))

@@ -9,7 +9,14 @@
 #include "ticker.h"
 
 /* What C wakes Python for. */
-enum { MATCHER_BIND = -2, MATCHER_READ_ROUTE = -3, MATCHER_LEARN_TAGS = -4, MATCHER_FILTER_UNMET = -5 };
+enum {
+    MATCHER_BIND = -2,
+    MATCHER_READ_ROUTE = -3,
+    MATCHER_LEARN_TAGS = -4,
+    MATCHER_FILTER_UNMET = -5,
+    MATCHER_LOST_GRIP = -6,
+    MATCHER_LOST_PARTNER = -7
+};
 
 typedef struct matcher_clip {
     gd_name name;
@@ -23,7 +30,7 @@ typedef struct matcher_clip {
  * binding. */
 typedef struct matcher_names {
     const gd_name *signals; /* for each kind of the core's events, then clip_changed */
-    const gd_name *events, *actions;
+    const gd_name *events, *actions, *layers;
     const matcher_clip *clips;
 } matcher_names;
 
@@ -32,8 +39,11 @@ typedef struct matcher_binding {
     const skeleton_link *link;
     mm_transform *poses;                  /* room for four */
     uint64_t skeleton, player, body, ray; /* ids; the player's and the CharacterBody3D's may be 0 */
-    uint64_t own_colliders;               /* the id of a node: no collider at or below it is ground */
-    float model_yaw;                      /* the way that the model faces in its own file */
+    uint64_t modifier, collision; /* ids of our SkeletonModifier3D, and of a KinematicCollision3D or 0 */
+    uint64_t tree;    /* the id of an AnimationTree that plays us through a MotionMatchAnimationNode, or 0 */
+    gd_name weighing; /* its animation by which it tells us `tree_weight` */
+    uint64_t own_colliders; /* the id of a node: no collider at or below it is ground */
+    float model_yaw;        /* the way that the model faces in its own file */
 
     /* For a model that is made of nodes, the id of the one that each bone of a hidden skeleton moves. */
     const uint64_t *pieces;
@@ -48,7 +58,7 @@ typedef struct matcher_binding {
 /* Where Python got the character's route from. */
 typedef struct matcher_route {
     uint64_t path, agent;  /* ids, or 0 */
-    const mm_vec3 *points; /* in the path's own space, one for each of the route's */
+    const mm_vec3 *points; /* in the path's own space or else the world's, one for each of the route's */
     const void *awaited;   /* the NodePath of a path or an agent that is not there yet, or NULL */
     bool due;              /* Python must look at it again */
 } matcher_route;
@@ -68,6 +78,21 @@ typedef struct matcher_body {
     mm_frame carried;  /* since the last frame was drawn */
 } matcher_body;
 
+/* A node that a hand is held on. */
+typedef struct matcher_grip {
+    uint64_t target, attachment; /* ids; the second is of the BoneAttachment3D that carries the first, or 0 */
+    mm_transform into_carrier;   /* from that attachment's space to its bone's in the database */
+    float carrier_scale;
+    mm_quat into_hand; /* from the axes of Godot's hand to the database's */
+} matcher_grip;
+
+typedef struct matcher_pair {
+    uint64_t id; /* of the partner's node, or 0 */
+    const struct matcher_node *partner;
+    int32_t move, other_move;
+    bool leads;
+} matcher_pair;
+
 typedef struct matcher_ray {
     mm_vec3 at;
     float seconds_left; /* before the same place is worth another look */
@@ -78,14 +103,16 @@ typedef struct matcher_node {
 
     /* The game writes these, as properties. */
     mm_vec3 desired_velocity, desired_facing, look_direction;
-    float time_scale, path_speed;
-    bool active, airborne;
+    mm_vec3 aim_direction, up_direction;
+    float time_scale, path_speed, influence, fade_time, tree_weight;
+    bool active, airborne, sees_obstacles;
     detail_options detail_options;
     gd_collection required_tags, excluded_tags, favoured_tags;
 
     /* Python writes these. */
     matcher_binding binding;
     matcher_route route;
+    bool has_ties; /* it has ever had a grip or a pair */
 
     /* Only C writes the rest. */
     mm_character *character;               /* NULL while it is not bound */
@@ -98,7 +125,8 @@ typedef struct matcher_node {
     float yaw, model_yaw; /* the last answer, and how far the model is turned from what is given that yaw */
     mm_detail detail;
     matcher_body body;
-    mm_place earlier_place; /* of the character's previous pose */
+    float fade_left, shown_influence; /* seconds; and what the modifier was last given */
+    mm_place earlier_place;           /* of the character's previous pose */
 
     bool has_skeleton, has_player; /* the pose and the clip there are ours */
     bool fires_keys;               /* the clip that the player has */
@@ -119,6 +147,9 @@ typedef struct matcher_node {
     float recorded_dt;
     float path_transform[12], path_scale; /* by which the route was last placed */
     bool layer_plays[MM_TRACKS];
+    matcher_grip grips[MM_HANDS]; /* Python writes these too */
+    matcher_pair pair;
+    mm_vec3 asked_of_agent;
     uint32_t layer_moves_begun[MM_TRACKS];
 } matcher_node;
 
@@ -155,6 +186,18 @@ void matcher_deliver(gd_instance *self);
 /* Leaves the pose that is being shown on the skeleton, for whatever takes it over. */
 void matcher_hand_over(matcher_node *node);
 
+/* After that, lets the pose fade over `fade_time`. */
+void matcher_fade_out(matcher_node *node);
+
+/* From the world to the core's lengths and axes, and back. */
+mm_vec3 matcher_vector_in(const matcher_node *node, mm_vec3 vector);
+mm_vec3 matcher_point_in(const matcher_node *node, mm_vec3 point);
+mm_vec3 matcher_vector_out(const matcher_node *node, mm_vec3 vector);
+mm_vec3 matcher_point_out(const matcher_node *node, mm_vec3 point);
+
+/* Gives the character the place of a hand's target. False if that is gone, or is not finite. */
+bool matcher_pass_grip(matcher_node *node, int32_t hand);
+
 /* Records the skeleton's pose as the one to blend from. */
 void matcher_hold_pose(matcher_node *node);
 
@@ -164,6 +207,11 @@ bool matchers_schedule(int32_t threads, int32_t search_budget);
 void matcher_notify(gd_instance *self, int32_t what);
 void matcher_get_velocity(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_orientation(gd_instance *self, const void *const *arguments, void *result);
+void matcher_is_climbing(gd_instance *self, const void *const *arguments, void *result);
+void matcher_get_action(gd_instance *self, const void *const *arguments, void *result);
+void matcher_take_safe_velocity(gd_instance *self, const void *const *arguments, void *result);
+void tree_node_process(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_clip(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_time(gd_instance *self, const void *const *arguments, void *result);
 void matcher_get_cost(gd_instance *self, const void *const *arguments, void *result);

@@ -85,6 +85,11 @@ void gd_name_to_string(void *string, const gd_name *name) {
     gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING, 2)(string, GD_ARGS(name));
 }
 
+void gd_name_copy(gd_name *to, const gd_name *name) {
+    gd_name_free(to);
+    gd.variant_get_ptr_constructor(GDEXTENSION_VARIANT_TYPE_STRING_NAME, 1)(to, GD_ARGS(name));
+}
+
 void gd_name_text(const gd_name *name, char *text, size_t size) {
     void *string = NULL;
     gd_name_to_string(&string, name);

@@ -82,6 +82,7 @@ void gd_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 gd_name gd_name_new(const char *utf8);
 gd_name gd_name_from_string(const void *string);
 void gd_name_free(gd_name *name);
+void gd_name_copy(gd_name *to, const gd_name *name); /* over one that is there, such as a result */
 
 /* Assigns to a constructed String. */
 void gd_name_to_string(void *string, const gd_name *name);

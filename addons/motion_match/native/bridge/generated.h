@@ -7,6 +7,8 @@
 #define GD_HASH_AnimatedSprite3D_set_animation 3304788590
 #define GD_HASH_AnimatedSprite3D_set_frame 1286410249
 #define GD_HASH_AnimationMixer_advance 373806689
+#define GD_HASH_AnimationMixer_is_active 36873697
+#define GD_HASH_AnimationNode_blend_animation 1630801826
 #define GD_HASH_AnimationPlayer_get_assigned_animation 2002593661
 #define GD_HASH_AnimationPlayer_get_current_animation_position 1740695150
 #define GD_HASH_AnimationPlayer_get_speed_scale 1740695150
@@ -20,6 +22,7 @@
 #define GD_HASH_CanvasItem_set_visible 2586408642
 #define GD_HASH_CharacterBody3D_get_platform_angular_velocity 3360562783
 #define GD_HASH_CharacterBody3D_get_platform_velocity 3360562783
+#define GD_HASH_CharacterBody3D_get_up_direction 3360562783
 #define GD_HASH_CharacterBody3D_get_velocity 3360562783
 #define GD_HASH_CharacterBody3D_is_on_floor 36873697
 #define GD_HASH_CollisionShape2D_set_disabled 2586408642
@@ -28,7 +31,11 @@
 #define GD_HASH_FileAccess_get_file_as_bytes 659035735
 #define GD_HASH_GeometryInstance3D_set_custom_aabb 259215842
 #define GD_HASH_ImageTexture_update 532598488
+#define GD_HASH_KinematicCollision3D_get_normal 1914908202
+#define GD_HASH_KinematicCollision3D_get_travel 3360562783
+#define GD_HASH_NavigationAgent3D_get_avoidance_enabled 36873697
 #define GD_HASH_NavigationAgent3D_get_next_path_position 3783033775
+#define GD_HASH_NavigationAgent3D_set_velocity 3460891852
 #define GD_HASH_Node_can_process 36873697
 #define GD_HASH_Node_get_node_or_null 2734337346
 #define GD_HASH_Node_get_physics_process_delta_time 1740695150
@@ -50,6 +57,7 @@
 #define GD_HASH_Object_call 3400424181
 #define GD_HASH_Object_emit_signal 4047867050
 #define GD_HASH_Object_has_connections 2619796661
+#define GD_HASH_PhysicsBody3D_test_move 2481691619
 #define GD_HASH_RayCast3D_add_exception_rid 2722037293
 #define GD_HASH_RayCast3D_force_raycast_update 3218959716
 #define GD_HASH_RayCast3D_get_collider 1981248198
@@ -71,6 +79,7 @@
 #define GD_HASH_Skeleton3D_set_bone_pose_position 1530502735
 #define GD_HASH_Skeleton3D_set_bone_pose_rotation 2823819782
 #define GD_HASH_Skeleton3D_set_bone_pose_scale 1530502735
+#define GD_HASH_SkeletonModifier3D_set_influence 373806689
 #define GD_HASH_Sprite2D_set_flip_h 2586408642
 #define GD_HASH_Sprite2D_set_frame 1286410249
 #define GD_HASH_Sprite2D_set_region_rect 2046264180

@@ -20,8 +20,8 @@ void matcher_get_velocity(gd_instance *self, const void *const *arguments, void 
     mm_vec3 velocity = VEC3_ZERO;
     if (step(self)) {
         node->body.velocity_asked |= node->body.stepped;
-        velocity =
-            vec3_scale(node->character->state.movement.velocity, node->body.scale * matcher_time_scale(node));
+        velocity = vec3_scale(tilt_out(node, node->character->state.movement.velocity),
+                              node->body.scale * matcher_time_scale(node));
     } else if (node->tick.can_process) {
         velocity =
             vec3_flat(node->desired_velocity); /* With a broken set-up, the game can still be played. */
@@ -40,6 +40,33 @@ void matcher_get_yaw(gd_instance *self, const void *const *arguments, void *resu
     else if (vec3_length(facing) > 0)
         node->yaw = vec3_yaw(facing);
     *(double *)result = wrap_angle(node->yaw - node->model_yaw);
+}
+
+void matcher_get_orientation(gd_instance *self, const void *const *arguments, void *result) {
+    const matcher_node *node = self->state;
+    double yaw;
+    matcher_get_yaw(self, arguments, &yaw);
+    mm_quat level = is_tilted(node) ? quat_inverse(node->character->input.tilt.rotation) : QUAT_IDENTITY;
+    *(mm_quat *)result = quat_multiply(level, quat_from_yaw((float)yaw));
+}
+
+void matcher_is_climbing(gd_instance *self, const void *const *arguments, void *result) {
+    const matcher_node *node = self->state;
+    *(uint8_t *)result = node->character && node->active && mm_character_is_climbing(node->character);
+}
+
+void matcher_get_action(gd_instance *self, const void *const *arguments, void *result) {
+    const matcher_node *node = self->state;
+    const gd_name *layer = arguments[0], none = {0}, *action = &none;
+    if (!node->character || node->needs_binding || node->needs_reset || node->resuming)
+        matcher_ready(self);
+    const mm_repertoire *repertoire = node->character ? &node->character->database->repertoire : NULL;
+    for (int32_t i = 0; repertoire && i <= repertoire->layer_count; i++) {
+        const mm_track *track = &node->character->state.actions.tracks[i];
+        if (track->playing && layer->interned == (i ? node->binding.names->layers[i - 1].interned : 0))
+            action = &node->binding.names->actions[repertoire->moves[track->move].action];
+    }
+    gd_name_copy(result, action);
 }
 
 static const mm_matcher *matcher_of(gd_instance *self) {

@@ -18,6 +18,8 @@ void binding_update(gd_instance *self) {
         gd_wake(self, MATCHER_READ_ROUTE);
     }
     tags_update(node, false);
+    if (node->has_ties)
+        ties_update(self);
 }
 
 void *binding_skeleton(matcher_node *node) {
@@ -28,7 +30,7 @@ void *binding_skeleton(matcher_node *node) {
     node->skeleton_place = skeleton;
     if (!skeleton)
         return NULL;
-    if (node->route.path)
+    if (node->route.points)
         path_place(node);
     if (node->needs_reset) {
         body_reset(node, skeleton);
@@ -56,6 +58,10 @@ bool matcher_start(matcher_node *node, mm_character *character, const mm_charact
     node->recorded[0] = node->played + bones;
     node->recorded[1] = node->recorded[0] + bones;
     node->has_skeleton = node->has_player = node->resuming = false;
+    node->shown_influence = 1;
+    node->fade_left = 0;
+    if (earlier)
+        character->input.tilt = earlier->input.tilt;
     matcher_follow_database(node);
     matcher_body body = node->body;
     body_reset(node, gd_object(node->binding.skeleton));

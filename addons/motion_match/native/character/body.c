@@ -12,8 +12,8 @@ static const float PIVOT_ANGLE = 0.7f;
 static const float UNEXPECTED_SPEED = 1;
 
 static mm_place place_of(const matcher_node *node, const gd_transform *skeleton) {
-    mm_vec3 origin = gd_transform_point(skeleton, node->binding.link->origin);
-    mm_vec3 forward = gd_transform_vector(skeleton, node->binding.link->forward);
+    mm_vec3 origin = tilt_point_in(node, gd_transform_point(skeleton, node->binding.link->origin));
+    mm_vec3 forward = tilt_in(node, gd_transform_vector(skeleton, node->binding.link->forward));
     return (mm_place){origin.x, origin.y, origin.z, vec3_yaw(forward)};
 }
 
@@ -47,6 +47,8 @@ void body_place(matcher_node *node, void *skeleton) {
 }
 
 void body_reset(matcher_node *node, void *skeleton) {
+    gd_transform transform = scene_transform(skeleton);
+    tilt_follow_up(node, gd_transform_point(&transform, node->binding.link->origin));
     body_place(node, skeleton);
     mm_request_make(node->character,
                     &(mm_request){.kind = MM_CALL_RESET, .place = for_core(node, node->body.seen)});
@@ -54,11 +56,13 @@ void body_reset(matcher_node *node, void *skeleton) {
 }
 
 void body_pass_input(matcher_node *node) {
-    node->character->input.look = node->look_direction;
+    node->character->input.look = tilt_in(node, node->look_direction);
+    if (node->character->input.uses_arms |= vec3_dot(node->aim_direction, node->aim_direction) > 0)
+        node->character->input.aim = tilt_in(node, node->aim_direction);
     node->character->input.route.speed = clampf(node->path_speed, 0, FASTEST) / node->body.scale;
-    node->character->input.goal =
-        (mm_goal){vec3_scale(vec3_limit(node->desired_velocity, FASTEST), 1 / node->body.scale),
-                  vec3_limit(node->desired_facing, 1)};
+    node->character->input.goal = (mm_goal){
+        vec3_scale(tilt_in(node, vec3_limit(node->desired_velocity, FASTEST)), 1 / node->body.scale),
+        tilt_in(node, vec3_limit(node->desired_facing, 1))};
 }
 
 /* Without this, the next answer would turn a model back that the game has just turned. */
@@ -77,6 +81,8 @@ void body_step(matcher_node *node, void *skeleton, bool physics, float dt) {
     gd_transform transform = scene_transform(skeleton);
     mm_place place = place_of(node, &transform);
     adopt_turn(node, place.yaw);
+    /* The model is still turned as it was for the last up. */
+    tilt_follow_up(node, gd_transform_point(&transform, node->binding.link->origin));
     node->character->input.has_body = true;
     node->character->input.body = for_core(node, place);
     body_pass_input(node);
@@ -95,14 +101,16 @@ static void observe_footing(matcher_node *node, float vertical_speed) {
     mm_input *input = &node->character->input;
     void *body = gd_object(node->binding.body);
     bool on_floor = body && gd_get_bool(&CharacterBody3D_is_on_floor, body);
-    float fall_speed = body && !on_floor ? -gd_get_vec3(&CharacterBody3D_get_velocity, body).y : 0;
+    float fall_speed =
+        body && !on_floor ? -tilt_in(node, gd_get_vec3(&CharacterBody3D_get_velocity, body)).y : 0;
     input->airborne = node->airborne || (!on_floor && (fall_speed != 0 || node->body.fall_speed != 0));
     input->vertical_speed = vertical_speed;
     node->body.fall_speed = fall_speed;
     node->body.platform = (mm_frame){0};
     if (on_floor)
-        node->body.platform = (mm_frame){gd_get_vec3(&CharacterBody3D_get_platform_velocity, body),
-                                         gd_get_vec3(&CharacterBody3D_get_platform_angular_velocity, body).y};
+        node->body.platform =
+            (mm_frame){tilt_in(node, gd_get_vec3(&CharacterBody3D_get_platform_velocity, body)),
+                       tilt_in(node, gd_get_vec3(&CharacterBody3D_get_platform_angular_velocity, body)).y};
 }
 
 /* A game may give the yaw to a pivot that holds the model turned about. Left alone, the model would then jump
@@ -150,6 +158,8 @@ static void observe(matcher_node *node, mm_place place, float dt) {
 void body_observe_physics(matcher_node *node, void *skeleton, float dt) {
     matcher_body *body = &node->body;
     gd_transform transform = scene_transform(skeleton);
+    if (!body->stepped && !body->moves_in_process)
+        tilt_follow_up(node, gd_transform_point(&transform, node->binding.link->origin));
     mm_place place = place_of(node, &transform);
     body->busy_in_physics = body->stepped || has_moved(body->seen, place);
     body->just_placed = false;

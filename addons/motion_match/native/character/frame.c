@@ -11,10 +11,14 @@ void matcher_physics_tick(gd_instance *self, float dt) {
     body_observe_physics(node, skeleton, dt);
     if (node->active && node->detail.level == MM_DETAIL_FULL)
         ground_probe(node, dt);
+    if (node->sees_obstacles || node->character->state.movement.wall.found)
+        senses_look_for_wall(node);
     /* An agent finds its path only when it is asked for it. This may run the game's signals. */
     void *agent = scene_node(node->route.agent);
-    if (agent)
+    if (agent) {
+        senses_ask_agent(node, agent);
         gd_get_vec3(&NavigationAgent3D_get_next_path_position, agent);
+    }
 }
 
 static mm_slot begin_select(matcher_node *node, void *skeleton, mm_place shown, float dt) {
@@ -44,7 +48,7 @@ static void warn_of_unmet_filter(gd_instance *self) {
 
 static int32_t detail_level(const matcher_node *node, void *skeleton, scene_view *view) {
     view_look_at(view, skeleton, &node->detail_options);
-    mm_vec3 at = place_offset((mm_place){0}, node->body.seen);
+    mm_vec3 at = tilt_point_out(node, place_offset((mm_place){0}, node->body.seen));
     if (!view_shows(view, at, node->binding.link->radius * node->body.scale))
         return MM_DETAIL_HIDDEN;
     float distance = vec3_length(vec3_sub(at, view->eye.origin));
@@ -64,6 +68,7 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
     if (!node->active) {
         node->character->state.place = shown;
         handover_watch(node, skeleton, dt);
+        pose_set_influence(node, dt);
         return (mm_slot){0};
     }
     int32_t level = detail_level(node, skeleton, view);
@@ -82,12 +87,15 @@ mm_slot matcher_begin_frame(gd_instance *self, float dt, bool interpolated, uint
 /* False if the player's method tracks have freed the node or stopped it. */
 static bool drive_player(gd_instance *self) {
     matcher_node *node = self->state;
-    void *player = gd_object(node->binding.player);
+    void *player = gd_object(node->binding.player), *tree = gd_object(node->binding.tree);
     node->has_player &= player != NULL;
-    if (!player)
+    if (!player && !tree)
         return true;
     uint64_t id = gd.object_get_instance_id(self->object);
-    player_follow(node, player, node->selected_seconds > 0 ? node->character->state.last_seconds : 0);
+    if (tree)
+        tree_advance(node, tree);
+    else
+        player_follow(node, player, node->selected_seconds > 0 ? node->character->state.last_seconds : 0);
     for (int32_t track = 1; gd_object(id) && node->character && node->active; track++) {
         if (!node->binding.layer_players || track == MM_TRACKS)
             return true;
@@ -104,6 +112,7 @@ void matcher_end_frame(gd_instance *self) {
         if (!skeleton)
             return;
         pose_write(node, skeleton);
+        pose_set_influence(node, 0);
         warn_of_unmet_filter(self);
         signals_note_clip(node);
     }

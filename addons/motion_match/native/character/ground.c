@@ -58,15 +58,17 @@ static bool hits_ground(void *ray, void *own) {
     return false;
 }
 
-static mm_ground cast(void *ray, void *own, mm_vec3 at, float reach, float scale) {
-    mm_vec3 from = {at.x, at.y + reach, at.z}, down = {0, -2 * reach, 0};
+static mm_ground cast(const matcher_node *node, void *ray, mm_vec3 at, float reach) {
+    void *own = gd_object(node->binding.own_colliders);
+    mm_vec3 from = tilt_point_out(node, (mm_vec3){at.x, at.y + reach, at.z}),
+            down = tilt_out(node, (mm_vec3){0, -2 * reach, 0});
     gd_call(&Node3D_set_position, ray, GD_ARGS(&from), NULL);
     gd_call(&RayCast3D_set_target_position, ray, GD_ARGS(&down), NULL);
     if (!hits_ground(ray, own))
         return (mm_ground){0};
-    mm_vec3 normal = gd_get_vec3(&RayCast3D_get_collision_normal, ray);
-    return (mm_ground){normal.y > STEEPEST, gd_get_vec3(&RayCast3D_get_collision_point, ray).y / scale,
-                       normal};
+    mm_vec3 normal = tilt_in(node, gd_get_vec3(&RayCast3D_get_collision_normal, ray));
+    return (mm_ground){normal.y > STEEPEST,
+                       matcher_point_in(node, gd_get_vec3(&RayCast3D_get_collision_point, ray)).y, normal};
 }
 
 /* For the time to land. */
@@ -74,7 +76,7 @@ static void measure_clearance(const matcher_node *node, void *ray) {
     mm_character *character = node->character;
     float scale = node->body.scale, reach = FARTHEST_BELOW * character->database->rig.leg_length * scale / 2;
     mm_vec3 at = {(float)node->body.seen.x, (float)node->body.seen.y - reach, (float)node->body.seen.z};
-    mm_ground below = cast(ray, gd_object(node->binding.own_colliders), at, reach, scale);
+    mm_ground below = cast(node, ray, at, reach);
     character->input.clearance =
         below.found ? (float)node->body.seen.y / scale - below.height : 2 * reach / scale;
 }
@@ -105,7 +107,6 @@ void ground_probe(matcher_node *node, float dt) {
         if (fresh && vec3_length(vec3_sub(at, last->at)) < SAME_PLACE * leg)
             continue;
         *last = (matcher_ray){at, STALE_SECONDS};
-        ground[i / MM_PROBES][i % MM_PROBES] =
-            cast(ray, gd_object(node->binding.own_colliders), at, REACH * leg, scale);
+        ground[i / MM_PROBES][i % MM_PROBES] = cast(node, ray, at, REACH * leg);
     }
 }

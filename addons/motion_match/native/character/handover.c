@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "character/node.h"
+#include "mm/pose/pose.h"
 
 void matcher_interrupt(matcher_node *node) {
     if (!node->character)
@@ -15,7 +16,8 @@ void matcher_interrupt(matcher_node *node) {
 
 void matcher_hand_over(matcher_node *node) {
     matcher_interrupt(node);
-    pose_show(node, gd_object(node->binding.skeleton));
+    if (node->influence >= 1 && !node->binding.tree)
+        pose_show(node, gd_object(node->binding.skeleton));
     node->has_skeleton = node->has_player = node->selected = false;
 }
 
@@ -52,7 +54,8 @@ void handover_watch(matcher_node *node, void *skeleton, float dt) {
 static void keep_in_place(const mm_rig *rig, mm_transform *pose, mm_place then, mm_place now) {
     mm_frame back = mm_place_step(now, then);
     mm_vec3 pelvis = mm_pose_bone(rig, pose, rig->pelvis).translation, kept = frame_point(back, pelvis);
-    if (vec3_length(vec3_flat(kept)) < vec3_length(vec3_flat(pelvis)) - 0.1f * rig->leg_length)
+    if (vec3_length(vec3_flat(kept)) < vec3_length(vec3_flat(pelvis)) - 0.1f * rig->leg_length ||
+        (mm_pose_lies(rig, pose) && vec3_length(vec3_flat(kept)) < 1.5f * rig->leg_length))
         mm_pose_adjust(rig, pose, rig->pelvis, quat_from_yaw(back.yaw), vec3_sub(kept, pelvis));
 }
 

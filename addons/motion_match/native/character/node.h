@@ -32,6 +32,7 @@ const mm_transform *pose_read(const matcher_node *node, void *skeleton, const bo
                               mm_transform *pose);
 const mm_transform *pose_for_search(matcher_node *node, void *skeleton,
                                     float dt); /* or NULL for the core's own */
+void pose_set_influence(matcher_node *node, float dt);
 void pose_write(matcher_node *node, void *skeleton);
 void pose_show(const matcher_node *node, void *skeleton);
 
@@ -50,6 +51,40 @@ mm_place body_place_now(const matcher_node *node, void *skeleton);
 void player_follow(matcher_node *node, void *player, float seconds);
 void player_follow_layer(matcher_node *node, int32_t track);
 float matcher_time_scale(const matcher_node *node); /* the node's own, times its player's */
+
+/* tilt.c. Where up is not +Y, the core works in a world that is turned so that it is. Lengths stay. */
+void tilt_follow_up(matcher_node *node, mm_vec3 pivot);
+
+static inline bool is_tilted(const matcher_node *node) {
+    return node->character && node->character->input.tilt.rotation.w != 0;
+}
+
+static inline mm_vec3 tilt_in(const matcher_node *node, mm_vec3 vector) {
+    return is_tilted(node) ? quat_rotate(node->character->input.tilt.rotation, vector) : vector;
+}
+
+static inline mm_vec3 tilt_out(const matcher_node *node, mm_vec3 vector) {
+    return is_tilted(node) ? quat_rotate(quat_inverse(node->character->input.tilt.rotation), vector) : vector;
+}
+
+static inline mm_vec3 tilt_point_in(const matcher_node *node, mm_vec3 point) {
+    return is_tilted(node) ? transform_point(node->character->input.tilt, point) : point;
+}
+
+static inline mm_vec3 tilt_point_out(const matcher_node *node, mm_vec3 point) {
+    return is_tilted(node) ? tilt_out(node, vec3_sub(point, node->character->input.tilt.translation)) : point;
+}
+
+/* senses.c, with physics */
+void senses_look_for_wall(matcher_node *node);
+void senses_ask_agent(matcher_node *node, void *agent);
+
+/* ties.c: to what its hands hold, and to its partner in a paired move. This may wake Python. */
+void ties_update(gd_instance *self);
+const matcher_node *ties_partner(const matcher_node *node); /* while the two play their moves; or NULL */
+
+/* tree.c. It may run the game's code, as a player may. */
+void tree_advance(matcher_node *node, void *tree);
 
 /* ground.c, path.c, tags.c and signals.c */
 void ground_probe(matcher_node *node, float dt);

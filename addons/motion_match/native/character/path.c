@@ -15,9 +15,10 @@ bool path_is_due(const gd_instance *self) {
 
 void path_place(matcher_node *node) {
     void *source = node->character ? scene_node(node->route.path) : NULL;
-    if (!source)
+    if (!source && !(node->character && !node->route.path && node->route.points && is_tilted(node)))
         return;
-    gd_transform transform = scene_transform(source);
+    gd_transform transform =
+        source ? scene_transform(source) : (gd_transform){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
     if (node->path_scale == node->body.scale &&
         memcmp(node->path_transform, &transform, sizeof transform) == 0)
         return;
@@ -25,8 +26,7 @@ void path_place(matcher_node *node) {
     node->path_scale = node->body.scale;
     const mm_route *route = &node->character->input.route;
     for (int32_t i = 0; i < route->count; i++) {
-        mm_vec3 point =
-            vec3_scale(gd_transform_point(&transform, node->route.points[i]), 1 / node->path_scale);
+        mm_vec3 point = matcher_point_in(node, gd_transform_point(&transform, node->route.points[i]));
         if (vec3_is_finite(point))
             ((mm_vec3 *)route->points)[i] = point;
     }

@@ -25,6 +25,8 @@ static float player_speed(void *player) {
 }
 
 float matcher_time_scale(const matcher_node *node) {
+    const matcher_node *partner = node->has_ties && !node->pair.leads ? ties_partner(node) : NULL;
+    node = partner ? partner : node;
     void *player = node->active ? gd_object(node->binding.player) : NULL;
     return node->time_scale * (player ? player_speed(player) : 1);
 }

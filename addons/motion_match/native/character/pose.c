@@ -4,6 +4,7 @@
 #include "character/node.h"
 
 GD_METHOD(Node3D, set_transform);
+GD_METHOD(SkeletonModifier3D, set_influence);
 GD_METHOD(Skeleton3D, get_bone_pose);
 GD_METHOD(Skeleton3D, get_bone_pose_scale);
 GD_METHOD(Skeleton3D, set_bone_pose_scale);
@@ -13,6 +14,37 @@ static const float SCALE_SECONDS = 0.06f;
 /* Whether the skeleton holds the player's pose. During a blend of the core's it holds ours. */
 static bool player_has_the_pose(const matcher_node *node) {
     return node->has_player && !node->fade_is_ours && !node->character->state.transition.blending;
+}
+
+/* Whether something else has the skeleton, and only the modifier lays our pose over that. */
+static bool is_overlaid(const matcher_node *node) {
+    return node->influence < 1 || node->binding.tree;
+}
+
+void pose_set_influence(matcher_node *node, float dt) {
+    node->fade_left = node->active ? 0 : maxf(node->fade_left - dt, 0);
+    float influence =
+        clampf(node->influence, 0, 1) * (node->binding.tree ? clampf(node->tree_weight, 0, 1) : 1);
+    if (node->fade_left > 0)
+        influence *= smoothstep(node->fade_left / maxf(node->fade_time, node->fade_left));
+    else if (!node->active)
+        influence = 1; /* It does nothing, and Godot need not blend. */
+    void *modifier = influence != node->shown_influence ? gd_object(node->binding.modifier) : NULL;
+    double value = node->shown_influence = influence;
+    if (modifier)
+        gd_call(&SkeletonModifier3D_set_influence, modifier, GD_ARGS(&value), NULL);
+}
+
+void matcher_fade_out(matcher_node *node) {
+    void *skeleton = gd_object(node->binding.skeleton);
+    if (!skeleton || !node->character || node->binding.tree || node->binding.piece_count ||
+        !node->character->state.placed)
+        return;
+    if (is_overlaid(node))
+        mm_character_show(node->character, NULL, node->written);
+    else
+        pose_read(node, skeleton, NULL, node->written);
+    node->fade_left = maxf(node->fade_time, 0);
 }
 
 const mm_transform *pose_read(const matcher_node *node, void *skeleton, const bool *wanted,
@@ -60,12 +92,13 @@ static void write_scales(const matcher_node *node, void *skeleton) {
 
 void pose_write(matcher_node *node, void *skeleton) {
     const mm_transform *pose = mm_character_pose(node->character);
-    if (!player_has_the_pose(node) || !node->has_skeleton) {
+    if (!is_overlaid(node) && (!player_has_the_pose(node) || !node->has_skeleton)) {
         link_write(node->binding.link, &node->character->database->rig, skeleton, pose,
                    node->has_skeleton ? node->written : NULL);
         memcpy(node->written, pose, node->pose_size);
     }
-    write_scales(node, skeleton);
+    if (!is_overlaid(node))
+        write_scales(node, skeleton);
     if (node->detail.level >= MM_DETAIL_FAR)
         move_pieces(node, skeleton);
     node->has_skeleton = true;
@@ -74,18 +107,22 @@ void pose_write(matcher_node *node, void *skeleton) {
 void pose_show(const matcher_node *node, void *skeleton) {
     const mm_character *character = node->character;
     /* A skeleton that no modifier touches is not updated between its poses. */
-    if (!skeleton || !node->has_skeleton || node->detail.level >= MM_DETAIL_FAR)
+    if (!skeleton || !node->has_skeleton || (node->detail.level >= MM_DETAIL_FAR && node->influence >= 1))
         return;
     mm_transform read[MM_MAX_BONES], shown[MM_MAX_BONES];
     const mm_transform *played = NULL;
-    if (player_has_the_pose(node)) {
+    if (node->binding.tree) {
+        played = pose_read(node, skeleton, NULL, read);
+    } else if (player_has_the_pose(node)) {
         bool wanted[MM_MAX_BONES];
         mm_character_mark_bones(character, wanted);
         played = pose_read(node, skeleton, wanted, read);
     }
     mm_character_show(character, played, shown);
     link_write(node->binding.link, &character->database->rig, skeleton, shown,
-               played ? played : node->written);
+               played              ? played
+               : is_overlaid(node) ? NULL
+                                   : node->written);
     move_pieces(node, skeleton);
 }
 
@@ -94,5 +131,8 @@ void modifier_process(gd_instance *self, const void *const *arguments, void *res
     if (!node)
         return;
     lookahead_fetch(node->tick.slot, FETCH_POSE | FETCH_FEET);
-    pose_show(node, gd_object(node->binding.skeleton));
+    void *skeleton = gd_object(node->binding.skeleton);
+    if (node->fade_left > 0 && !node->has_skeleton && skeleton)
+        link_write(node->binding.link, &node->character->database->rig, skeleton, node->written, NULL);
+    pose_show(node, skeleton);
 }

@@ -8,6 +8,18 @@ GD_METHOD(Skeleton3D, get_bone_parent);
 
 static tick_list readers;
 
+static gd_transform in_world(const gd_transform *world, void *skeleton, int64_t bone) {
+    gd_transform pose, result;
+    gd_call(&Skeleton3D_get_bone_global_pose, skeleton, GD_ARGS(&bone), &pose);
+    for (int32_t row = 0; row < 3; row++) {
+        mm_vec3 r = world->rows[row];
+        result.rows[row] = vec3_add_scaled(vec3_add_scaled(vec3_scale(pose.rows[0], r.x), pose.rows[1], r.y),
+                                           pose.rows[2], r.z);
+    }
+    result.origin = gd_transform_point(world, pose.origin);
+    return result;
+}
+
 static mm_vec3 bone_origin(void *skeleton, int64_t bone) {
     gd_transform pose;
     gd_call(&Skeleton3D_get_bone_global_pose, skeleton, GD_ARGS(&bone), &pose);
@@ -77,7 +89,7 @@ static void catch_up(pose_reader *reader) {
 
 static void tick(pose_reader *reader, float dt) {
     void *skeleton = skeleton_of(reader);
-    if (!skeleton || !(dt > 0))
+    if (!skeleton || !(dt > 0) || (reader->drawn && reader->has_captured))
         return;
     bool followed = reader->started;
     if (!followed)
@@ -100,12 +112,30 @@ void pose_readers_tick(float dt) {
             tick(reader, dt);
 }
 
+/* `skeleton_updated` is the only time at which the modifiers' work can be read. */
+void pose_reader_capture(gd_instance *self, const void *const *arguments, void *result) {
+    pose_reader *reader = self->state;
+    void *skeleton = skeleton_of(reader);
+    if (!skeleton)
+        return;
+    gd_transform world = scene_drawn_transform(skeleton), *captured = (gd_transform *)reader->captured;
+    float dt = (float)scene_delta(self->object, false);
+    for (int32_t bone = 0; bone < reader->bone_count; bone++) {
+        captured[bone] = in_world(&world, skeleton, bone);
+        if (reader->has_captured && dt > 0)
+            reader->velocities[bone] =
+                vec3_scale(vec3_sub(captured[bone].origin, reader->positions[bone]), 1 / dt);
+        reader->positions[bone] = captured[bone].origin;
+    }
+    reader->has_captured = true;
+}
+
 void pose_reader_notify(gd_instance *self, int32_t what) {
     tick_list_notify(&readers, self, what);
 }
 
 void pose_reader_start(gd_instance *self) {
-    ((pose_reader *)self->state)->started = false;
+    ((pose_reader *)self->state)->started = ((pose_reader *)self->state)->has_captured = false;
     catch_up(self->state);
     tick_list_add(&readers, self);
 }
@@ -126,14 +156,24 @@ static int32_t find_bone(gd_instance *self, const gd_name *name) {
     return look_up(reader, name);
 }
 
-void pose_reader_get_bone_position(gd_instance *self, const void *const *arguments, void *result) {
+void pose_reader_get_bone_transform(gd_instance *self, const void *const *arguments, void *result) {
+    const pose_reader *reader = self->state;
     int32_t bone = find_bone(self, arguments[0]);
-    *(mm_vec3 *)result = VEC3_ZERO;
-    if (bone >= 0) {
-        void *skeleton = gd_object(((pose_reader *)self->state)->skeleton);
-        gd_transform world = scene_drawn_transform(skeleton);
-        *(mm_vec3 *)result = gd_transform_point(&world, bone_origin(skeleton, bone));
+    gd_transform *out = result;
+    if (bone < 0) {
+        *out = (gd_transform){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+    } else if (reader->drawn && reader->has_captured) {
+        *out = ((const gd_transform *)reader->captured)[bone];
+    } else {
+        gd_transform world = scene_drawn_transform(gd_object(reader->skeleton));
+        *out = in_world(&world, gd_object(reader->skeleton), bone);
     }
+}
+
+void pose_reader_get_bone_position(gd_instance *self, const void *const *arguments, void *result) {
+    gd_transform transform;
+    pose_reader_get_bone_transform(self, arguments, &transform);
+    *(mm_vec3 *)result = transform.origin;
 }
 
 void pose_reader_get_bone_velocity(gd_instance *self, const void *const *arguments, void *result) {

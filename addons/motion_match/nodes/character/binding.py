@@ -4,7 +4,13 @@ import functools
 from collections.abc import Mapping
 
 from addons.motion_match.bridge import Node, Object
-from addons.motion_match.bridge.classes import AnimationPlayer, CharacterBody3D, RayCast3D
+from addons.motion_match.bridge.classes import (
+    AnimationPlayer,
+    CharacterBody3D,
+    KinematicCollision3D,
+    RayCast3D,
+)
+from addons.motion_match.bridge.engine import name_pointer
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.character import scene
 from addons.motion_match.nodes.character.modifier import MotionMatchModifier
@@ -13,8 +19,10 @@ from addons.motion_match.nodes.character.setup import Setup
 from addons.motion_match.nodes.playback.direct import DirectPlayback
 from addons.motion_match.nodes.playback.names import c_names
 from addons.motion_match.nodes.playback.player import PlayerPlayback
+from addons.motion_match.nodes.playback.tree import WEIGHING, TreePlayback, holder_of
 from addons.motion_match.nodes.skeleton.pieces import pieces_of
 from motion_match.runtime.animator import Animator
+from motion_match.runtime.remote import Remote
 from motion_match.runtime.settings import Value
 
 
@@ -29,10 +37,12 @@ class Binding:
             if context:
                 self.animator.add_database(context, database.data)
         self._node, self._c, self._selection = node, node.native, selection
+        self.remote = Remote(self.animator._handle)
         self._helpers: list[Object] = []
         self._playing: bool | None = None
         self._pieces = ffi.new("uint64_t[]", pieces_of(setup.skeleton))
-        direct = direct or len(self._pieces) > 0
+        direct = (direct and not setup.tree) or len(self._pieces) > 0
+        self._overlaid = False
         self._playback = DirectPlayback(setup.player, setup.skeleton) if direct else self._borrow_player()
         self._modifier = self._add_helper(setup.skeleton, MotionMatchModifier())
         self._modifier.native.matcher = self._c
@@ -49,6 +59,9 @@ class Binding:
             "player": self._playback.player_id,
             "body": body.get_instance_id() if body and isinstance(body, CharacterBody3D) else 0,
             "ray": self._add_helper(node, self._ray).get_instance_id(),
+            "modifier": self._modifier.get_instance_id(),
+            "tree": setup.tree.get_instance_id() if setup.tree and not direct else 0,
+            "weighing": name_pointer(WEIGHING)[0],
             "own_colliders": (body or setup.skeleton).get_instance_id(),
             "model_yaw": skeleton.model_yaw,
             "pieces": self._pieces,
@@ -63,7 +76,7 @@ class Binding:
 
     def _borrow_player(self) -> PlayerPlayback:
         setup, adopt = self.setup, functools.partial(self._add_helper, self._node)
-        if not (player := setup.player):
+        if not (player := holder_of(setup.tree) if setup.tree else setup.player):
             player = adopt(AnimationPlayer())
             player.set_root_node(player.get_path_to(setup.skeleton.get_parent()))
         crossfades = self.animator.transition == "crossfade"
@@ -71,7 +84,11 @@ class Binding:
             context: database._clips_for(setup.link, player, setup.skeleton, crossfades)
             for context, database in setup.databases.items()
         }
-        return PlayerPlayback(player, sets, adopt)
+        return (
+            TreePlayback(setup.tree, self._node, sets, adopt)
+            if setup.tree
+            else PlayerPlayback(player, sets, adopt)
+        )
 
     def start(self, earlier: "Binding | None") -> bool:
         """Returns whether it has taken over from the earlier one, as it does on the same skeleton."""
@@ -95,7 +112,7 @@ class Binding:
         """Tells C the names in the database that is now playing."""
         database, c = self.animator.database, self._c.binding
         clips, c.layer_players = self._playback.for_c(self.animator.context, database)
-        c.names = c_names(tuple(database.events), tuple(database.actions), clips)
+        c.names = c_names(tuple(database.events), tuple(database.actions), database.layers, clips)
         self._tags = c.tags = self._selection.tag_table(self.animator)
         lib.matcher_follow_database(self._c)
 
@@ -103,20 +120,39 @@ class Binding:
         self._selection.pass_tags(self.animator)
         self._tags = self._c.binding.tags = self._selection.tag_table(self.animator)
 
-    def set_playing(self, playing: bool) -> None:
+    def set_playing(self, playing: bool, *, fades: bool = False) -> None:
         """Takes the skeleton, or hands it over and watches what is done with it."""
         skeleton = self.setup.skeleton
         if playing == self._playing or not (skeleton and self._modifier):
             return
         if playing:
-            self._playback.take()
+            if not self._overlaid:
+                self._playback.take()
             if self._playing is not None:
                 skeleton.disconnect("skeleton_updated", self._modifier.record_pose)
         else:
             self._hand_over()
             lib.matcher_hold_pose(self._c)
+            if fades and self._playing:
+                lib.matcher_fade_out(self._c)
             skeleton.connect("skeleton_updated", self._modifier.record_pose)
         self._playing = playing
+
+    def set_overlaid(self, overlaid: bool) -> None:
+        """With an influence under 1 the game has its player back, and our pose is laid over what that
+        shows."""
+        if overlaid != self._overlaid and not self.setup.tree:
+            self._overlaid = overlaid
+            self._c.binding.player = 0 if overlaid else self._playback.player_id
+            self._c.has_skeleton = self._c.has_player = False
+            if overlaid:
+                self._playback.give_back(self._c.last_played)
+            elif self._playing:
+                self._playback.take()
+
+    def look_for_walls(self) -> None:
+        self._collision = KinematicCollision3D()
+        self._c.binding.collision = self._collision.get_instance_id() % 2**64  # A RefCounted's is negative.
 
     def _hand_over(self) -> None:
         lib.matcher_hand_over(self._c)

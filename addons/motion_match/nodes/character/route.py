@@ -6,6 +6,7 @@ from collections.abc import Callable
 from addons.motion_match.bridge import NodePath, Object, variants
 from addons.motion_match.bridge.engine import held_text
 from addons.motion_match.native._addon import ffi, lib
+from addons.motion_match.nodes.character.space import Space
 from motion_match.base import geometry
 from motion_match.runtime.animator import Animator
 from motion_match.runtime.skeleton import Vector
@@ -20,7 +21,7 @@ class Route:
         self._matcher, self._c = matcher, matcher.native
         self._animator: Animator | None = None
         self._source: Object | None = None
-        self._connections: list[tuple[Object, str, Callable[[], None]]] = []
+        self._connections: list[tuple[Object, str, Callable[..., None]]] = []
         self._points: list[Vector] = []  # In the world.
         self._restored = False
 
@@ -42,6 +43,7 @@ class Route:
         self._c.route, self._restored = [0, 0, ffi.NULL, ffi.NULL, False], False
         if not self._animator:
             return
+        self._animator._handle.state.movement.detour = 0, 0, 0
         self._source = source = matcher.navigation_agent or matcher.route
         if not source:
             self._await([matcher.get("navigation_agent_path"), matcher.get("route_path")])
@@ -51,9 +53,10 @@ class Route:
         else:
             self._c.route.agent = source.get_instance_id()
             self._connect(source, "path_changed", self._read)
+            self._connect(source, "velocity_computed", matcher.take_safe_velocity)
         self._read()
 
-    def _connect(self, emitter: Object, signal: str, handler: Callable[[], None]) -> None:
+    def _connect(self, emitter: Object, signal: str, handler: Callable[..., None]) -> None:
         emitter.connect(signal, handler)
         self._connections.append((emitter, signal, handler))
 
@@ -78,10 +81,15 @@ class Route:
 
     def follow(self, points: list[Vector]) -> None:
         self._points, self._c.route.path = points, 0
+        self._keep_in_the_world()
         if self._restored:
             self._c.route.due = self._restored = False
         if self._animator:
-            self._animator.follow_path([geometry.scaled(point, 1 / self._c.body.scale) for point in points])
+            self._animator.follow_path(map(Space(self._c).point_in, points))
+
+    def _keep_in_the_world(self) -> None:
+        """For C, which places them again whenever up changes."""
+        self._local = self._c.route.points = ffi.new("mm_vec3[]", self._points) if self._points else ffi.NULL
 
     def _read(self) -> None:
         source = self._source
@@ -91,7 +99,10 @@ class Route:
             self.follow(list(source.get_current_navigation_path()) if source.is_inside_tree() else [])
         else:
             seen = self._c.body.seen
-            local = _joined(source, _curve_points(source), (seen.x, seen.y, seen.z))
+            start = Space(self._c).point_out(
+                geometry.scaled((seen.x, seen.y, seen.z), 1 / self._c.body.scale)
+            )
+            local = _joined(source, _curve_points(source), start)
             self.follow([source.to_global(point) for point in local])
             self._anchor(source, local)
 
@@ -102,15 +113,16 @@ class Route:
 
     def prepare_to_save(self) -> None:
         """The character saves the points that it was given, which C may have moved since."""
-        if self._animator and self._c.route.path:
+        if self._animator and self._c.route.points:
             route = self._animator._handle.input.route
             points = [(point.x, point.y, point.z) for point in route.points[0 : route.count]]
             self._animator._route = points, self._animator._route[1]
 
     def adopt_restored(self, animator: Animator) -> None:
         """The game may put the path back after this, so the points are looked for on it later."""
-        self._points = [geometry.scaled(point, self._c.body.scale) for point in animator._route[0]]
+        self._points = list(map(Space(self._c).point_out, animator._route[0]))
         self._c.route.path = 0
+        self._keep_in_the_world()
         if self._source and not self._c.route.agent:
             self._c.route.due = self._restored = True
 

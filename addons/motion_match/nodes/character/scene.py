@@ -3,6 +3,7 @@
 from addons.motion_match.bridge import Object
 from addons.motion_match.bridge.classes import CharacterBody3D, Skeleton3D
 from addons.motion_match.nodes.playback.originals import path_in_tracks, root_of, users_animations
+from addons.motion_match.nodes.playback.tree import holder_of, plays_us
 
 
 def _nearby(node: Object, kind: str) -> list[Object]:
@@ -33,6 +34,13 @@ def rival_trees(node: Object, skeleton: Object) -> list[Object]:
     return [
         tree for tree in _nearby(node, "AnimationTree") if tree.is_active() and path_in_tracks(tree, skeleton)
     ]
+
+
+def own_tree(node: Object, skeleton: Object) -> Object | None:
+    trees = (tree for tree in _nearby(node, "AnimationTree") if plays_us(tree.get_tree_root()))
+    return next(
+        (tree for tree in trees if (root := root_of(holder_of(tree))) and root.is_ancestor_of(skeleton)), None
+    )
 
 
 def body_of(skeleton: Object) -> Object | None:

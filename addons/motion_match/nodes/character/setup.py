@@ -22,12 +22,16 @@ class Setup:
     skeleton: Object
     link: Link
     player: Object | None
+    tree: Object | None
+    """One that has a MotionMatchAnimationNode."""
 
     def rivalries(self, node: Object) -> list[str]:
-        trees = scene.rival_trees(node, self.skeleton) if node.active else []
+        trees = scene.rival_trees(node, self.skeleton) if node.active and node.influence >= 1 else []
         return [
-            f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here."
+            f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here, or put a "
+            "MotionMatchAnimationNode in it."
             for tree in trees
+            if tree != self.tree
         ]
 
 
@@ -48,7 +52,7 @@ def find_setup(
     if player and not root_of(player):
         raise MotionMatchError(f"The root node of {player.get_name()} does not exist. Set its `root_node`.")
     found, link = first_that_fits(databases[""], candidates)
-    return Setup(databases, found, link, player or scene.player_of(node, found))
+    return Setup(databases, found, link, player or scene.player_of(node, found), scene.own_tree(node, found))
 
 
 def _check_databases(databases: Mapping[str, Any]) -> None:

@@ -91,7 +91,7 @@ class MotionCrowd3D(Node3D):
         lib.crowd_prepare_place(self.native, index, arguments.vector("position", position))
         member.reset(position, yaw)
 
-    def play_action(self, index: int, action: StringName, direction: Vector3 = Vector3()) -> bool:  # noqa: B008
+    def play_action(self, index: int, action: StringName, direction: Vector3 = Vector3()) -> bool:
         """Asks one character for an action, as on a MotionMatcherNode."""
         return bool(self._member(index).play_action(action, direction))
 

@@ -22,9 +22,11 @@ class ClipNames(NamedTuple):
 
 
 @functools.cache
-def c_names(events: tuple[str, ...], actions: tuple[str, ...], clips: tuple[ClipNames, ...]) -> Any:
+def c_names(
+    events: tuple[str, ...], actions: tuple[str, ...], layers: tuple[str, ...], clips: tuple[ClipNames, ...]
+) -> Any:
     """A `matcher_names`, which all characters with these names share."""
-    arrays = [ffi.new("gd_name[]", list(map(_to_c, texts))) for texts in (_SIGNALS, events, actions)]
+    arrays = [ffi.new("gd_name[]", list(map(_to_c, texts))) for texts in (_SIGNALS, events, actions, layers)]
     arrays.append(ffi.new("matcher_clip[]", [list(map(_to_c, clip)) for clip in clips]))
     _arrays.extend(arrays)
     return ffi.new("matcher_names *", arrays)

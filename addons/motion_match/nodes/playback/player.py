@@ -97,6 +97,9 @@ class PlayerPlayback:
     def release(self) -> None:
         if self.player and self.player.get_assigned_animation().startswith(LIBRARY):
             self.player.stop(True)
+        self._remove_libraries()
+
+    def _remove_libraries(self) -> None:
         for name in self._libraries:
             if self.player and self.player.has_animation_library(name):
                 self.player.remove_animation_library(name)

@@ -64,6 +64,15 @@ class Link:
         origin, *tips = (g.rotate(undo, g.between(at, self._fit(point))) for point in (g.ZERO, *_AXES))
         return bone, tuple(zip(*(g.between(origin, tip) for tip in tips), origin, strict=True))
 
+    def space_of(self, their_bone: int) -> tuple[int, tuple[Quaternion, Vector], float]:
+        """The database's bone that carries one of Godot's, the latter's transform in it, and its unit in
+        metres."""
+        bone, rows = self.carrier_of(their_bone)
+        x, y, z = (g.dot(row, (*self.rest.positions[their_bone], 1)) for row in rows)
+        turn = g.multiply(self._fit.rotation, self.rest.rotations[their_bone])
+        turn = g.multiply(g.inverse(self._axes[bone]), turn) if bone >= 0 else turn
+        return bone, (turn, (x, y, z)), self._fit.scale * self.rest.scales[their_bone]
+
     def _position(self, bone: int) -> Vector:
         return self._fit(self.rest.positions[self.bones[bone]])
 

@@ -29,11 +29,12 @@ typedef struct mm_track {
     /* What a layer is fading from, oldest first. Clip -1 is the pose beneath the layer. */
     mm_fade fades[MM_MAX_FADES];
     int32_t fade_count;
+    int32_t suspended; /* 1 more than a held action that another has cut, and that will resume; or 0 */
 } mm_track;
 
 /* Zeroed, nothing plays. */
 typedef struct mm_actions {
-    uint32_t busy; /* a bit for each track that plays or fades */
+    uint32_t busy; /* a bit for each track that plays, fades or waits to resume */
     mm_track tracks[MM_TRACKS];
 } mm_actions;
 
@@ -56,7 +57,8 @@ void mm_actions_cut(mm_actions *actions, const mm_database *database, mm_event_l
 void mm_actions_advance(mm_actions *actions, const mm_database *database, mm_event_log *log, float dt,
                         bool restless, const float *muted);
 
-/* Lays what the layers play over a pose. */
-void mm_layers_apply(const mm_actions *actions, const mm_database *database, mm_transform *pose);
+/* Lays what the layers play over a pose. `dimming` is 1 less the weight of each. */
+void mm_layers_apply(const mm_actions *actions, const mm_database *database, const float *dimming,
+                     mm_transform *pose);
 
 #endif

@@ -15,8 +15,10 @@
 #include "mm/character/matcher.h"
 #include "mm/character/movement.h"
 #include "mm/character/trail.h"
+#include "mm/pose/aim.h"
 #include "mm/pose/feet.h"
 #include "mm/pose/gaze.h"
+#include "mm/pose/hands.h"
 #include "mm/pose/lean.h"
 #include "mm/pose/transition.h"
 
@@ -30,10 +32,16 @@ typedef struct mm_input {
     float vertical_speed;
     float clearance;  /* in the air, the height above the ground; 0 if that is not known */
     mm_vec3 look;     /* a direction to turn the head to, or zero */
-    mm_target target; /* for motion warping; it is cleared when the body's action ends or is cut */
+    mm_target target; /* for the first warp window; all are cleared when the body's action ends or is cut */
     bool has_body;    /* if not, the body is taken to be where it was last shown */
     mm_place body;    /* where the physics has it, before mm_character_move */
     bool coarse;      /* for a character that is far away: half as many searches, and no leg IK */
+    bool uses_arms;   /* set it with `aim` or `grips`, which are not looked at without it */
+    mm_vec3 aim;      /* a direction to turn the spine and arms to, or zero */
+    mm_grip grips[MM_HANDS];
+    float dimming[MM_MAX_LAYERS]; /* 1 less each layer's weight */
+    mm_target later_targets[MM_MAX_WINDOWS - 1];
+    mm_transform tilt; /* the host's own: from its world to this one, where up is not +Y. Zero for none */
     /* Under each mm_character_probe. Heights and normals are in the world. */
     mm_ground ground[MM_MAX_LEGS][MM_PROBES];
 } mm_input;
@@ -60,6 +68,8 @@ typedef struct mm_character_state {
     bool events_open;  /* the spans of the locomotion clip have been reported as begun */
     mm_lean lean;
     mm_gaze gaze;
+    mm_aim aim;
+    mm_hand hands[MM_HANDS];
     mm_transition transition;
     mm_trail trail;
     mm_action_motion action_motion;
@@ -99,6 +109,9 @@ void mm_character_set_database(mm_character *character, const mm_database *datab
  * the same. Call mm_character_reset first if the body has been elsewhere. */
 void mm_character_blend_from(mm_character *character, const mm_transform *previous, const mm_transform *pose,
                              float dt);
+
+/* Where the input, the route or whoever it follows would have it go, before any wall or detour. */
+mm_vec3 mm_character_wanted_velocity(const mm_character *character);
 
 /* Sets state.movement.velocity and .yaw to what the body should do in the next dt seconds. */
 void mm_character_move(mm_character *character, float dt);
@@ -143,6 +156,24 @@ mm_place mm_character_move_freely(mm_character *character, float dt);
 
 /* Asks for an action, toward a direction or zero. Returns one of MM_ACTION_*. */
 int32_t mm_character_play(mm_character *character, int32_t action, mm_vec3 direction);
+
+/* The same, for a time and the action's move of that number, which the host has chosen. */
+int32_t mm_character_play_move(mm_character *character, int32_t action, int32_t number, float time);
+
+/* How unlike the present pose a moment is, as an action's start is judged. */
+float mm_character_entry_cost(const mm_character *character, mm_playhead at);
+
+/* Of the moves that open an action, the one whose first pose is most like `pose`, when it is turned and
+ * shifted on the ground by `fit`. -1 if there is none. */
+int32_t mm_character_fit_move(const mm_character *character, int32_t action, const mm_transform *pose,
+                              mm_frame *fit);
+
+/* Whether an action is taking the body off the ground, so that it must neither fall nor collide. */
+bool mm_character_is_climbing(const mm_character *character);
+
+/* Whether it plays `move` while its partner has been cut out of `other_move`. */
+bool mm_character_lost_partner(const mm_character *character, int32_t move, const mm_character *other,
+                               int32_t other_move);
 
 /* Lets a held action go on to its end. */
 void mm_character_release(mm_character *character, int32_t action);

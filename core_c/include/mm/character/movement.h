@@ -3,7 +3,15 @@
 #ifndef MM_MOVEMENT_H
 #define MM_MOVEMENT_H
 
+#include "mm/character/follow.h"
 #include "mm/character/steering.h"
+
+/* The plane at which the body would be stopped, if it went on as it wants to. */
+typedef struct mm_wall {
+    bool found;
+    mm_place point;
+    mm_vec3 normal;
+} mm_wall;
 
 typedef struct mm_movement {
     mm_vec3 velocity; /* asked of the body for the last step */
@@ -18,6 +26,10 @@ typedef struct mm_movement {
     float unturned_seconds; /* for how long it has ignored the yaw that was asked */
     bool was_sudden;        /* the last step may have been a teleport */
     bool awaiting_body;     /* a step has been asked for, and not yet observed */
+    /* The host writes the rest. */
+    mm_vec3 detour; /* added to the wanted velocity, to get round others */
+    mm_wall wall;
+    mm_follow follow;
 } mm_movement;
 
 /* One point of a trajectory. */
@@ -42,6 +54,10 @@ void mm_movement_turn(mm_movement *movement, float angle);
  * controller, and the steering follows the body. */
 void mm_movement_observe(mm_movement *movement, const mm_settings *settings, mm_goal goal, mm_vec3 velocity,
                          float yaw, float dt);
+
+/* What becomes of a wanted velocity at `place`: it slows for the wall, or turns along it. */
+mm_vec3 mm_wall_allows(const mm_wall *wall, const mm_steering *steering, const mm_settings *settings,
+                       mm_place place, mm_vec3 velocity);
 
 /* Where the body will be `seconds` from now. With a route, that takes the place of the goal's velocity. */
 mm_forecast mm_movement_predict(const mm_movement *movement, const mm_settings *settings, mm_goal goal,

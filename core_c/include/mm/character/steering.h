@@ -29,6 +29,9 @@ mm_steering mm_steering_at_rest(float yaw);
 /* Returns how far it moved and turned. Exact for any span, so one long step equals many short ones. */
 mm_frame mm_steering_advance(mm_steering *steering, const mm_settings *settings, mm_goal goal, float seconds);
 
+/* How far it would go on if it were asked to stop. */
+mm_vec3 mm_steering_coast(const mm_steering *steering, const mm_settings *settings);
+
 /* The velocity to want at `position` in order to follow a route. `next` is the point being walked to: start
  * it at 0, and it advances. */
 mm_vec3 mm_route_velocity(const mm_route *route, const mm_steering *steering, const mm_settings *settings,

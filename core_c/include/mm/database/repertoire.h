@@ -4,7 +4,10 @@
 
 #include "mm/base/geometry.h"
 
+#include "mm/base/algebra.h"
+
 #define MM_MAX_LAYERS 7
+#define MM_MAX_WINDOWS 4
 
 /* Seconds of a clip. */
 typedef struct mm_span {
@@ -34,11 +37,21 @@ typedef struct mm_cancel {
 enum { MM_STAGE_START, MM_STAGE_FOLLOW, MM_STAGE_HOLD, MM_STAGE_LEAVE };
 enum { MM_DIRECTION_NONE, MM_DIRECTION_SIDE, MM_DIRECTION_TRAVEL };
 
+/* Root motion bends inside it, so that at its end a point of the character is on a target. */
+typedef struct mm_window {
+    mm_span span;
+    mm_vec3 point; /* in the character's frame */
+    bool by_hands; /* that point is between the hands */
+} mm_window;
+
 /* One clip of an action. A window that ends at 0 is absent. */
 typedef struct mm_move {
     int32_t action, clip, stage;
     bool opens; /* a request may choose it */
-    mm_span entry, protect, combo, warp;
+    mm_span entry, protect, combo;
+    mm_window windows[MM_MAX_WINDOWS]; /* in order */
+    int32_t window_count;
+    bool climbs;  /* its path leaves the ground */
     int32_t next; /* the move that a combo goes on to; -1 for none */
     int32_t first_cancel, cancel_count;
     int32_t direction_kind;

@@ -47,8 +47,9 @@ typedef struct mm_part {
 /* The arguments of a call. */
 typedef struct mm_request {
     int32_t kind;
-    int32_t index; /* an action, a clip, or on the tape a database */
-    float seconds; /* a dt, or a time in the clip */
+    int32_t index;  /* an action, a clip, or on the tape a database */
+    int32_t choice; /* to play: 1 more than the number of a move within the action, or 0 for the best */
+    float seconds;  /* a dt, or a time in the clip */
     mm_vec3 direction;
     mm_place place;
     const mm_transform *pose, *previous_pose;

@@ -20,6 +20,7 @@ from motion_match.baker.inputs.source_clips import SourceClip
 from motion_match.baker.motion import (
     FRONT,
     GROUND,
+    UP,
     GroundPath,
     Motion,
     ancestors,
@@ -54,6 +55,14 @@ def separate_travel(body: Body, source: SourceClip, sampled: Sampled, notes: Not
     entry, frames = source.entry, len(sampled.motion)
     heading = np.radians(entry.heading_degrees or 0.0)
     path_source, own = _own_path(body, source, sampled)
+    if (
+        source.moves
+        and not source.motion_file
+        and not entry.declares_path
+        and (rise := _rise(body, sampled)) is not None
+    ):
+        level = own or GroundPath.still(frames)
+        path_source, own = path_source or "hips", GroundPath(level.positions + np.outer(rise, UP), level.yaws)
     motion, path = sampled.motion, own or GroundPath.still(frames)
     untouched = own is None and not heading
     if not untouched:
@@ -108,6 +117,25 @@ def _own_path(
             return None, None
     path = path_of_hips(body, motion, sampled.step, sampled.loop)
     return "hips", _facing_as_authored(body, source, sampled.loop, path)
+
+
+def _rise(body: Body, sampled: Sampled) -> Floats | None:
+    """How high an action has taken the body in each frame: as its root says, or else if it ends on another
+    level."""
+    heights = sampled.motion.positions[..., 1]
+    root = body.roles.get("root")
+    if root is not None and np.ptp(heights[:, root]) > 0.1 * body.leg:
+        rise = heights[:, root] - body.rest.positions[root, 1]
+        if (
+            rise.min() > -0.1 * body.leg or body.upright(sampled.motion)[-1]
+        ):  # Else the root is the hips' shadow.
+            return np.asarray(rise)
+    toes, hips = heights[:, body.toes].min(axis=1), heights[:, body.roles["hips"]]
+    gain = float(toes[-1] - toes[0])
+    if body.legless or abs(gain) < 0.25 * body.leg or abs(hips[-1] - hips[0] - gain) > 0.5 * body.leg:
+        return None
+    so_far = np.maximum.accumulate(np.maximum((hips - hips[0]) * np.sign(gain), 0))
+    return np.asarray(gain * so_far / max(so_far[-1], 1e-9))
 
 
 def _path_of_root(body: Body, motion: Motion) -> GroundPath | None:

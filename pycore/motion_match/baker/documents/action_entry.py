@@ -27,6 +27,26 @@ class CancelEntry(Part):
     """The actions that may; by default, any."""
 
 
+class WindowEntry(Part):
+    span: Span
+    bone: Name | None = None
+    """What lands on the target: a role, a bone, or "hands". By default, the character's own place."""
+
+
+Metres = Annotated[float, Field(ge=-1e4, le=1e4)]
+Window = Annotated[
+    WindowEntry,
+    BeforeValidator(
+        lambda given: given if isinstance(given, dict) else {"span": given},
+        json_schema_input_type=WindowEntry | Span,
+    ),
+]
+Warp = Annotated[
+    Annotated[Span, Tag("<span>")] | Annotated[dict[Name, Window], Tag("<windows>")],
+    Discriminator(lambda given: "<windows>" if isinstance(given, dict) else "<span>"),
+]
+
+
 class MoveEntry(ClipEntry):
     """One clip of an action. Its windows are [start, end], in the source clip's own seconds."""
 
@@ -42,8 +62,10 @@ class MoveEntry(ClipEntry):
     """When asking again goes on to the next clip of the combo; by default, its second half."""
     direction: Direction | None = None
     """The side that it serves, or degrees to the left; `travel` is the way that its path leads."""
-    warp: Span | None = None
-    """Root motion bends inside this window, so that its end lands on a target."""
+    warp: Warp | None = None
+    """The window in which root motion bends toward a target, or several by their names."""
+    place: tuple[Metres, Metres, Annotated[float, Field(ge=-360, le=360)]] | None = None
+    """For a paired move, where this character starts: x, z and degrees."""
 
     def clip_entry(self) -> ClipEntry:
         """Just the fields that prepare its clip."""

@@ -30,7 +30,7 @@ ONE_SHOT = word_set("start stop begin end enter exit land pivot to into")
 ACTION = word_set(
     "attack punch kick slash stab chop slice swing strike combo shoot fire reload throw cast spellcast spell "
     "block parry hit hurt flinch react reaction impact death die dying dead dodge roll flip slide "
-    "vault climb hang ladder ledge edge wall grab gettingup standingup "
+    "vault mantle climb hang ladder ledge edge wall grab gettingup standingup "
     "swim fly glide sit lie lying lay sleep kneel crawl prone dance cheer wave taunt emote clap interact "
     "pickup "
     "pick lift put use fixing drive push pull carry box getup standup pose tpose apose bind"

@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
+from motion_match._native.repertoire import MAX_WINDOWS
 from motion_match.assets import quaternions
-from motion_match.baker.pack.manifest import StoredAction, StoredMove
+from motion_match.baker.pack.manifest import StoredAction, StoredMove, StoredWindow
 from motion_match.baker.pack.marks import TOLERANCE
+from motion_match.baker.pack.warp_windows import climbs, found_windows, landing_point
 from motion_match.baker.takes.actions import Action, Layer, Move, Span
+from motion_match.baker.takes.chains import Chains
 from motion_match.baker.takes.take import Take
 from motion_match.base.errors import MotionMatchError, suggestion
 
@@ -55,7 +59,7 @@ def _protected(place: str, move: Move, take: Take) -> Span:
 
 
 def _move_entry(
-    place: str, action: Action, move: Move, takes: Sequence[Take], names: Sequence[str]
+    place: str, action: Action, move: Move, takes: Sequence[Take], names: Sequence[str], chains: Chains
 ) -> StoredMove:
     clip = _index(place, "clip", move.clip, [take.name for take in takes])
     take, place = takes[clip], f"{place}: {move.clip}"
@@ -63,7 +67,11 @@ def _move_entry(
         raise MotionMatchError(
             f"{place}: a combo needs both a window and the clip that comes next. Give both."
         )
-    if move.warp and (action.layer or not action.root_motion):
+    moves_body = action.root_motion and not action.layer
+    windows = move.windows or (found_windows(chains, take) if moves_body else ())
+    if len(windows) > MAX_WINDOWS or any(a.span[1] > b.span[0] for a, b in pairwise(windows)):
+        raise MotionMatchError(f"{place}: warp: give it at most {MAX_WINDOWS} windows, one after another.")
+    if move.windows and (action.layer or not action.root_motion):
         raise MotionMatchError(
             f"{place}: warp: this action does not move the body. Give it root motion, and no layer."
         )
@@ -76,7 +84,16 @@ def _move_entry(
         entry=_window(f"{place}: entry", move.entry, take, may_be_empty=True),
         protect=_protected(f"{place}: protected", move, take),
         combo=_window(f"{place}: combo", move.combo, take),
-        warp=_window(f"{place}: warp", move.warp, take),
+        windows=[
+            StoredWindow(
+                each.name,
+                _window(f"{place}: warp", each.span, take),
+                *landing_point(f"{place}: warp", chains, take, each),
+            )
+            for each in windows
+        ],
+        climbs=moves_body and climbs(chains, take),
+        start=move.place or take.start,
         next=_index(f"{place}: next", "clip", move.next, [m.clip for m in action.moves]) if move.next else -1,
         cancels=[
             (_window(f"{place}: cancel", cancel.span, take), by)
@@ -99,14 +116,14 @@ def _check_stages(place: str, action: Action) -> None:
 
 
 def action_entries(
-    name: str, actions: Sequence[Action], layers: Sequence[Layer], takes: Sequence[Take]
+    name: str, actions: Sequence[Action], layers: Sequence[Layer], takes: Sequence[Take], chains: Chains
 ) -> list[StoredAction]:
     entries, names = [], [action.name for action in actions]
     for action in actions:
         place = f"{name}: actions.{action.name}"
         _check_stages(place, action)
         layer = _index(place, "layer", action.layer, [each.name for each in layers]) if action.layer else -1
-        moves = [_move_entry(place, action, move, takes, names) for move in action.moves]
+        moves = [_move_entry(place, action, move, takes, names, chains) for move in action.moves]
         warp = action.max_warp_distance, action.max_warp_angle
         entries.append(
             StoredAction(action.name, action.priority, layer, action.buffer, action.root_motion, *warp, moves)

@@ -18,6 +18,7 @@ from motion_match.baker.pack.pose_table import pack_poses
 from motion_match.baker.pack.rig_entry import rig_entry
 from motion_match.baker.pack.row_groups import group_rows
 from motion_match.baker.takes.actions import Action, Layer
+from motion_match.baker.takes.chains import Chains
 from motion_match.baker.takes.take import Rig, TagRange, Take
 from motion_match.base.errors import MotionMatchError, suggestion
 from motion_match.runtime import container
@@ -128,7 +129,7 @@ def assemble(
         poses=poses,
         events=events,
         layers=layer_entries(name, layers, skeleton),
-        actions=action_entries(name, actions, layers, takes),
+        actions=action_entries(name, actions, layers, takes, Chains(rig)),
         doubts=list(doubts),
     )
     manifest = asdict(described)

@@ -77,6 +77,14 @@ class StoredLayer:
 
 
 @dataclass(frozen=True)
+class StoredWindow:
+    name: str
+    span: Span
+    point: list[float]
+    by_hands: bool
+
+
+@dataclass(frozen=True)
 class StoredMove:
     clip: int
     stage: str
@@ -84,7 +92,9 @@ class StoredMove:
     entry: Span
     protect: Span
     combo: Span
-    warp: Span
+    windows: list[StoredWindow]
+    climbs: bool
+    start: tuple[float, float, float]
     next: int
     cancels: list[tuple[Span, int]]
     direction_kind: str

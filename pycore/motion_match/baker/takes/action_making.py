@@ -6,7 +6,7 @@ from typing import Literal
 
 from motion_match.baker.documents.action_entry import ActionEntry, MoveEntry, Stage
 from motion_match.baker.documents.loading import Recipe
-from motion_match.baker.takes.actions import Action, Cancel, Layer, Move, Span
+from motion_match.baker.takes.actions import Action, Cancel, Layer, Move, Span, Window
 from motion_match.baker.takes.take_making import TakeRecord, mirrored_name
 from motion_match.base.errors import MotionMatchError, suggestion
 
@@ -74,7 +74,7 @@ def _move(
     def window(field: str, span: Span | None) -> Span | None:
         return clip.window(f"{place}.{field}", *span) if span else None
 
-    duration = clip.take.duration
+    duration, side = clip.take.duration, -1 if mirrored else 1
     direction = entry.direction if entry.direction is not None or stage != "start" else action.direction
     return Move(
         clip=name(clip),
@@ -88,8 +88,20 @@ def _move(
         combo=(window("combo_window", entry.combo_window) or (duration / 2, duration)) if following else None,
         next=name(following) if following else "",
         direction=_yaw(direction, mirrored),
-        warp=window("warp", entry.warp),
+        windows=tuple(
+            Window(key, clip.window(f"{place}.warp", *span), bone or "")
+            for key, span, bone in _windows(entry)
+        ),
+        place=entry.place and (entry.place[0] * side, entry.place[1], math.radians(entry.place[2]) * side),
     )
+
+
+def _windows(entry: MoveEntry) -> list[tuple[str, Span, str | None]]:
+    if isinstance(entry.warp, dict):
+        return sorted(
+            ((name, each.span, each.bone) for name, each in entry.warp.items()), key=lambda each: each[1]
+        )
+    return [("", entry.warp, None)] if entry.warp else []
 
 
 def _yaw(direction: str | float | None, mirrored: bool) -> float | Literal["travel"] | None:

@@ -17,6 +17,17 @@ class Cancel:
 
 
 @dataclass(frozen=True)
+class Window:
+    """Root motion bends inside it, so that its end lands on a target."""
+
+    name: str
+    span: Span
+    bone: str = ""
+    """What lands: a role, a bone's name, or `hands` for the point between the two. By default, the
+    character."""
+
+
+@dataclass(frozen=True)
 class Move:
     """One clip of an action."""
 
@@ -41,8 +52,10 @@ class Move:
 
     `travel` is the way that its path leads.
     """
-    warp: Span | None = None
-    """Root motion bends inside this window, so that its end lands on the target."""
+    windows: tuple[Window, ...] = ()
+    """A clip that climbs and has none is given `edge` and `top`."""
+    place: tuple[float, float, float] | None = None
+    """For a paired move, where it starts in the scene: x, z and a yaw. By default, where its file has it."""
 
 
 @dataclass(frozen=True)

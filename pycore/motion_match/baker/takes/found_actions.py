@@ -1,6 +1,5 @@
 """Makes actions of the short clips that were found in a file and are no locomotion."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -12,6 +11,7 @@ from motion_match.baker.inputs.source_clips import SourceClip
 from motion_match.baker.takes.actions import Action, Move
 from motion_match.baker.takes.take_making import TakeRecord
 from motion_match.base.names import word_set
+from motion_match.runtime.moves import plain_action_name
 
 FOUND = "found"
 """Stands for the place of the entry that plays such a clip."""
@@ -21,6 +21,8 @@ _KINDS = {
     "dodge": (1, word_set("dodge")),
     "roll": (1, word_set("roll")),
     "attack": (0, word_set("attack punch kick slash stab chop slice strike bite headbutt")),
+    "climb": (0, word_set("mantle vault")),
+    "get_up": (0, word_set("getup gettingup standup standingup")),
     "wave": (0, word_set("wave hello")),
 }
 """Names that any clip of the kind answers to, each with its priority."""
@@ -36,7 +38,7 @@ _SIDES = {
 
 
 def _parts(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return plain_action_name(name).split("_")
 
 
 def is_a_deed(source: SourceClip) -> bool:

@@ -91,5 +91,7 @@ class Take:
     """Footsteps are added from the contacts."""
     user_channels: dict[str, Floats] = field(default_factory=dict)
     """[frames, size] by channel name. A channel that is missing holds 0."""
+    start: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """Where its path began in its file: x, z and a yaw."""
     scales: dict[int, Floats] = field(default_factory=dict)
     """[frames, 3] for each bone that the clip scales: its scale over that at rest."""

@@ -119,7 +119,7 @@ class TakeMaker:
                 f'{source.place}.name: two clips are called "{name}". Give one another name.'
             )
         entry, scale, clock = source.entry, self._recipe.profile.scale, _Clock(source, clip.times)
-        body = self._bodies.model
+        body, start = self._bodies.model, clip.path.positions[0] * scale
         translations, rotations = clip.motion.local(body.parents)
         self.takes[name] = Take(
             name=name,
@@ -139,6 +139,7 @@ class TakeMaker:
             cost_bias=entry.cost_bias,
             events=_events(source, clock),
             user_channels=_user_channels(source, clip.times, self._recipe.schema),
+            start=(float(start[0]), float(start[2]), float(clip.path.yaws[0])),
             scales=_scales(source, clip.times, body.names),
         )
         return self.takes[name]

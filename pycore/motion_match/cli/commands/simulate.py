@@ -70,7 +70,7 @@ def command(
         outputs.RECORDING.check(record, sources)
         database = database.absolute()  # The recording names it, and may be replayed from anywhere.
     values = options.setting_values(assignments)
-    character = Character(load(database), ground=None, collide=None, **values)
+    character = Character(load(database), ground=None, collide=None, sees_obstacles=False, **values)
     recorder = Recorder(character, MAX_MEGABYTES) if record else None
     run = play(character, read_stick(stick) if stick else wander(seconds, speed, seed), rate)
     if record and recorder:

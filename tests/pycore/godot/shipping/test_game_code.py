@@ -36,9 +36,9 @@ def test_a_syntax_error_stops_the_export_and_is_placed(tmp_path):
     assert game.stage(tmp_path, {"linux", "x86_64"}).errors[0].startswith("res://python/bell.py:2: 'return'")
 
 
-@pytest.mark.parametrize("features", [{"web", "wasm32"}, {"android", "arm64"}, {"windows", "x86_32"}])
+@pytest.mark.parametrize("features", [{"android", "arm64"}, {"windows", "x86_32"}])
 def test_other_platforms_are_refused(tmp_path, features):
-    assert "Web and mobile are not supported" in game.stage(tmp_path, features).errors[0]
+    assert "For phones, export for the web" in game.stage(tmp_path, features).errors[0]
 
 
 def test_a_macos_library_names_what_it_needs_that_macos_lacks(tmp_path):

@@ -109,7 +109,7 @@ def test_every_platform_has_a_pin_of_its_own(version, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--platform", "web"], "windows-x86_64"),
+        (["--platform", "android"], "windows-x86_64"),
         (["--python", "."], "Give --platform once"),
         (["--platform", "windows-x86_64", "--python", sys.prefix], f"Name the folder of a Python {VERSION}"),
         (["-o", "hero.json"], "ends in .zip"),
