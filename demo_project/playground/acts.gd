@@ -27,13 +27,14 @@ var _clock := Timer.new()
 
 func _init() -> void:
 	_clock.process_callback = Timer.TIMER_PROCESS_PHYSICS
+	_clock.one_shot = true
 	add_child(_clock)
 	add_child(hero)
 
 
-func perform(act: String) -> void:
-	await call(act)
-	ended.emit()
+func _process(_delta: float) -> void:
+	if _clock.is_stopped():
+		ended.emit()
 
 
 func climb() -> void:
@@ -147,13 +148,13 @@ func avoid() -> void:
 	]
 	region.navigation_mesh.add_polygon([0, 1, 2, 3])
 	add_child(region)
-	for figure: Figure in [hero, _figure(Vector3(0.1, 0, 6)), _figure(Vector3(3, 0, 3.2))]:
+	for figure: Figure in [hero, _figure(Vector3(0.4, 0, 6)), _figure(Vector3(4.5, 0, 3.2))]:
 		var agent := NavigationAgent3D.new()
 		agent.avoidance_enabled = true
 		figure.add_child(agent)
 		figure.matcher.navigation_agent = agent
 		agent.target_position = Vector3(0, 0, 6) - figure.position
-	await _wait(6)
+	await _wait(7)
 
 
 ## The second figure is told of the first ten times a second, late, and not every time.
@@ -189,14 +190,15 @@ func planet() -> void:
 		await _walk(1.4 * Vector3.RIGHT.cross(hero.up_direction), 0.016)
 
 
-func _walk(stick: Vector3, seconds: float) -> void:
+func _walk(stick: Vector3, seconds: float) -> Signal:
 	hero.stick = stick
-	await _wait(seconds)
+	return _wait(seconds)
 
 
-func _wait(seconds: float) -> void:
+## Not a coroutine: Godot leaks one that is awaiting another when its node is freed.
+func _wait(seconds: float) -> Signal:
 	_clock.start(seconds)
-	await _clock.timeout
+	return _clock.timeout
 
 
 func _figure(at: Vector3) -> Figure:

@@ -33,8 +33,8 @@ func play(act: String) -> void:
 	add_child(acts)
 	_orbit.target = acts.hero
 	(_buttons.get_node(act) as Button).button_pressed = true
-	acts.ended.connect(_go_on.bind(act))
-	acts.perform(act)
+	acts.ended.connect(_go_on.bind(act), CONNECT_ONE_SHOT)
+	acts.call(act)
 
 
 func _go_on(act: String) -> void:

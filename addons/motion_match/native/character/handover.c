@@ -50,6 +50,21 @@ void handover_watch(matcher_node *node, void *skeleton, float dt) {
     node->recorded_dt = dt;
 }
 
+/* Leaves the bones above the pelvis as in `own`, and the rest where they are. Otherwise a root and a pelvis
+ * that each blend back would swing the body about. */
+static void fold_roots(const mm_rig *rig, mm_transform *pose, const mm_transform *own, int32_t bone) {
+    if (bone < 0)
+        return;
+    fold_roots(rig, pose, own, rig->parents[bone]);
+    mm_quat back = quat_inverse(own[bone].rotation);
+    mm_transform change = {quat_multiply(back, pose[bone].rotation),
+                           quat_rotate(back, vec3_sub(pose[bone].translation, own[bone].translation))};
+    for (int32_t child = bone + 1; child < rig->bone_count; child++)
+        if (rig->parents[child] == bone)
+            pose[child] = transform_compose(change, pose[child]);
+    pose[bone] = own[bone];
+}
+
 /* A game may have brought the body to where a ragdoll lies. Its pose then stays where it was in the world. */
 static void keep_in_place(const mm_rig *rig, mm_transform *pose, mm_place then, mm_place now) {
     mm_frame back = mm_place_step(now, then);
@@ -61,8 +76,12 @@ static void keep_in_place(const mm_rig *rig, mm_transform *pose, mm_place then, 
 
 void handover_resume(matcher_node *node, void *skeleton) {
     mm_place now = body_place_now(node, skeleton);
-    for (int32_t i = 0; i < 2; i++)
-        keep_in_place(&node->character->database->rig, node->recorded[i], node->recorded_at[i], now);
+    const mm_rig *rig = &node->character->database->rig;
+    for (int32_t i = 0; i < 2; i++) {
+        if (mm_pose_lies(rig, node->recorded[i]))
+            fold_roots(rig, node->recorded[i], mm_character_pose(node->character), rig->parents[rig->pelvis]);
+        keep_in_place(rig, node->recorded[i], node->recorded_at[i], now);
+    }
     mm_request_make(node->character, &(mm_request){.kind = MM_CALL_BLEND_FROM,
                                                    .seconds = node->recorded_dt,
                                                    .pose = node->recorded[1],
