@@ -4,7 +4,6 @@ The peer is the same empty scene, exported from a project without the add-on. St
 frame: an exit waits for the headless audio driver, which sleeps 93 ms at a time.
 """
 
-import os
 import resource
 import statistics
 import subprocess
@@ -13,23 +12,9 @@ import time
 from pathlib import Path
 
 from benchmarks import Report
+from benchmarks._games import export
 from motion_match.base.errors import MotionMatchError
-from motion_match.cli.demo_project import run_headless
-from motion_match.godot import find_godot
-from motion_match.godot.install import install
-from motion_match.godot.platforms import this_platform
 
-_PRESET = """[preset.0]
-name="Game"
-platform="Linux"
-runnable=true
-export_filter="all_resources"
-include_filter=""
-exclude_filter=""
-[preset.0.options]
-custom_template/release="{template}"
-binary_format/architecture="{processor}"
-"""
 _SCENE = """[gd_scene format=3]
 [sub_resource type="GDScript" id="main"]
 script/source = "extends Node
@@ -57,29 +42,14 @@ def run(report: Report) -> None:
     )
     rows = [(f"{name} the add-on", sizes[name], wall[name] * 1e3, cpu[name] * 1e3) for name in games]
     report.table(["one frame, then quit", "MB", "ms to the frame", "CPU ms in all"], rows)
-    report.target("MB added", sizes["with"] - sizes["without"], at_most=20)
+    report.target("MB added", sizes["with"] - sizes["without"], at_most=8)
     report.target("ms added", (wall["with"] - wall["without"]) * 1e3, at_most=150)
 
 
-def _export(folder: Path, with_addon: bool) -> Path:
-    godot, project, game = find_godot(), folder / "project", folder / "game/game.bin"
-    template = Path(os.environ.get("GODOT_RELEASE_TEMPLATE") or godot.with_name("godot-template-release"))
-    if not template.is_file():
-        raise MotionMatchError(
-            "needs Godot's release template for Linux. Name it with GODOT_RELEASE_TEMPLATE."
-        )
-    project.mkdir(parents=True)
-    game.parent.mkdir()
-    (project / "project.godot").write_text(
-        'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
-    )
+def _export(project: Path, with_addon: bool) -> Path:
+    project.mkdir()
     (project / "main.tscn").write_text(_SCENE)
-    preset = _PRESET.format(template=template, processor=this_platform().processor)
-    (project / "export_presets.cfg").write_text(preset)
-    if with_addon:
-        install(project)
-    run_headless(godot, project, "--export-release", "Game", str(game))
-    return game
+    return export(project, with_addon=with_addon)
 
 
 def _start(game: Path) -> tuple[float, float]:

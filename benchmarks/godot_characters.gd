@@ -39,8 +39,10 @@ class Instanced:
 
 	var _crowd := MotionCrowd3D.new()
 
-	func _init(count: int) -> void:
+	func _init(count: int, in_a_world: bool) -> void:
 		super(count)
+		_crowd.ground_mask = int(in_a_world)
+		_crowd.avoidance_radius = 0.28 * float(in_a_world)
 		_crowd.database = load(DATABASE)
 		_crowd.model = load(MODEL)
 		_crowd.count = count
@@ -108,7 +110,8 @@ func _initialize() -> void:
 		"direct": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 10),
 		"player": Crowd.new(count, MotionMatcherNode.PLAYBACK_ANIMATION_PLAYER, 10),
 		"floor": Crowd.new(count, MotionMatcherNode.PLAYBACK_DIRECT, 0),
-		"instanced": Instanced.new(int(numbers[3])),
+		"instanced": Instanced.new(int(numbers[3]), false),
+		"world": Instanced.new(int(numbers[3]), true),
 	}
 	crowds.still.moves = false
 	_add_floor()

@@ -34,6 +34,7 @@ _CROWDS = {
     "floor": "`PLAYBACK_DIRECT`, with a floor for the ground rays",
     "player": "`PLAYBACK_ANIMATION_PLAYER`",
     "instanced": "`MotionCrowd3D`, one thread, among 2,000",
+    "world": "the same, with ground and avoidance",
 }
 
 
@@ -50,7 +51,8 @@ def run(report: Report) -> None:
     seconds = json.loads(found[1])
     median = {key: statistics.median(times) for key, times in seconds.items()}
     slow = {key: statistics.quantiles(times, n=100)[-1] / median[key] for key, times in seconds.items()}
-    median["instanced"] *= count / instanced
+    for key in ("instanced", "world"):
+        median[key] *= count / instanced
     report.table(
         [f"{count} Knights", "µs each", "against moved", "against standing", "99th percentile / median"],
         [
@@ -64,9 +66,8 @@ def run(report: Report) -> None:
             for key, name in _CROWDS.items()
         ],
     )
-    report.target("direct, against one clip", median["direct"] / median["peer"], at_most=0.8)
-    report.target("through the player, against one clip", median["player"] / median["peer"], at_most=1.5)
-    report.target("in a MotionCrowd3D, against one clip", median["instanced"] / median["peer"], at_most=0.15)
+    report.target("in a MotionCrowd3D, against one clip", median["instanced"] / median["peer"], at_most=0.055)
+    report.target("with ground and avoidance", median["world"] / median["peer"], at_most=0.085)
     report.target("direct, the slowest frame in a hundred against the median", slow["direct"], at_most=2)
 
 

@@ -6,10 +6,12 @@ const Cast := preload("res://lab/cast.gd")
 const TouchControls := preload("res://touch/controls.gd")
 ## Each is res://NAME/NAME.tscn.
 const SCENES: Dictionary[String, String] = {
+	"versus": "Side by side",
 	"lab": "Locomotion",
 	"combat": "Combat",
 	"playground": "Playground",
 	"crowd": "Crowd",
+	"town": "Town",
 	"platformer": "2D platformer",
 }
 
@@ -48,7 +50,9 @@ func _fill_menu() -> void:
 		SCENES.keys().filter(func(key: String) -> bool: return ResourceLoader.exists(_path(key)))
 	)
 	var group := ButtonGroup.new()
-	var first := 0
+	# The lab is where a chosen character is shown, and what plays with no display.
+	var chosen := "--character=" in " ".join(Arguments.given())
+	var first := _names.find("lab") if chosen or DisplayServer.get_name() == "headless" else 0
 	for index in _names.size():
 		var button := Button.new()
 		button.text = SCENES[_names[index]]

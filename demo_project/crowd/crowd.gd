@@ -16,13 +16,9 @@ var _choices_owed := 0.0
 
 
 func _ready() -> void:
-	var model := Cast.model(Cast.FIRST)
-	var scene := PackedScene.new()
-	scene.pack(model)
-	model.free()
 	_crowd = ClassDB.instantiate("MotionCrowd3D")
 	_crowd.database = Cast.database(Cast.FIRST)
-	_crowd.model = scene
+	_crowd.model = Cast.scene(Cast.FIRST)
 	_crowd.spacing = ROOM_EACH
 	_crowd.threads = clampi(OS.get_processor_count() - 1, 1, 8)
 	_resize(_slider.value)

@@ -47,6 +47,14 @@ static func model(character: String) -> Node3D:
 	return scene
 
 
+static func scene(character: String) -> PackedScene:
+	var figure := model(character)
+	var packed := PackedScene.new()
+	packed.pack(figure)
+	figure.free()
+	return packed
+
+
 static func database(character: String) -> Resource:
 	# A guest may have been baked again since it was last loaded.
 	var fresh := character.begins_with(GUESTS + "/")

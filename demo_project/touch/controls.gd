@@ -6,6 +6,7 @@ const Stick := preload("res://touch/stick.gd")
 
 ## By scene: each button's action and text, from the corner outward. The others need none.
 const BUTTONS: Dictionary[String, Dictionary] = {
+	"versus": {},
 	"lab": {"jump": "Jump", "crouch": "Crouch", "keep_facing": "Strafe", "wave": "Wave"},
 	"combat": {"attack": "Attack", "dodge": "Dodge", "block": "Block", "jump": "Jump"},
 	"platformer": {"jump": "Jump", "attack": "Attack", "dodge": "Weapon"},

@@ -64,9 +64,10 @@ def copy_of_demo(godot, folder):
 @pytest.fixture(scope="module")
 def demo(godot, tmp_path_factory):
     project = copy_of_demo(godot, tmp_path_factory.mktemp("demo") / "project")
-    mm.bake(ROOT / "profiles/mannequin.json").save(project.folder / "characters/mannequin.mmdb")
+    for name in ("mannequin", "three_loops"):
+        mm.bake(ROOT / f"profiles/{name}.json").save(project.folder / f"characters/{name}.mmdb")
     # The database supplies the clips, and a model without them imports sooner.
-    project.copy(files.glb("Idle", "Wave"), "characters/mannequin.glb")
+    project.copy(files.glb(*files.BASIC, "Wave"), "characters/mannequin.glb")
     project.import_assets()
     return project
 
@@ -189,7 +190,7 @@ def test_each_number_key_steps_its_feature_while_it_walks_and_p_swaps_scenes(dem
             report(properties[index], values)
         report("walked", player.position.length())
         var scenes := []
-        while scenes.size() < 6 and "Lab" not in scenes:
+        while scenes.size() < 9 and "Lab" not in scenes:
             await press(KEY_P)
             scenes.append(root.get_node("Main").get_child(-1).name)
         report("scenes", scenes)
@@ -334,3 +335,37 @@ def test_the_playground_plays_every_act(demo):
     assert "Handshake" in run["handshake"]["clips"]
     assert run["avoid"]["end"][2] > 4.5
     assert run["planet"]["end"] == pytest.approx((0, 6.2, 0), abs=1.2)
+
+
+def test_side_by_side_our_feet_slide_less_on_the_same_way(demo):
+    run = demo.run("""
+        var versus: Node = load("res://versus/versus.tscn").instantiate()
+        root.add_child(versus)
+        await frames(1200)
+        for runner: Node in [versus.get_node("Tree"), versus.get_node("Matched")]:
+            report(runner.name, [runner.slid / runner.planted_seconds, runner.position.z])
+    """)
+    assert run["Matched"][0] < run["Tree"][0] / 2
+    assert run["Matched"][1] == pytest.approx(run["Tree"][1], abs=1)
+
+
+def test_the_townspeople_keep_to_the_streets_and_the_hills(demo):
+    run = demo.run(
+        """
+        var town: Node = load("res://town/town.tscn").instantiate()
+        town.count = 300
+        root.add_child(town)
+        var before: PackedVector3Array = town.crowd.get_positions()
+        await frames(900)
+        report("places", [before, town.crowd.get_positions()])
+        """,
+        fps=30,
+    )
+    before, after = np.array(run["places"])
+    x, y, z = after[np.abs(after[:, ::2]).max(axis=1) > 7].T
+    assert y == pytest.approx(
+        3 * np.sin(x / 19) * np.sin(z / 23) + 1.2 * np.sin(x / 9) * np.sin(z / 31), abs=0.15
+    )
+    from_a_house = np.maximum(*(np.abs(each - 21 * np.clip(np.round(each / 21), -3, 3)) for each in (x, z)))
+    assert from_a_house.min() > 4.7
+    assert np.median(np.linalg.norm(after - before, axis=1)) > 25

@@ -26,7 +26,7 @@ def address(godot, web_template):
 
 def test_a_finger_walks_the_character(address, chromium, screenshots):
     visit = browser.Visit(chromium, viewport={"width": 800, "height": 450}, has_touch=True)
-    visit.page.goto(address)
+    visit.page.goto(f"{address}?scene=lab")
     visit.page.wait_for_selector("#status", state="detached")
     screenshots.mkdir(parents=True, exist_ok=True)
 

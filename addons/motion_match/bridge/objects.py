@@ -40,14 +40,19 @@ class _EngineClass(type):
         if name.startswith("_"):
             raise AttributeError(name)
         require_engine()
-        classes = singleton("ClassDB")
-        if name.isupper() and classes.class_has_integer_constant(cls.__name__, name):
-            return classes.class_get_integer_constant(cls.__name__, name)
-        if not classes.class_has_method(cls.__name__, name):
-            raise AttributeError(f"{cls.__name__} has no method or constant {name}")
-        if singleton("Engine").has_singleton(cls.__name__):
-            return getattr(singleton(cls.__name__), name)
-        return functools.partial(classes.class_call_static, cls.__name__, name)
+        return _class_member(cls.__name__, name)
+
+
+@functools.cache
+def _class_member(owner: str, name: str) -> Any:
+    classes = singleton("ClassDB")
+    if name.isupper() and classes.class_has_integer_constant(owner, name):
+        return classes.class_get_integer_constant(owner, name)
+    if not classes.class_has_method(owner, name):
+        raise AttributeError(f"{owner} has no method or constant {name}")
+    if singleton("Engine").has_singleton(owner):
+        return getattr(singleton(owner), name)
+    return functools.partial(classes.class_call_static, owner, name)
 
 
 class Object(metaclass=_EngineClass):

@@ -24,6 +24,7 @@ class Hint(enum.IntEnum):
     ENUM_SUGGESTION = 3
     FLAGS = 6
     LAYERS_3D_PHYSICS = 11
+    LAYERS_3D_NAVIGATION = 12
     FILE = 13
     RESOURCE_TYPE = 17
     MULTILINE_TEXT = 18

@@ -24,6 +24,7 @@ TEXTS: dict[type, int] = {
     values.NodePath: variant_type("NODE_PATH"),
     str: STRING,
 }
+_NAME, _VARIANTS = TEXTS[values.StringName], ffi.typeof("gd_variant[]")
 _SCALARS = {BOOL: struct.Struct("?"), INT: struct.Struct("q"), FLOAT: struct.Struct("d")}
 TUPLES: dict[Any, int] = {
     kind: variant_type(kind.__name__.upper())
@@ -79,13 +80,15 @@ def write(variant: Any, value: Any, wanted: int = NIL) -> None:
 def call_object(pointer: Any, method: str, arguments: Sequence[Any]) -> Any:
     """Calls a method of an engine object, a script's included."""
     count = len(arguments) + 1
-    variants = ffi.new("gd_variant[]", count + 1)
+    variants = ffi.new(_VARIANTS, count + 1)
     try:
-        lib.gd_wrap(variants, TEXTS[values.StringName], name_pointer(method))
+        lib.gd_wrap(variants, _NAME, name_pointer(method))
         for index, argument in enumerate(arguments, 1):
-            write(variants + index, argument)
-        _check(lib.gd_call_by_name(pointer, variants, count, variants + count), method, arguments)
-        return read(variants + count)
+            writers.get(type(argument), write)(variants + index, argument)
+        result = variants + count
+        if (error := lib.gd_call_by_name(pointer, variants, count, result)).error:
+            _check(error, method, arguments)
+        return readers.get(lib.gd_type_of(result), Opaque)(result)
     finally:
         lib.gd_destroy_all(variants, count + 1)
 

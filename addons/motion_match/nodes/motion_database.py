@@ -2,6 +2,7 @@
 
 import math
 import weakref
+from collections import deque
 from typing import Any
 
 from addons.motion_match.bridge import (
@@ -43,6 +44,8 @@ class MotionDatabase(Resource):
         self._staleness = ""
         self._links: dict[tuple[str, bytes], Link] = {}
         self._clip_sets: weakref.WeakValueDictionary[Any, clips.ClipSet] = weakref.WeakValueDictionary()
+        self._recent_sets: deque[clips.ClipSet] = deque(maxlen=8)
+        """They outlive their characters, so that the next of a kind spawns as fast as the last."""
 
     @file.changed
     def _open(self) -> None:
@@ -114,21 +117,16 @@ class MotionDatabase(Resource):
             self._links[signature] = Link(self.data, rest_pose.of_godot(*signature))
         return self._links[signature]
 
-    def _clips_for(self, link: Link, player: Object, skeleton: Object, crossfades: bool) -> clips.ClipSet:
-        libraries = tuple(
-            (name, player.get_animation_library(name).get_instance_id())
-            for name in player.get_animation_library_list()
-            if not name.startswith(originals.LIBRARY)
-        )
-        key = (
-            link,
-            libraries,
-            originals.skeleton_path(player, skeleton),
-            skeleton.get_motion_scale(),
-            crossfades,
-        )
+    def _clips_for(
+        self, link: Link, player: Object, skeleton: Object, crossfades: bool, blends: bool
+    ) -> clips.ClipSet:
+        path, unit = originals.skeleton_path(player, skeleton), skeleton.get_motion_scale()
+        key = link, originals.libraries_of(player), path, unit, crossfades, blends
         if (found := self._clip_sets.get(key)) is None:
-            found = self._clip_sets[key] = clips.ClipSet(self.data, link, player, skeleton, crossfades)
+            found = self._clip_sets[key] = clips.ClipSet(
+                self.data, link, player, skeleton, crossfades, blends
+            )
+            self._recent_sets.append(found)
         return found
 
 

@@ -149,6 +149,7 @@ class MotionMatcherNode(Node):
 
     def __init__(self) -> None:
         self._binding: Binding | None = None
+        self._is_as_bound = False
         self._problems = Problems(self)
         self._selection = Selection(self, self._problems)
         self._route, self._own_seed = Route(self), OwnSeed()
@@ -274,7 +275,7 @@ class MotionMatcherNode(Node):
 
     def _ask(self, request: Callable[[Binding], ActionResult]) -> bool:
         self._refusal = "the matcher is not playing"
-        if not (self._animator() and self._binding and self.active):
+        if not (self._animator() and self._binding and self.native.active):
             return False
         self._refusal = "there is no such action"
         result = request(self._binding)
@@ -303,7 +304,7 @@ class MotionMatcherNode(Node):
 
     def force_clip(self, clip: str, time: float = 0.0) -> None:
         """Plays a clip from a time, whatever the rules say: as its action, if it has one."""
-        if (animator := self._animator()) and self.active:
+        if (animator := self._animator()) and self.native.active:
             animator.force(clip, time)
             lib.matcher_deliver(self.native_instance)
 
@@ -337,11 +338,13 @@ class MotionMatcherNode(Node):
         if not ((animator := self._animator()) and self._binding):
             return False
         lib.matcher_prepare_rollback(self.native)
-        animator.restore(state)
-        self._route.adopt_restored(animator)
-        self._selection.adopt(animator)
-        settings.adopt(self, animator)
-        self._binding.follow_database()
+        self._selection.pass_tags(animator)
+        if self.native.route.points or not animator._restore_quickly(state):
+            animator.restore(state)
+            self._route.adopt_restored(animator)
+            self._selection.adopt(animator)
+            settings.adopt(self, animator)
+            self._binding.follow_database()
         lib.matcher_follow_restored(self.native)
         return True
 
@@ -389,12 +392,18 @@ class MotionMatcherNode(Node):
     @animation_player.changed
     @pose_reader.changed
     def _rebind(self) -> None:
+        self._is_as_bound = False
         lib.matcher_request_binding(self.native)
         self.update_configuration_warnings()
 
     @notified(lib.MATCHER_BIND)
     def _bind(self) -> None:
-        earlier = self._binding
+        if (earlier := self._binding) and self._is_as_bound and earlier.resume():
+            self._route.bind(earlier.animator, earlier.animator)
+            self._apply_selection()
+            earlier.set_playing(self.native.active)
+            return
+        self._is_as_bound = True
         self._release()
         with self._problems.logging():
             setup, values = self._find_setup(), {name: self._setting(name) for name in SETTINGS}
@@ -438,7 +447,7 @@ class MotionMatcherNode(Node):
     @active.changed
     def _apply_active(self) -> None:
         if self._binding and self.is_inside_tree():
-            self._binding.set_playing(self.active, fades=True)
+            self._binding.set_playing(self.native.active, fades=True)
         self.update_configuration_warnings()
 
     @context.changed
@@ -454,11 +463,11 @@ class MotionMatcherNode(Node):
     @influence.changed
     def _apply_influence(self) -> None:
         if self._binding:
-            self._binding.set_overlaid(self.influence < 1)
+            self._binding.set_overlaid(self.native.influence < 1)
 
     @sees_obstacles.changed
     def _apply_sight(self) -> None:
-        if self._binding and self.sees_obstacles:
+        if self._binding and self.native.sees_obstacles:
             self._binding.look_for_walls()
 
     @notified(lib.MATCHER_LOST_GRIP)

@@ -122,6 +122,21 @@ void mm_character_carry(mm_character *character, mm_frame carried) {
     character->state.place.yaw = wrap_angle(character->state.place.yaw + carried.yaw);
 }
 
+void mm_character_transplant(mm_character *character, mm_place place) {
+    mm_movement *movement = &character->state.movement;
+    float turn = wrap_angle(place.yaw - character->state.place.yaw);
+    mm_vec3 *vectors[] = {
+        &movement->velocity,          &movement->real_velocity,         &movement->real_acceleration,
+        &movement->steering.velocity, &movement->steering.acceleration, &movement->gap,
+        &movement->obstacle,          &character->input.goal.velocity,  &character->input.goal.facing};
+    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
+        *vectors[i] = vec3_turn(*vectors[i], turn);
+    mm_movement_turn(movement, turn);
+    movement->detour = VEC3_ZERO;
+    character->state.place = character->input.body = place;
+    memset(character->input.ground, 0, sizeof character->input.ground);
+}
+
 mm_place mm_character_probe(const mm_character *character, int32_t foot, int32_t probe) {
     mm_place place = character->state.place;
     return place_moved(place, vec3_turn(mm_feet_probe(&character->state.feet, foot, probe), place.yaw));

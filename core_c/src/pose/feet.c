@@ -39,7 +39,7 @@ float mm_feet_pitch(const mm_feet *feet, const mm_rig *rig) {
         rise += ahead * feet->terrain.feet[leg].height;
         spread += ahead * ahead;
     }
-    return clampf(atanf(rise / spread), -STEEPEST, STEEPEST);
+    return clampf(angle_of(rise, spread), -STEEPEST, STEEPEST);
 }
 
 static void update_lock(mm_feet *feet, int32_t leg, const posed_leg *legs, float ground_ahead,

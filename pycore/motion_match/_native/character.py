@@ -201,17 +201,21 @@ class CharacterHandle:
         _detach(ffi.cast("mm_character *", ffi.from_buffer(copy)))
         return bytes(copy)
 
-    def load_memory(self, memory: bytes, database: DatabaseView) -> bool:
+    def load_memory(self, memory: bytes, database: DatabaseView, *, keep: bool = False) -> bool:
         """Takes the input, state and bones, if they are sound.
 
-        The filter, route and user channels are cleared.
+        The filter, route and user channels are cleared, unless it is to `keep` its own.
         """
         if len(memory) != len(self._memory) or not has_sound_flags(memory, STRUCT):
             return False
         copy = ffi.new("double[]", len(memory) // 8 + 1)
         ffi.memmove(copy, memory, len(memory))
         loaded = ffi.cast("mm_character *", copy)
-        _detach(loaded)
+        if keep:
+            own, theirs = self.input, loaded.input
+            theirs.filter, theirs.route, theirs.user = own.filter, own.route, own.user
+        else:
+            _detach(loaded)
         loaded.database, loaded.settings, loaded.log = database.pointer, self.settings, self.pointer.log
         loaded.recorder = self.pointer.recorder
         if not lib.mm_character_check(loaded):

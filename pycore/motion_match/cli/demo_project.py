@@ -56,6 +56,7 @@ def prepare(godot: Path, models: dict[str, Path], tell: Callable[[str], object])
         copy, data = project / f"characters/{name}.glb", model.read_bytes()
         if not copy.is_file() or copy.read_bytes() != data:
             write_atomically(copy, [data])
+    bake(bundled("profiles/three_loops.json")).save(project / "characters/three_loops.mmdb")
     tell(f"Importing {project}")
     run_headless(godot, project, "--import")
     return project

@@ -32,6 +32,8 @@ class Animator(Tunable):
     """Each setting is a keyword and an attribute."""
 
     _route: tuple[Sequence[Vector], float] = ((), 0.0)
+    _known: tuple[bytes, object] = (b"", None)
+    """The start of the last state that was saved or restored, and what was then set by name."""
     _pair: tuple[Callable[[], "Animator | None"], int, int] | None = None
     """The last partner, this one's move and the partner's."""
     _left: tuple[int, str, float] | None = None
@@ -400,13 +402,35 @@ class Animator(Tunable):
             "selection": vars(self._selection),
             "route": self._route,
         }
-        return saved_state.pack(named, self._handle.memory())
+        data = saved_state.pack(named, self._handle.memory())
+        self._remember(data)
+        return data
+
+    def _remember(self, data: bytes) -> None:
+        self._known = (
+            saved_state.names_of(data),
+            (self._selection, self._route, self._context, {**self._values}),
+        )
+
+    def _restore_quickly(self, data: bytes) -> bool:
+        """A rollback seldom changes anything that is set by name. False if this one would."""
+        names, then = self._known
+        now = self._selection, self._route, self._context, self._values
+        if now != then or not (memory := saved_state.memory_after(names, data)):
+            return False
+        if not self._handle.load_memory(memory, self.database._view, keep=True):
+            raise saved_state.damaged()
+        self._left = None
+        self._changed()
+        return True
 
     def restore(self, data: bytes) -> None:
         """Goes back to a saved state. The same inputs then give the same poses and events, bit for bit.
 
         If the motion has changed since, it keeps the place, velocity, tags and settings, and matches afresh.
         """
+        if self._restore_quickly(data):
+            return
         named, memory = saved_state.unpack(data)
         database = self._databases.get(str(named.get("context")))
         if database is None:
@@ -432,6 +456,8 @@ class Animator(Tunable):
         self._handle.set_user(user)
         self._handle.set_route(*route)
         self._handle.state.route_point = point
+        if exact:
+            self._remember(data)
         self._changed()
 
 

@@ -18,6 +18,7 @@ from motion_match.runtime.database import Database
 MAGIC = b"MMSTATE\0"
 VERSION = 2
 _HEADER = struct.Struct("<8sIIIII")  # magic, version, checksum, and the sizes of the names, layout and struct
+_SIZES = 16
 _LARGEST_LAYOUT = 1 << 20
 
 
@@ -34,6 +35,21 @@ def pack(named: dict[str, Any], memory: bytes) -> bytes:
     text = json.dumps(named, separators=(",", ":")).encode()
     body = text + _own_layout() + memory
     return _HEADER.pack(MAGIC, VERSION, zlib.crc32(body), len(text), len(_own_layout()), STRUCT_SIZE) + body
+
+
+def names_of(data: bytes) -> bytes:
+    """All between the checksum and the memory, or nothing if the memory must be migrated."""
+    _, version, _, text_size, layout_size, _ = _HEADER.unpack_from(data)
+    names = bytes(data[_SIZES : _HEADER.size + text_size + layout_size])
+    return names if version == VERSION and names.endswith(_own_layout()) else b""
+
+
+def memory_after(names: bytes, data: bytes) -> bytes:
+    """The memory of a whole state that has those names, or else nothing."""
+    if not (names and type(data) is bytes and data.startswith(names, _SIZES)):
+        return b""
+    whole = _HEADER.unpack_from(data)[:3] == (MAGIC, VERSION, zlib.crc32(data[_HEADER.size :]))
+    return data[_SIZES + len(names) :] if whole else b""
 
 
 def is_of_motion(named: dict[str, Any], database: Database) -> bool:

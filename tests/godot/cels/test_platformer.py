@@ -1,5 +1,6 @@
 """Plays the demo's 2D scene by its keys."""
 
+import re
 import shutil
 from itertools import groupby
 
@@ -57,6 +58,10 @@ PLAY = """
 
 
 def add_platformer(project):
+    actions = re.search(
+        r"\[input\].*?(?=\n\[\w+\]\n)", bundled("demo_project/project.godot").read_text(), re.S
+    )[0]
+    project.write("project.godot", f"{(project.folder / 'project.godot').read_text()}\n{actions}".encode())
     ignored = shutil.ignore_patterns("*.import")
     for name in ("platformer", "touch"):
         shutil.copytree(bundled(f"demo_project/{name}"), project.folder / name, ignore=ignored)

@@ -166,7 +166,7 @@ def test_a_player_outside_the_model_still_reaches_it_and_is_the_one_that_plays(r
 
 
 def test_what_is_wrong_with_a_set_up_is_said_with_what_to_do(run):
-    assert any("No AnimationPlayer animates" in text for text in run["refusal"])
+    assert any("No AnimationPlayer animates" in text for text in run["refusal"]), run["refusal"]
     (no_database,), (other_skeleton,) = run["misfits"]
     assert "Set Up Motion Matching" in no_database
     assert "another skeleton" in other_skeleton
@@ -255,7 +255,9 @@ def test_a_cel_graph_is_previewed_edited_and_undone(run):
     assert {"Root", "sword", "idle"} <= set(run["lit at first"])
     assert run["previewed"].startswith("hammer")
     assert run["unsaved"]
-    state = mm.CelGraph(json.loads(run["edited graph"]), "fox").create({"weapon": 2})
+    state = mm.CelGraph(json.loads(run["edited graph"]), "fox", folder=DEMO / "platformer").create(
+        {"weapon": 2}
+    )
     state.resolve()
     assert (state.cel, state.trace()[-1].id) == ("sword_run_0", "spear")
     assert run["rewired"] == [{"ref": "spear"}, True]

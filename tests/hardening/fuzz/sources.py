@@ -139,7 +139,7 @@ def atlas(folder):
             path.write_bytes(damage.text(whole, dice))
         draft = draft_graph([path], folder)
         faults(draft.atlas)
-        assert set(mm.CelGraph(draft.document, folder=folder).cels) <= set(draft.atlas.sprites)
+        assert all(map(draft.atlas.sprite, mm.CelGraph(draft.document, folder=folder).cels))
 
     return attempt
 

@@ -33,6 +33,8 @@ def fight(database, rate):
     for sixths, velocity, action, direction in FIGHT:
         drive(hero, sixths / 6, velocity, rate=rate)
         story.append((action, hero.play_action(action, direction).outcome))
+        if action == "hit":
+            hero.release_action("block")
     drive(hero, 2, rate=rate)
     return [*story, hero.clip]
 

@@ -48,7 +48,7 @@ func _follow_properties(object: Object, from: Node, saved: bool, above: Array) -
 func _start(object: Object, property: String, node: Node) -> Node:
 	if object is AnimationMixer and property in ["root_motion_track", "tree_root"]:
 		return node.get_node_or_null(object.root_node)
-	if object is MultiplayerSynchronizer and property == "replication_config":
+	if object.is_class("MultiplayerSynchronizer") and property == "replication_config":
 		return node.get_node_or_null(object.root_path)
 	return node
 
@@ -66,7 +66,7 @@ func _followed(value: Variant, from: Node, above: Array) -> Variant:
 			return copy
 		TYPE_OBJECT when is_instance_valid(value) and value is Resource and value not in above:
 			# Godot has no way to change a replicated property's path.
-			if value is SceneReplicationConfig:
+			if value.is_class("SceneReplicationConfig"):
 				var paths: Array = value.get_properties()
 				_decide(value, "properties", paths, _followed(paths, from, above), false)
 			elif value is AnimationNode or value.get_script():

@@ -142,11 +142,16 @@ func _collider() -> CollisionShape3D:
 ## A floor, a light and a camera that follows. Under a plain Node they do not move with the root.
 func _add_stage(followed: Node3D) -> void:
 	var stage := _attach(_root, _node("Node", "Stage"))
-	var ground: CSGBox3D = _attach(stage, _node("CSGBox3D", "Floor"))
-	ground.size = Vector3(60, 0.5, 60) * _height
-	ground.position = followed.global_position + Vector3.DOWN * ground.size.y / 2
-	ground.use_collision = true
-	ground.material = _checks()
+	var size := Vector3(60, 0.5, 60) * _height
+	var ground: StaticBody3D = _attach(stage, _node("StaticBody3D", "Floor"))
+	ground.position = followed.global_position + Vector3.DOWN * size.y / 2
+	var solid: CollisionShape3D = _attach(ground, _node("CollisionShape3D", "Shape"))
+	solid.shape = BoxShape3D.new()
+	solid.shape.set("size", size)
+	var looks: MeshInstance3D = _attach(ground, _node("MeshInstance3D", "Mesh"))
+	looks.mesh = BoxMesh.new()
+	looks.mesh.set("size", size)
+	looks.material_override = _checks()
 	var sun: DirectionalLight3D = _attach(stage, _node("DirectionalLight3D", "Sun"))
 	sun.rotation_degrees = Vector3(-55, 25, 0)
 	sun.shadow_enabled = true

@@ -252,6 +252,7 @@ typedef struct gd_interface {
     uint8_t* (*packed_byte_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
     const uint8_t* (*packed_byte_array_operator_index_const)(GDExtensionConstTypePtr, GDExtensionInt);
     float* (*packed_float32_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
+    int32_t* (*packed_int32_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
     GDExtensionStringPtr (*packed_string_array_operator_index_const)(GDExtensionConstTypePtr, GDExtensionInt);
     GDExtensionTypePtr (*packed_vector3_array_operator_index)(GDExtensionTypePtr, GDExtensionInt);
     GDExtensionTypePtr (*packed_vector3_array_operator_index_const)(GDExtensionConstTypePtr, GDExtensionInt);

@@ -24,6 +24,7 @@ typedef struct matcher_clip {
     bool player_loops;
     bool fires_keys;         /* it has a method or an audio track */
     gd_name layer_animation; /* what a layer's player calls it, or empty */
+    bool lacks_bones;        /* its animation has only the other tracks */
 } matcher_clip;
 
 /* One database's names, by the core's numbers. They last until shutdown, since queued events outlive a
@@ -128,6 +129,8 @@ typedef struct matcher_node {
     float fade_left, shown_influence; /* seconds; and what the modifier was last given */
     mm_place earlier_place;           /* of the character's previous pose */
 
+    bool has_written;              /* nothing else has posed the skeleton since `written` */
+    bool lacks_bones;              /* the clip that the player has */
     bool has_skeleton, has_player; /* the pose and the clip there are ours */
     bool fires_keys;               /* the clip that the player has */
     bool fade_is_ours;             /* the player has cut, and the core is crossfading */

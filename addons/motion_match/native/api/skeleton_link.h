@@ -3,6 +3,7 @@
 #ifndef SKELETON_LINK_H
 #define SKELETON_LINK_H
 
+#include "gd_bridge.h"
 #include "mm/database/database.h"
 
 /* For one of the database's bones. With `local` its transform from `anchor`, Godot's bone has the rotation
@@ -46,5 +47,17 @@ void link_read_rests(uint64_t skeleton, int32_t bone_count, float *out);
  * that moves. */
 void link_clip_keys(const skeleton_link *link, const mm_database *database, int32_t clip, float position_unit,
                     float *rotations, float *positions, uint8_t *varies);
+
+/* One bone of a pose, as Godot's has it. */
+mm_transform link_to_godot(const skeleton_link *link, const mm_rig *rig, const mm_transform *pose,
+                           int32_t bone);
+
+/* Given a NodePath for each bone, writes the numbers of its position, rotation and scale tracks, or -1. */
+void link_find_tracks(const skeleton_link *link, const mm_rig *rig, uint64_t animation,
+                      const gd_variant *paths, int32_t *tracks);
+
+/* Whether those tracks show a clip's poses. A BoneMap drops tracks, and a clip may have been edited. */
+bool link_tracks_match(const skeleton_link *link, const mm_database *database, int32_t clip,
+                       float position_unit, uint64_t animation, const int32_t *tracks);
 
 #endif

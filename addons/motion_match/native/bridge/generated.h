@@ -6,6 +6,9 @@
 #define GD_HASH_AnimatedSprite2D_set_frame 1286410249
 #define GD_HASH_AnimatedSprite3D_set_animation 3304788590
 #define GD_HASH_AnimatedSprite3D_set_frame 1286410249
+#define GD_HASH_Animation_find_track 245376003
+#define GD_HASH_Animation_position_track_interpolate 3530011197
+#define GD_HASH_Animation_rotation_track_interpolate 2915876792
 #define GD_HASH_AnimationMixer_advance 373806689
 #define GD_HASH_AnimationMixer_is_active 36873697
 #define GD_HASH_AnimationNode_blend_animation 1630801826
@@ -36,6 +39,8 @@
 #define GD_HASH_NavigationAgent3D_get_avoidance_enabled 36873697
 #define GD_HASH_NavigationAgent3D_get_next_path_position 3783033775
 #define GD_HASH_NavigationAgent3D_set_velocity 3460891852
+#define GD_HASH_NavigationServer3D_map_get_iteration_id 2198884583
+#define GD_HASH_NavigationServer3D_map_get_path 276783190
 #define GD_HASH_Node_can_process 36873697
 #define GD_HASH_Node_get_node_or_null 2734337346
 #define GD_HASH_Node_get_physics_process_delta_time 1740695150
@@ -118,6 +123,7 @@
     X(packed_byte_array_operator_index) \
     X(packed_byte_array_operator_index_const) \
     X(packed_float32_array_operator_index) \
+    X(packed_int32_array_operator_index) \
     X(packed_string_array_operator_index_const) \
     X(packed_vector3_array_operator_index) \
     X(packed_vector3_array_operator_index_const) \

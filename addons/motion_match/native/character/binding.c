@@ -64,6 +64,7 @@ bool matcher_start(matcher_node *node, mm_character *character, const mm_charact
         character->input.tilt = earlier->input.tilt;
     matcher_follow_database(node);
     matcher_body body = node->body;
+    mm_movement movement = (earlier ? earlier : character)->state.movement;
     body_reset(node, gd_object(node->binding.skeleton));
     node->needs_reset |= !earlier; /* The game may yet move it into place. */
     if (node->needs_reset) {
@@ -74,7 +75,7 @@ bool matcher_start(matcher_node *node, mm_character *character, const mm_charact
     if (vec3_length(place_offset(body.seen, node->body.seen)) <
         earlier->database->rig.leg_length * body.scale) {
         node->body = body;
-        character->state.movement = earlier->state.movement;
+        character->state.movement = movement;
     }
     return true;
 }

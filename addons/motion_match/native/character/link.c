@@ -112,6 +112,11 @@ void link_read_rests(uint64_t skeleton, int32_t bone_count, float *out) {
     }
 }
 
+mm_transform link_to_godot(const skeleton_link *link, const mm_rig *rig, const mm_transform *pose,
+                           int32_t bone) {
+    return to_godot(&link->bones[bone], rig, pose, bone);
+}
+
 void link_clip_keys(const skeleton_link *link, const mm_database *database, int32_t clip, float position_unit,
                     float *rotations, float *positions, uint8_t *varies) {
     const mm_rig *rig = &database->rig;

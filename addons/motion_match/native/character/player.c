@@ -126,6 +126,8 @@ void player_follow(matcher_node *node, void *player, float seconds) {
                       .player_loops = names->player_loops,
                       .blend = players_blend(node, switched)};
     node->fires_keys = names->fires_keys;
+    node->lacks_bones = names->lacks_bones;
+    node->has_written &= names->lacks_bones;
     node->played_switches = matcher->switches;
     node->has_player = true;
     node->last_played = names->animation;

@@ -1,6 +1,7 @@
 /* Carries a matcher's pose to its skeleton and back. */
 #include <string.h>
 
+#include "api/monitors.h"
 #include "character/node.h"
 
 GD_METHOD(Node3D, set_transform);
@@ -13,7 +14,8 @@ static const float SCALE_SECONDS = 0.06f;
 
 /* Whether the skeleton holds the player's pose. During a blend of the core's it holds ours. */
 static bool player_has_the_pose(const matcher_node *node) {
-    return node->has_player && !node->fade_is_ours && !node->character->state.transition.blending;
+    return node->has_player && !node->lacks_bones && !node->fade_is_ours &&
+           !node->character->state.transition.blending;
 }
 
 /* Whether something else has the skeleton, and only the modifier lays our pose over that. */
@@ -94,9 +96,10 @@ void pose_write(matcher_node *node, void *skeleton) {
     const mm_transform *pose = mm_character_pose(node->character);
     if (!is_overlaid(node) && (!player_has_the_pose(node) || !node->has_skeleton)) {
         link_write(node->binding.link, &node->character->database->rig, skeleton, pose,
-                   node->has_skeleton ? node->written : NULL);
+                   node->has_skeleton && node->has_written ? node->written : NULL);
         memcpy(node->written, pose, node->pose_size);
     }
+    node->has_written = !node->has_player || node->lacks_bones;
     if (!is_overlaid(node))
         write_scales(node, skeleton);
     if (node->detail.level >= MM_DETAIL_FAR)
@@ -131,8 +134,10 @@ void modifier_process(gd_instance *self, const void *const *arguments, void *res
     if (!node)
         return;
     lookahead_fetch(node->tick.slot, FETCH_POSE | FETCH_FEET);
+    uint64_t started = monitors_now();
     void *skeleton = gd_object(node->binding.skeleton);
     if (node->fade_left > 0 && !node->has_skeleton && skeleton)
         link_write(node->binding.link, &node->character->database->rig, skeleton, node->written, NULL);
     pose_show(node, skeleton);
+    monitors_add(MONITORS_MATCHERS, started, 0);
 }

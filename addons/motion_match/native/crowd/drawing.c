@@ -1,7 +1,6 @@
 /* Puts a crowd's bones into the texture that its shader skins from. */
-#include "api/crowd_node.h"
+#include "crowd/node.h"
 #include "mm/base/simd.h"
-#include "scene/scene.h"
 
 GD_METHOD(GeometryInstance3D, set_custom_aabb);
 GD_METHOD(ImageTexture, update);
@@ -27,6 +26,9 @@ static void write_character(void *context, int32_t index, const mm_member *membe
     float *out = node->texels + 4 * (size_t)index * (1 + 3 * (size_t)node->slot_count);
     f4_store(out,
              (f4){(float)member->place.x, (float)member->place.y, (float)member->place.z, member->place.yaw});
+    crowd_note(node, index, bones);
+    if (member->agent.index < 0)
+        memset(out + 4, 0, 12 * (size_t)node->slot_count * sizeof *out);
     for (int32_t i = 0; bones && i < node->slot_count; i++)
         write_matrix(node->slots[i].bone < 0 ? &frame : &bones[node->slots[i].bone], &node->slots[i],
                      out + 4 + 12 * i);
@@ -77,7 +79,14 @@ void crowd_start(crowd_node *node) {
     node->bounds[1] = VEC3_ZERO;
     node->has_positions = false;
     crowd_open_image(node);
-    for (int32_t i = 0; i < node->crowd->count; i++)
+    node->watched_count = 0;
+    for (int32_t i = 0; i < node->crowd->count; i++) {
+        bool is_lent = node->crowd->members[i].agent.index < 0;
+        mm_crowd_character(node->crowd, i)->log =
+            (mm_event_log){node->logs + CROWD_EVENTS * (size_t)i, CROWD_EVENTS, 0};
         mm_crowd_sync(node->crowd, i);
+        if (is_lent)
+            mm_crowd_lend(node->crowd, i);
+    }
     crowd_show(node);
 }

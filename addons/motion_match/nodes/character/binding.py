@@ -55,14 +55,14 @@ class Binding:
         self._c.binding = {
             "link": setup.link.c,
             "poses": self._poses,
-            "skeleton": setup.skeleton.get_instance_id(),
+            "skeleton": setup.skeleton._instance_id,
             "player": self._playback.player_id,
-            "body": body.get_instance_id() if body and isinstance(body, CharacterBody3D) else 0,
-            "ray": self._add_helper(node, self._ray).get_instance_id(),
-            "modifier": self._modifier.get_instance_id(),
-            "tree": setup.tree.get_instance_id() if setup.tree and not direct else 0,
+            "body": body._instance_id if body and isinstance(body, CharacterBody3D) else 0,
+            "ray": self._add_helper(node, self._ray)._instance_id,
+            "modifier": self._modifier._instance_id,
+            "tree": setup.tree._instance_id if setup.tree and not direct else 0,
             "weighing": name_pointer(WEIGHING)[0],
-            "own_colliders": (body or setup.skeleton).get_instance_id(),
+            "own_colliders": (body or setup.skeleton)._instance_id,
             "model_yaw": skeleton.model_yaw,
             "pieces": self._pieces,
             "piece_count": len(self._pieces),
@@ -80,8 +80,9 @@ class Binding:
             player = adopt(AnimationPlayer())
             player.set_root_node(player.get_path_to(setup.skeleton.get_parent()))
         crossfades = self.animator.transition == "crossfade"
+        blends = crossfades or bool(setup.tree) or player.is_deterministic()
         sets = {
-            context: database._clips_for(setup.link, player, setup.skeleton, crossfades)
+            context: database._clips_for(setup.link, player, setup.skeleton, crossfades, blends)
             for context, database in setup.databases.items()
         }
         return (
@@ -98,6 +99,17 @@ class Binding:
             else ffi.NULL
         )
         return bool(lib.matcher_start(self._c, self.animator._handle.pointer, other))
+
+    def resume(self) -> bool:
+        """Starts again after being out of the tree, unless the character has changed meanwhile."""
+        if not (
+            self.setup.still_holds(self._node)
+            and all(self._helpers)
+            and scene.body_of(self.setup.skeleton) == self._body
+        ):
+            return False
+        self.start(self)
+        return True
 
     def set_ground_mask(self, mask: int) -> None:
         self._ray.set_collision_mask(mask or (self._body.get_collision_mask() if self._body else 1))
@@ -152,7 +164,7 @@ class Binding:
 
     def look_for_walls(self) -> None:
         self._collision = KinematicCollision3D()
-        self._c.binding.collision = self._collision.get_instance_id() % 2**64  # A RefCounted's is negative.
+        self._c.binding.collision = self._collision._instance_id
 
     def _hand_over(self) -> None:
         lib.matcher_hand_over(self._c)

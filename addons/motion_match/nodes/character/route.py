@@ -28,9 +28,10 @@ class Route:
     def bind(self, animator: Animator | None, earlier: Animator | None = None) -> None:
         """It goes on to the point that `earlier` was walking to. A Path3D is joined afresh instead."""
         self._animator = animator
+        point = earlier._handle.state.route_point if earlier else 0
         self.watch()
         if animator and earlier and (not self._source or self._c.route.agent):
-            animator._handle.state.route_point = earlier._handle.state.route_point
+            animator._handle.state.route_point = point
 
     def watch(self) -> None:
         """Looks for the node to follow, and waits for one that is named but is not there yet."""

@@ -1,8 +1,8 @@
 """Finds the nodes of a character. They are looked for under the parent of the node that asks."""
 
 from addons.motion_match.bridge import Object
-from addons.motion_match.bridge.classes import CharacterBody3D, Skeleton3D
-from addons.motion_match.nodes.playback.originals import path_in_tracks, root_of, users_animations
+from addons.motion_match.bridge.classes import Skeleton3D
+from addons.motion_match.nodes.playback.originals import known_path, root_of, users_animations
 from addons.motion_match.nodes.playback.tree import holder_of, plays_us
 
 
@@ -15,37 +15,39 @@ def skeletons(node: Object) -> list[Object]:
     """Shallowest first, so that a character's own comes before that of something that it holds."""
     if isinstance(parent := node.get_parent(), Skeleton3D):
         return [parent]
-    return sorted(_nearby(node, "Skeleton3D"), key=lambda found: node.get_path_to(found).count("/"))
+    found = _nearby(node, "Skeleton3D")
+    return sorted(found, key=lambda each: node.get_path_to(each).count("/")) if found[1:] else found
 
 
-def player_of(node: Object, skeleton: Object) -> Object | None:
+def mixers(node: Object) -> list[Object]:
+    """The AnimationPlayers and AnimationTrees, less our hidden ones."""
+    return [each for each in _nearby(node, "AnimationMixer") if type(each.get_parent()) is not type(node)]
+
+
+def player_of(mixers: list[Object], skeleton: Object) -> Object | None:
     """The AnimationPlayer that animates the skeleton, or else an empty one. Any other is not ours to take."""
-    players = [
-        player
-        for player in _nearby(node, "AnimationPlayer")
-        if root_of(player) and not player.get_parent().is_class("MotionMatcherNode")
-    ]
-    animating = (player for player in players if path_in_tracks(player, skeleton))
-    return next(animating, None) or next((player for player in players if not users_animations(player)), None)
+    players = [each for each in mixers if each.is_class("AnimationPlayer")]
+    animating = (player for player in players if known_path(player, skeleton))
+    return next(animating, None) or next(
+        (player for player in players if root_of(player) and not users_animations(player)), None
+    )
 
 
-def rival_trees(node: Object, skeleton: Object) -> list[Object]:
+def rival_trees(trees: list[Object], skeleton: Object) -> list[Object]:
     """The AnimationTrees that are switched on over the skeleton."""
-    return [
-        tree for tree in _nearby(node, "AnimationTree") if tree.is_active() and path_in_tracks(tree, skeleton)
-    ]
+    return [tree for tree in trees if tree.is_active() and known_path(tree, skeleton)]
 
 
-def own_tree(node: Object, skeleton: Object) -> Object | None:
-    trees = (tree for tree in _nearby(node, "AnimationTree") if plays_us(tree.get_tree_root()))
+def own_tree(trees: list[Object], skeleton: Object) -> Object | None:
+    ours = (tree for tree in trees if plays_us(tree.get_tree_root()))
     return next(
-        (tree for tree in trees if (root := root_of(holder_of(tree))) and root.is_ancestor_of(skeleton)), None
+        (tree for tree in ours if (root := root_of(holder_of(tree))) and root.is_ancestor_of(skeleton)), None
     )
 
 
 def body_of(skeleton: Object) -> Object | None:
     """The nearest physics body above the skeleton."""
     node = skeleton.get_parent()
-    while node and not (isinstance(node, CharacterBody3D) or node.is_class("RigidBody3D")):
+    while node and not (node.is_class("CharacterBody3D") or node.is_class("RigidBody3D")):
         node = node.get_parent()
     return node or None

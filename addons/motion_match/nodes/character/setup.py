@@ -24,9 +24,26 @@ class Setup:
     player: Object | None
     tree: Object | None
     """One that has a MotionMatchAnimationNode."""
+    parent: Object | None
+    mixers: list[Object]
+
+    def still_holds(self, node: Object) -> bool:
+        """After the character has been out of the tree, as a pooled one is."""
+        return bool(
+            self.skeleton
+            and self.skeleton.is_inside_tree()
+            and node.get_parent() == self.parent
+            and scene.mixers(node) == self.mixers
+            and (not self.player or self.player.is_inside_tree())
+        )
 
     def rivalries(self, node: Object) -> list[str]:
-        trees = scene.rival_trees(node, self.skeleton) if node.active and node.influence >= 1 else []
+        trees = [each for each in self.mixers if each != self.player and each.is_class("AnimationTree")]
+        trees = (
+            scene.rival_trees(trees, self.skeleton)
+            if node.native.active and node.native.influence >= 1
+            else []
+        )
         return [
             f"{tree.get_name()} also animates the skeleton. Turn `active` off on it or here, or put a "
             "MotionMatchAnimationNode in it."
@@ -52,7 +69,10 @@ def find_setup(
     if player and not root_of(player):
         raise MotionMatchError(f"The root node of {player.get_name()} does not exist. Set its `root_node`.")
     found, link = first_that_fits(databases[""], candidates)
-    return Setup(databases, found, link, player or scene.player_of(node, found), scene.own_tree(node, found))
+    mixers = scene.mixers(node)
+    player = player or scene.player_of(mixers, found)
+    trees = [each for each in mixers if each != player and each.is_class("AnimationTree")]
+    return Setup(databases, found, link, player, scene.own_tree(trees, found), node.get_parent(), mixers)
 
 
 def _check_databases(databases: Mapping[str, Any]) -> None:

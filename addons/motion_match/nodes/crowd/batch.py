@@ -6,8 +6,10 @@ from typing import Any
 
 from addons.motion_match.bridge import Node, Object
 from addons.motion_match.bridge.classes import Image, ImageTexture, MultiMesh, MultiMeshInstance3D
+from addons.motion_match.bridge.engine import name_table
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.crowd.model import CrowdModel
+from addons.motion_match.nodes.skeleton.bone_matching import find_bone
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime.crowd import BareCrowd
 
@@ -41,13 +43,17 @@ class Batch:
         self._instances = [_multimesh(node, count, *mesh) for mesh in model.meshes]
         self._arrays: dict[str, Any] = {
             **{name: ffi.new("mm_vec3[]", count) for name in ("velocities", "facings", "positions")},
+            "errands": ffi.new("mm_errand[]", count),
+            "logs": ffi.new("mm_event[]", count * lib.CROWD_EVENTS),
+            "news": ffi.new("crowd_news[]", count),
+            "bone_places": ffi.new("mm_vec3[]", count * lib.CROWD_WATCHED),
             "visible": ffi.new("uint8_t[]", count),
             "slots": ffi.new("crowd_slot[]", [[bind, bone] for bone, bind in model.slots]),
             "meshes": ffi.new("uint64_t[]", [each.get_instance_id() for each in self._instances]),
         }
-        for name in ("velocities", "facings") if earlier else ():
+        for name in ("velocities", "facings", "errands") if earlier else ():
             kept = earlier._arrays[name] if earlier else ()
-            ffi.memmove(self._arrays[name], kept, min(count, len(kept)) * ffi.sizeof("mm_vec3"))
+            ffi.memmove(self._arrays[name], kept, min(ffi.sizeof(kept), ffi.sizeof(self._arrays[name])))
 
         c = node.native
         for name, memory in self._arrays.items():
@@ -56,7 +62,19 @@ class Batch:
         c.image, c.texture = self._image.get_instance_id(), self._texture.get_instance_id()
         c.radius = model.link.c.radius
         c.crowd = crowd._handle.pointer
+        side = max(4, 1 << math.isqrt(count).bit_length())
+        self._grid = ffi.new("int32_t[]", side * side + 1), ffi.new("mm_agent[]", count)
+        c.crowd.avoidance.side, (c.crowd.avoidance.starts, c.crowd.avoidance.agents) = side, self._grid
+        events = {name: index for index, name in enumerate(crowd.database.events)}
+        own = {"arrived": lib.CROWD_ARRIVED, "action_ended": lib.CROWD_ACTION_ENDED}
+        self._events = c.events = name_table(own | events)
+        self._c, self._bones = c, dict(model.link.names)
+        self._bone_table = c.bones = name_table(self._bones)
         lib.crowd_start(c)
+
+    def learn_bone(self, spelling: str) -> None:
+        self._bones[spelling] = find_bone(spelling, self._bones)
+        self._bone_table = self._c.bones = name_table(self._bones)
 
     def clear(self) -> None:
         for instance in filter(None, self._instances):

@@ -1,9 +1,14 @@
 """MotionCrowd3D: thousands of motion-matched characters in one node."""
 
+import math
+
 from addons.motion_match.bridge import (
+    Hint,
     Node3D,
     Notification,
+    Object,
     StringName,
+    Transform3D,
     Vector3,
     defer,
     export,
@@ -17,10 +22,12 @@ from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import settings
 from addons.motion_match.nodes.character.problems import Problems
 from addons.motion_match.nodes.character.services import serve_characters
+from addons.motion_match.nodes.crowd import lending
 from addons.motion_match.nodes.crowd.batch import Batch, first_place, texture_rows
+from addons.motion_match.nodes.crowd.ground import read_world
 from addons.motion_match.nodes.crowd.model import CrowdModel
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from addons.motion_match.nodes.skeleton.bone_matching import find_bone
+from motion_match.base import geometry as g
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
 from motion_match.runtime.crowd import MAX_COUNT, BareCrowd, Member
@@ -32,7 +39,7 @@ from motion_match.runtime.settings import SETTINGS
 class MotionCrowd3D(Node3D):
     """Draws many copies of a character, each motion-matched, with no nodes of their own.
 
-    They are skinned in a shader and steered by packed arrays, in this node's own space. They do not collide.
+    They are skinned in a shader and steered by packed arrays, in this node's own space.
     """
 
     native_state = "crowd_node"
@@ -49,6 +56,21 @@ class MotionCrowd3D(Node3D):
     time_scale = export(float, 1.0, range="0,2,0.01,or_greater", field="time_scale")
     """Speeds up, slows or stops the whole crowd."""
 
+    ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="World")
+    """The static bodies on these layers are its ground and its walls. With none, it walks on a plane."""
+    avoidance_radius = export(
+        float, range="0,1,0.01,or_greater", unit="m", field="avoidance_radius", group="World"
+    )
+    """Half of a character's width. They then steer round each other. At 0 they pass through each other."""
+    path_speed = export(
+        float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="World"
+    )
+    """The speed for goals that are set from now on. Each character is up to a tenth faster or slower."""
+    navigation_layers = export(
+        int, 1, hint=Hint.LAYERS_3D_NAVIGATION, field="navigation_layers", group="World"
+    )
+    """The navigation regions that paths may cross."""
+
     threads = export(int, 1, range=(1, 32), group="Performance")
     """How many threads share the work, the main one included. It never changes the result."""
     search_budget = export(int, 0, range="0,1000,1,or_greater", group="Performance")
@@ -59,7 +81,7 @@ class MotionCrowd3D(Node3D):
         self._crowd_model: CrowdModel | None = None
         self._batch: Batch | None = None
         self._problems = Problems(self)
-        self._problem = ""
+        self._problem, self._world = "", ffi.NULL
         self.native.needs_binding = True
 
     @native(lib.crowd_set_velocities)
@@ -111,11 +133,55 @@ class MotionCrowd3D(Node3D):
         """Seconds into that clip."""
         return self._member(index).time
 
-    def get_bone_position(self, index: int, bone: str) -> Vector3:
+    @native(lib.crowd_get_bone_position)
+    def get_bone_position(self, index: int, bone: StringName) -> Vector3:
         """Where one character's bone is drawn. `bone` is a role or a name."""
+
+    @native(lib.crowd_set_goals)
+    def set_goals(self, goals: list[Vector3]) -> None:
+        """A place for each character to walk to across the navigation mesh, in place of its velocity."""
+
+    @native(lib.crowd_set_goal)
+    def set_goal(self, index: int, goal: Vector3) -> None:
+        """The same for one character."""
+
+    @native(lib.crowd_clear_goal)
+    def clear_goal(self, index: int) -> None:
+        """One character goes by its velocity again, as it does once it has arrived."""
+
+    @native(lib.crowd_set_obstacles)
+    def set_obstacles(self, positions: list[Vector3], radius: float = 0.4) -> None:
+        """Up to 64 things that move, such as the player, for characters to steer round."""
+
+    @native(lib.crowd_get_events)
+    def get_events(self, name: StringName) -> list[int]:
+        """The characters that passed an event in the last frame: a clip's, "arrived" or "action_ended"."""
+
+    def refresh_ground(self) -> None:
+        """Reads the static bodies again before the next frame. Call it after they, or this node, have
+        moved."""
+        self.native.needs_ground = True
+
+    def get_member_transform(self, index: int) -> Transform3D:
+        """In the world: where a copy of the model would stand as one character does."""
         member = self._member(index)
-        found = find_bone(bone, self._crowd_model.link.names if self._crowd_model else {})
-        return Vector3(*member.bone_position(member.database.skeleton.bones[found].name))
+        yaw = member.yaw - member.database.skeleton.model_yaw
+        axes = (math.cos(yaw), 0, -math.sin(yaw)), (0, 1, 0), (math.sin(yaw), 0, math.cos(yaw))
+        origin, *tips = (self.to_global(Vector3(*g.add(member.position, axis))) for axis in (g.ZERO, *axes))
+        return Transform3D._make([*(tip[row] - origin[row] for row in range(3) for tip in tips), *origin])
+
+    def lend(self, index: int, matcher: Object | None) -> None:
+        """Hides one character. A MotionMatcherNode, whose model you have put in its place, carries on its
+        motion."""
+        lending.lend(self._member(index), matcher)
+        lib.crowd_open_image(self.native)
+        lib.mm_crowd_lend(self.native.crowd, index)
+        lib.crowd_show(self.native)
+
+    def take_back(self, index: int, matcher: Object | None) -> None:
+        """The character carries on from where the matcher is. Then free the matcher's own, or hide it."""
+        lending.take_back(self, self._member(index), matcher)
+        lib.crowd_show(self.native)
 
     def get_problems(self) -> list[str]:
         """What is wrong with the set-up: the editor's configuration warnings."""
@@ -131,6 +197,28 @@ class MotionCrowd3D(Node3D):
             self.set_process_priority(ticker.PRIORITY)
         ticker.require(serve_characters)
         self._bind()
+
+    def _enter_tree(self) -> None:
+        world = self.get_world_3d()
+        found = world.get_navigation_map() if world.has_method("get_navigation_map") else None
+        self.native.map = found.get_id() if found else 0
+
+    @ground_mask.changed
+    @avoidance_radius.changed
+    def _reread_ground(self) -> None:
+        self.refresh_ground()
+
+    @notified(lib.CROWD_READ_GROUND)
+    def _read_ground(self) -> None:
+        self.native.needs_ground = False
+        self._world = self.native.crowd.world = (
+            read_world(self, self.ground_mask) if self.ground_mask else ffi.NULL
+        )
+
+    @notified(lib.CROWD_FIND_BONE)
+    def _find_bone(self) -> None:
+        if self._batch:
+            self._batch.learn_bone(ffi.string(self.native.wanted).decode(errors="replace"))
 
     @notified(Notification.PREDELETE)
     def _release(self) -> None:
@@ -204,3 +292,4 @@ class MotionCrowd3D(Node3D):
         for index in range(kept, count):
             crowd._handle.reset(index, first_place(index, self.spacing))
         self._batch = Batch(self, self._crowd_model, crowd, earlier)
+        self.native.crowd.world = self._world

@@ -1,10 +1,10 @@
 """Gives an AnimationPlayer something to play for each of a database's clips, altering none of the user's."""
 
 import array
-import math
 import re
+from typing import Any
 
-from addons.motion_match.bridge import NodePath, Object
+from addons.motion_match.bridge import NodePath, Object, variants
 from addons.motion_match.bridge.classes import Animation, AnimationLibrary
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes.playback import originals
@@ -17,24 +17,29 @@ from motion_match.runtime.database import Database
 _LOOP_NONE, _LOOP_LINEAR = 0, 1
 _METHOD, _AUDIO = 5, 7  # Animation.TrackType
 _KEY_SIZES = {ROTATION: 6, POSITION: 5}  # A time and a transition, then the value.
-# What import's resampling and compression may change: seconds, quaternion parts, and metres.
-_SAME_SECONDS, _SAME_ROTATION, _SAME_POSITION = 2e-3, 0.05, 0.01
+_SAME_SECONDS = 2e-3
 
 
 class ClipSet:
     """Shared by the players that hold the same animations for the same model.
 
     Everything is supplied at once, since adding a clip later makes every such player rebuild its caches.
+    A supplied clip has tracks for bones only if the mixer `blends` them. Otherwise C writes those.
     """
 
     def __init__(
-        self, database: Database, link: Link, player: Object, skeleton: Object, crossfades: bool
+        self, database: Database, link: Link, player: Object, skeleton: Object, crossfades: bool, blends: bool
     ) -> None:
         self._database, self._link, self._crossfades = database, link, crossfades
         self._player, self._skeleton = player, skeleton
         self._skeleton_path = originals.skeleton_path(player, skeleton)
         self._position_unit = skeleton.get_motion_scale()
         self._originals = originals.Originals(database, player)
+        self._blends, self._linked = blends, {"", *map(self._name_of, link.bones)}
+        self._paths = ffi.new("gd_variant[]", len(database.skeleton.bones))
+        for bone in link.bones:
+            variants.write(self._paths + bone, NodePath(f"{self._skeleton_path}:{self._name_of(bone)}"))
+        self._supplied: set[str] = set()
         self.library = AnimationLibrary()
         self.clips = [self._choose(index, clip) for index, clip in enumerate(database.clips)]
         """Those that are in `library` are named as if it were added as LIBRARY."""
@@ -42,6 +47,7 @@ class ClipSet:
         self.layered_tracks: set[int] = set()
         """The core's tracks that play a clip of `layer_library`."""
         self._supply_layers()
+        lib.gd_destroy_all(self._paths, len(self._paths))
 
     def _supply_layers(self) -> None:
         """The core lays a clip's bones over the pose. Its other tracks need a player of their own."""
@@ -58,9 +64,9 @@ class ClipSet:
                     self.layered_tracks.add(track)
 
     def _choose(self, index: int, clip: Clip) -> ClipNames:
-        name, keys = self._originals.find(clip), self._keys(index)
+        name = self._originals.find(clip)
         original = self._player.get_animation(name) if name else None
-        if name and original and clip.origin.as_authored and self._still_matches(original, clip, keys):
+        if name and original and clip.origin.as_authored and self._still_matches(original, index):
             mode = original.get_loop_mode()
             # We can wrap a clip that does not loop by hand, but not while it is fading out.
             if mode == (_LOOP_LINEAR if clip.loop else _LOOP_NONE) or (
@@ -69,26 +75,27 @@ class ClipSet:
                 return ClipNames(clip.name, name, mode == _LOOP_LINEAR, self._fires_keys(original))
             return self._supply(clip, original.duplicate())
         animation = Animation()
-        for (kind, bone), values in keys.items():
+        for (kind, bone), values in self._keys(index).items() if self._blends else ():
             track = animation.add_track(kind)
             animation.track_set_path(track, NodePath(f"{self._skeleton_path}:{self._name_of(bone)}"))
             animation.set(f"tracks/{track}/keys", values)
         if original:
             self._copy_other_tracks(original, clip, animation, bones=True)
-        return self._supply(clip, animation)
+        return self._supply(clip, animation)._replace(lacks_bones=not self._blends)
 
     def _fires_keys(self, animation: Object) -> bool:
         """Only a crossfade needs to know."""
-        kinds = map(animation.track_get_type, range(animation.get_track_count()))
-        return self._crossfades and any(kind in (_METHOD, _AUDIO) for kind in kinds)
+        tracks = range(animation.get_track_count() if self._crossfades else 0)
+        return any(animation.track_get_type(track) in (_METHOD, _AUDIO) for track in tracks)
 
     def _name_of(self, bone: int) -> str:
         return self._link.rest.names[self._link.bones[bone]]
 
     def _supply(self, clip: Clip, animation: Object) -> ClipNames:
         name = re.sub(r"[/:,\[]", "_", clip.name) or "_"
-        while self.library.has_animation(name):
+        while name in self._supplied:
             name += "_"
+        self._supplied.add(name)
         self.library.add_animation(name, _fitted(animation, clip))
         return ClipNames(clip.name, f"{LIBRARY}/{name}", clip.loop, self._fires_keys(animation))
 
@@ -111,48 +118,38 @@ class ClipSet:
                     keys[kind, bone] = blocks[kind][first : first + size * length]
         return keys
 
-    def _still_matches(
-        self, original: Object, clip: Clip, keys: dict[tuple[int, int], "array.array[float]"]
-    ) -> bool:
-        """A BoneMap drops tracks, and a clip may have been edited since the bake."""
-        if abs(original.get_length() - clip.duration) > _SAME_SECONDS:
-            return False
-        tracks = {
-            (track.kind, track.bone): track.number
-            for track in originals.transform_tracks(self._player, original)
-            if track.node == self._skeleton
-        }
-        for (kind, bone), values in keys.items():
-            size, track = _KEY_SIZES[kind], tracks.get((kind, self._name_of(bone)))
-            slack = (
-                _SAME_ROTATION
-                if kind == ROTATION
-                else _SAME_POSITION * self._link.scale_of(bone) / self._position_unit
-            )
-            if track is None:
-                if any(max(values[part::size]) - min(values[part::size]) > slack for part in range(2, size)):
-                    return False
-                continue
-            middle = len(values) // size // 2 * size
-            time, _, *ours = values[middle : middle + size]
-            theirs = original.call(
-                f"{'rotation' if kind == ROTATION else 'position'}_track_interpolate", track, time
-            )
-            opposite = math.dist(ours, [-part for part in theirs]) if kind == ROTATION else math.inf
-            if min(math.dist(ours, theirs), opposite) > slack:
-                return False
-        return True
+    def _bone_tracks(self, original: Object) -> Any:
+        """Three numbers for each of the database's bones."""
+        tracks, rig = (
+            ffi.new("int32_t[]", 3 * len(self._paths)),
+            ffi.addressof(self._database._view.pointer, "rig"),
+        )
+        lib.link_find_tracks(self._link.c, rig, original._instance_id, self._paths, tracks)
+        return tracks
+
+    def _still_matches(self, original: Object, index: int) -> bool:
+        return abs(
+            original.get_length() - self._database.clips[index].duration
+        ) <= _SAME_SECONDS and lib.link_tracks_match(
+            self._link.c,
+            self._database._view.pointer,
+            index,
+            self._position_unit,
+            original._instance_id,
+            self._bone_tracks(original),
+        )
 
     def _copy_other_tracks(self, original: Object, clip: Clip, animation: Object, *, bones: bool) -> None:
         """Method, audio, blend shape and property tracks; with `bones`, bones that the database lacks."""
-        skeleton, linked = self._skeleton, {"", *map(self._name_of, self._link.bones)}
+        skeleton, linked = self._skeleton, self._linked
+        others = sorted(set(range(original.get_track_count())).difference(self._bone_tracks(original)))
         replaced = {
             track.number
-            for track in originals.transform_tracks(self._player, original)
+            for track in originals.transform_tracks(self._player, original, others)
             if (track.node == skeleton and (track.bone in linked or not bones))
             or track.node.is_ancestor_of(skeleton)
         }
-        for track in range(original.get_track_count()):
+        for track in others:
             if track not in replaced and not original.track_is_compressed(track):
                 original.copy_track(track, animation)
                 _retime(animation, animation.get_track_count() - 1, clip)

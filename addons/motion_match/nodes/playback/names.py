@@ -19,6 +19,7 @@ class ClipNames(NamedTuple):
     player_loops: bool = False
     fires_keys: bool = False
     layer_animation: str = ""
+    lacks_bones: bool = False
 
 
 @functools.cache

@@ -1,8 +1,9 @@
 """The user's own animations: which skeleton they move, and which of a database's clips each one is."""
 
 import collections
+import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from addons.motion_match.bridge import Object
@@ -14,6 +15,7 @@ from motion_match.runtime.database import Database
 LIBRARY = "motion_match"
 """The names of the libraries that we add start with this."""
 POSITION, ROTATION, SCALE = 1, 2, 3  # Animation.TrackType
+_known_paths: collections.deque[object] = collections.deque(maxlen=64)
 
 
 class TransformTrack(NamedTuple):
@@ -34,9 +36,9 @@ def users_animations(mixer: Object) -> list[str]:
     return [name for name in mixer.get_animation_list() if not name.startswith(LIBRARY)]
 
 
-def transform_tracks(mixer: Object, animation: Object) -> Iterator[TransformTrack]:
-    root, nodes = root_of(mixer), {}
-    for number in range(animation.get_track_count() if root else 0):
+def transform_tracks(mixer: Object, animation: Object, numbers: Sequence[int]) -> Iterator[TransformTrack]:
+    root, nodes = root_of(mixer) if numbers else None, {}
+    for number in numbers:
         if root and (kind := animation.track_get_type(number)) in (POSITION, ROTATION, SCALE):
             path, _, bone = animation.track_get_path(number).partition(":")
             if path not in nodes:
@@ -45,11 +47,28 @@ def transform_tracks(mixer: Object, animation: Object) -> Iterator[TransformTrac
                 yield TransformTrack(number, kind, nodes[path], path, bone)
 
 
+def libraries_of(mixer: Object) -> tuple[tuple[str, int], ...]:
+    """The user's, by name and id. They are the same for each copy of a model."""
+    names = (name for name in mixer.get_animation_library_list() if not name.startswith(LIBRARY))
+    return tuple((name, mixer.get_animation_library(name)._instance_id) for name in names)
+
+
+def known_path(mixer: Object, skeleton: Object) -> str | None:
+    """As `path_in_tracks`. What is found for one copy of a model serves the others."""
+    if not (root := root_of(mixer)):
+        return None
+    key = libraries_of(mixer), root.get_path_to(skeleton)
+    if key not in _known_paths and (found := path_in_tracks(mixer, skeleton)) == key[1]:
+        _known_paths.append(key)
+    return key[1] if key in _known_paths else found
+
+
 def path_in_tracks(mixer: Object, skeleton: Object, names: list[str] | None = None) -> str | None:
     """How the named animations, or any, spell the skeleton's path; None if they do not move its bones."""
     pieces = pieces_of(skeleton)
     for name in users_animations(mixer) if names is None else names:
-        for track in transform_tracks(mixer, mixer.get_animation(name)):
+        animation = mixer.get_animation(name)
+        for track in transform_tracks(mixer, animation, range(animation.get_track_count())):
             if (track.bone and track.node == skeleton) or track.node.get_instance_id() in pieces:
                 return track.node_path
     return None
@@ -57,9 +76,10 @@ def path_in_tracks(mixer: Object, skeleton: Object, names: list[str] | None = No
 
 def skeleton_path(player: Object, skeleton: Object) -> str:
     """For tracks of our own. Godot blends two tracks only if their paths are spelt alike."""
-    return path_in_tracks(player, skeleton) or player.get_node(player.get_root_node()).get_path_to(skeleton)
+    return known_path(player, skeleton) or player.get_node(player.get_root_node()).get_path_to(skeleton)
 
 
+@functools.lru_cache(1024)
 def _imported_name(name: str) -> str:
     """Import takes `loop` or `cycle` off either end of a name."""
     return plain_name(re.sub(r"(?i)[-_$ ](loop|cycle)$|^(loop|cycle)[-_ ]", "", name))

@@ -123,6 +123,9 @@ void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, 
  * Planted feet go with it. */
 void mm_character_carry(mm_character *character, mm_frame carried);
 
+/* Moves all of it to a place, with its momentum and its planted feet, as into another world. */
+void mm_character_transplant(mm_character *character, mm_place place);
+
 /* Where to look for the ground before the next select. Cast down through that point. */
 mm_place mm_character_probe(const mm_character *character, int32_t leg, int32_t probe);
 

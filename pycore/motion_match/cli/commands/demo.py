@@ -84,7 +84,7 @@ def command(
         tell(f"Baking {profile}")
         character = add_guest(profile, demo_project.folder(), folder)
     project = demo_project.prepare(godot, models, tell)
-    choice = ("--", f"--character={character}")
+    choice = ("--", *[f"--character={character}"] * (character != _CHARACTERS[0]))
     if web:
         exported = cache_folder() / "demo-web"
         with demo_web.server(exported, port) as server:

@@ -64,7 +64,9 @@ def test_windows_and_events_follow_trim_and_retiming(tmp_path):
     prepared = prepare(tmp_path, actions={"attack": {"combo": [first, "Attack2"]}})
     opening, follow = prepared.actions[0].moves
     assert (opening.next, follow.stage, follow.combo) == ("Attack2", "follow", None)
-    assert [*opening.protected, *opening.combo, *opening.warp] == pytest.approx([0, 0.2, 0.1, 0.3, 0, 0.1])
+    assert [*opening.protected, *opening.combo, *opening.windows[0].span] == pytest.approx(
+        [0, 0.2, 0.1, 0.3, 0, 0.1]
+    )
     assert opening.cancels == (Cancel(pytest.approx((0.2, 0.3)), ("attack",)),)
     assert prepared.takes[0].events == (
         Event("hit", pytest.approx(0.2)),
