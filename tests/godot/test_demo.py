@@ -201,7 +201,7 @@ def test_each_number_key_steps_its_feature_while_it_walks_and_p_swaps_scenes(dem
     for switch in ("foot_lock", "ground_placement", "rate_warping", "stride_warping", "orientation_warping"):
         assert run[switch] == [1, 0, 1, 0]
     assert run["walked"] > 9
-    assert (run["scenes"][0], *run["scenes"][-2:]) == ("Combat", "Platformer", "Lab")
+    assert run["scenes"] == ["Combat", "Playground", "Crowd", "Town", "Platformer", "Versus", "Lab"]
 
 
 def test_a_combo_closes_in_on_the_dummy_and_the_dummy_hits_back(demo):

@@ -5,6 +5,7 @@ The first run builds Godot's editor and release template with tools/godot-for, w
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -134,7 +135,11 @@ def test_set_up_play_export_and_run_the_export(game, wine):
 
     shutil.rmtree(game.folder / "addons/driver")
     settings = game.folder / "project.godot"
-    text = settings.read_text("utf-8").replace(', "res://addons/driver/plugin.cfg"', "")
+    text = re.sub(
+        r"(?m)^enabled=.*",
+        'enabled=PackedStringArray("res://addons/motion_match/plugin.cfg")',
+        settings.read_text("utf-8"),
+    )
     settings.write_text(
         text.replace("[application]\n", '[application]\nrun/main_scene="res://main.tscn"\n'), "utf-8"
     )

@@ -91,6 +91,7 @@ def test_with_no_display_the_demo_prints_what_it_played(command, godot, data, tm
     assert all(clip in played for clip in ("Idle", "Walking", "Running")), played
     assert {path.stem for path in tmp_path.glob("cache/demo-*/characters/*.mmdb")} == {
         "mannequin",
+        "three_loops",
         "barbarian",
     }
 

@@ -82,7 +82,7 @@ void mm_cel_set_named(mm_cel_state *state, int32_t driver, double value) {
 }
 
 bool mm_cel_set_vector(mm_cel_state *state, int32_t driver, double x, double y) {
-    static const double QUARTER_TURN = 1.5707963267948966;
+    static const double QUARTER_TURN = (double)(float)MM_HALF_PI; /* as angle_of rounds it */
     if (!isfinite(x) || !isfinite(y))
         return false;
     double most = fmax(fabs(x), fabs(y));

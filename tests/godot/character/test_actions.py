@@ -79,7 +79,7 @@ def test_the_knights_fight_has_the_same_events_at_any_rate_and_with_no_engine(st
     )
     assert run["heard"] == [expected, expected, [answer for answer in answers for _ in range(2)]]
     player, direct = Take(run["0"]), Take(run["1"])
-    assert player.clips[-1] == "Idle"
+    assert player.clips[-1] == "Blocking", "the block was never released, so it resumes"
     assert np.abs(player.bones - direct.bones).max() < 0.03
 
 

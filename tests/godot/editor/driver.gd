@@ -42,6 +42,7 @@ func idle() -> void:
 
 
 func baked() -> void:
+	await idle()
 	motion.baker.look_for_changes()
 	await until(func() -> bool: return not motion.baker.is_busy(), "the bake")
 	await frames()

@@ -166,7 +166,7 @@ def test_a_player_outside_the_model_still_reaches_it_and_is_the_one_that_plays(r
 
 
 def test_what_is_wrong_with_a_set_up_is_said_with_what_to_do(run):
-    assert any("No AnimationPlayer animates" in text for text in run["refusal"]), run["refusal"]
+    assert any("Add the files that hold its animations" in text for text in run["refusal"])
     (no_database,), (other_skeleton,) = run["misfits"]
     assert "Set Up Motion Matching" in no_database
     assert "another skeleton" in other_skeleton

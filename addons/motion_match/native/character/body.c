@@ -57,7 +57,8 @@ void body_reset(matcher_node *node, void *skeleton) {
 
 void body_pass_input(matcher_node *node) {
     node->character->input.look = tilt_in(node, node->look_direction);
-    if (node->character->input.uses_arms |= vec3_dot(node->aim_direction, node->aim_direction) > 0)
+    node->character->input.uses_arms |= vec3_dot(node->aim_direction, node->aim_direction) > 0;
+    if (node->character->input.uses_arms)
         node->character->input.aim = tilt_in(node, node->aim_direction);
     node->character->input.route.speed = clampf(node->path_speed, 0, FASTEST) / node->body.scale;
     node->character->input.goal = (mm_goal){
