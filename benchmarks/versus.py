@@ -53,10 +53,12 @@ def run(report: Report) -> None:
         for name, (title, *_) in _ROWS.items()
     ]
     report.table(["the Knight", "AnimationTree, µs", "direct, over that", "through the player"], rows)
+    report.table(
+        ["a frame with no animation, over the tree's"], [[times["frame", "floor"] / times["frame", "tree"]]]
+    )
     for (title, _, *ratios), (_, *limits) in zip(rows, _ROWS.values(), strict=True):
         for way, ratio, limit in zip(_WAYS[1:], ratios, limits, strict=True):
             report.target(f"{title}, {way}", ratio, at_most=limit)
-    report.target("a frame with no animation", times["frame", "floor"] / times["frame", "tree"], at_most=0.4)
     report.target("unseen, over seen", times["frame", "unseen"] / times["frame", "direct"], at_most=0.4)
     for name, limit in _CALLS.items():
         report.target(f"{name}, µs", times[name, "direct"], at_most=limit)

@@ -31,6 +31,8 @@ func _ready() -> void:
 		times[kind] = last[frames >> 1] / float(COUNT)
 		_moves.clear()
 		group.free()
+	for kernel: String in ["wasm", "portable", "wasm"]:  # The first warms up.
+		times[kernel] = ClassDB.instantiate("Kernels").microseconds(_database, kernel)
 	print("@report ", JSON.stringify(["microseconds", times], "", false))
 
 

@@ -30,6 +30,24 @@ func _process(_delta: float) -> void:
 \tprint("@report ", JSON.stringify(["started", JavaScriptBridge.eval("performance.now()")]))
 \tset_process(false)
 """
+_KERNELS = """import time
+from array import array
+import motion_match as mm
+from addons.motion_match.bridge import Object, RefCounted, exposed
+
+@exposed
+class Kernels(RefCounted):
+    def microseconds(self, database: Object, kernel: str) -> float:
+        data = database.data
+        index, rows = mm.SearchIndex(data.features, data.weights), data.features.tolist()
+        index._index.kernel = kernel
+        pairs = [(rows[i * 7 % len(rows)], rows[i * 13 % len(rows)]) for i in range(5000)]
+        mixed = array("f", [value for a, b in pairs for value in a[:15] + b[15:]])
+        queries, start = memoryview(mixed).cast("B").cast("f", (5000, len(rows[0]))), time.perf_counter()
+        for _ in range(5):
+            index.search(queries)
+        return (time.perf_counter() - start) * 1e6 / 25000
+"""
 
 
 def run(report: Report) -> None:
@@ -53,6 +71,8 @@ def run(report: Report) -> None:
     report.table(["an empty scene", "MB gzipped", "ms to the first frame"], rows)
     report.target("MB added", sizes["with"] - sizes["without"], at_most=3)
     report.target("ms added", starts["with"] - starts["without"], at_most=400)
+    kernels = {name: frames.pop(name) for name in ("portable", "wasm")}
+    report.table(["a search kernel", "µs a query"], list(kernels.items()))
     report.table(
         ["a character", "µs a frame", "ratio"], [(k, v, v / frames["tree"]) for k, v in frames.items()]
     )
@@ -70,6 +90,8 @@ def _export(folder: Path, template: Path) -> Path:
         install(project)
     if folder.name == "frames":
         shutil.copy(Path(__file__).with_suffix(".gd"), project / "main.gd")
+        (project / "python").mkdir()
+        (project / "python/kernels.py").write_text(_KERNELS)
         takes = [mannequin.take(name).in_place() for name in ("Idle", "Walk", "Run")]
         mm.bake(mannequin.write(project / "man.glb", takes)).save(project / "man.mmdb")
     demo_web.export(find_godot(), project, template, folder / "game", lambda _: None)

@@ -26,8 +26,6 @@ def address(godot, web_template):
 
 def test_a_finger_walks_the_character(address, chromium, screenshots):
     visit = browser.Visit(chromium, viewport={"width": 800, "height": 450}, has_touch=True)
-    visit.page.goto(f"{address}?scene=lab")
-    visit.page.wait_for_selector("#status", state="detached")
     screenshots.mkdir(parents=True, exist_ok=True)
 
     def after(frames, name):
@@ -36,6 +34,10 @@ def test_a_finger_walks_the_character(address, chromium, screenshots):
         picture = visit.page.screenshot(path=screenshots / f"demo-{name}.png")
         return np.asarray(Image.open(io.BytesIO(picture)).convert("L"), int)
 
+    for query in ("", "?scene=lab"):
+        visit.page.goto(address + query)
+        visit.page.wait_for_selector("#status", state="detached")
+        after(3, "opened" + query[7:])
     session = visit.page.context.new_cdp_session(visit.page)
     first, standing = after(20, "standing"), after(15, "standing")
     for kind, y in ("touchStart", 350), ("touchMove", 280):

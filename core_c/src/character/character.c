@@ -1,5 +1,6 @@
 /* A character's life: its start, its teleports, and changes of database. */
 #include "mm/base/algebra.h"
+#include "mm/base/prefetch.h"
 #include "mm/base/random.h"
 #include "private.h"
 
@@ -12,8 +13,22 @@ size_t mm_character_size(const mm_database *database) {
     return sizeof(mm_character) + bones;
 }
 
-size_t mm_character_used_size(const mm_database *database) {
-    return offsetof(mm_character, state.feet.feet) + (size_t)database->rig.leg_count * sizeof(mm_foot);
+#define FETCH(from, to)                                                                                      \
+    prefetch((const char *)character + offsetof(mm_character, from), (to) - offsetof(mm_character, from))
+#define AT(field) offsetof(mm_character, field)
+
+/* What only an action, a grip or a third leg uses is passed over. */
+void mm_character_prefetch(const mm_character *character, const mm_database *database, bool posing) {
+    prefetch(character, AT(input.grips));
+    FETCH(state, AT(state.movement.follow) + 1);
+    FETCH(state.matcher, AT(state.hands));
+    FETCH(state.transition, posing ? AT(state.action_motion) : AT(state.trail));
+    FETCH(state.actions, AT(state.actions.tracks[1]));
+    if (posing) {
+        FETCH(input.ground,
+              AT(input.ground) + (size_t)database->rig.leg_count * sizeof *character->input.ground);
+        FETCH(state.feet, AT(state.feet.feet) + (size_t)database->rig.leg_count * sizeof(mm_foot));
+    }
 }
 
 /* Keeps characters from breathing and searching in step. With no seed, where each stands tells them apart. */

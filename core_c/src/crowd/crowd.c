@@ -2,7 +2,6 @@
 
 #include "character/private.h"
 #include "mm/base/algebra.h"
-#include "mm/base/prefetch.h"
 #include "mm/base/spring.h"
 
 static const int32_t CHARACTERS_A_SHARE = 32;
@@ -139,7 +138,7 @@ static void move_all(void *context, int32_t begin, int32_t end) {
         mm_character *character = mm_crowd_character(crowd, i);
         mm_member *member = &crowd->members[i];
         if (i + 2 < crowd->count)
-            prefetch(mm_crowd_character(crowd, i + 2), offsetof(mm_character, state.trail));
+            mm_character_prefetch(mm_crowd_character(crowd, i + 2), character->database, false);
         crowd->schedule.slots[i] = (mm_slot){0};
         if (member->agent.index < 0)
             continue;

@@ -48,7 +48,7 @@ static void prefetch_next(const mm_slot *slot, const mm_slot *next) {
     if (!slot->character || !next->character)
         return;
     const mm_database *database = slot->character->database;
-    prefetch(next->character, mm_character_used_size(database));
+    mm_character_prefetch(next->character, database, true);
     prefetch(next->character + 1, mm_character_size(database) - sizeof(mm_character));
 }
 

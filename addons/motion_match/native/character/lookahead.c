@@ -15,13 +15,9 @@ void lookahead_fetch(int32_t slot, uint32_t parts) {
     __builtin_prefetch(next->tick.instance);
     if (!parts || !next->character)
         return;
-    const size_t feet = offsetof(mm_character, state.trail);
     prefetch(next->skeleton_place, next->skeleton_place ? SKELETON_BYTES : 0);
-    if (parts & FETCH_BODY)
-        prefetch(next->character, feet);
-    if (parts & FETCH_FEET)
-        prefetch((const char *)next->character + feet,
-                 mm_character_used_size(next->character->database) - feet);
+    if (parts & (FETCH_BODY | FETCH_FEET))
+        mm_character_prefetch(next->character, next->character->database, parts & FETCH_FEET);
     if (parts & FETCH_POSE) {
         prefetch(mm_character_pose(next->character), next->pose_size);
         prefetch(next->written, next->pose_size);

@@ -89,9 +89,6 @@ typedef struct mm_character {
 
 size_t mm_character_size(const mm_database *database);
 
-/* How much of the struct a frame reads, from its start. */
-size_t mm_character_used_size(const mm_database *database);
-
 /* It starts at the origin, standing. */
 void mm_character_init(mm_character *character, const mm_database *database, const mm_settings *settings);
 
@@ -122,6 +119,9 @@ void mm_character_observe(mm_character *character, mm_vec3 velocity, float yaw, 
 /* Says that the ground has carried the character by this much since the last select, along the world's axes.
  * Planted feet go with it. */
 void mm_character_carry(mm_character *character, mm_frame carried);
+
+/* Brings into the cache what a step reads, and with `posing` what a select does too, bones aside. */
+void mm_character_prefetch(const mm_character *character, const mm_database *database, bool posing);
 
 /* Moves all of it to a place, with its momentum and its planted feet, as into another world. */
 void mm_character_transplant(mm_character *character, mm_place place);
