@@ -48,17 +48,19 @@ def run(report: Report) -> None:
                     for name, value in _play(game, way, test, 2 if report.quick else counts[test]).items():
                         found[name, way].append(value)
     times = {key: statistics.median(values) for key, values in found.items()}
-    rows = [
-        (title, times[name, "tree"], *(times[name, way] / times[name, "tree"] for way in _WAYS[1:]))
-        for name, (title, *_) in _ROWS.items()
-    ]
-    report.table(["the Knight", "AnimationTree, µs", "direct, over that", "through the player"], rows)
+    ratios = {(name, way): times[name, way] / times[name, "tree"] for name in _ROWS for way in _WAYS}
     report.table(
-        ["a frame with no animation, over the tree's"], [[times["frame", "floor"] / times["frame", "tree"]]]
+        ["the Knight", "AnimationTree, µs", "direct, over that", "through the player"],
+        [
+            (row[0], times[name, "tree"], ratios[name, "direct"], ratios[name, "player"])
+            for name, row in _ROWS.items()
+        ],
     )
-    for (title, _, *ratios), (_, *limits) in zip(rows, _ROWS.values(), strict=True):
-        for way, ratio, limit in zip(_WAYS[1:], ratios, limits, strict=True):
-            report.target(f"{title}, {way}", ratio, at_most=limit)
+    floor = times["frame", "floor"] / times["frame", "tree"]
+    report.table(["a frame with no animation, over the tree's"], [[floor]])
+    for name, (title, *limits) in _ROWS.items():
+        for way, limit in zip(_WAYS[1:], limits, strict=True):
+            report.target(f"{title}, {way}", ratios[name, way], at_most=limit)
     report.target("unseen, over seen", times["frame", "unseen"] / times["frame", "direct"], at_most=0.4)
     for name, limit in _CALLS.items():
         report.target(f"{name}, µs", times[name, "direct"], at_most=limit)

@@ -31,7 +31,8 @@ def lend(member: Member, matcher: Any) -> None:
 
 
 def take_back(crowd: Object, member: Member, matcher: Any) -> None:
-    *position, yaw = _animator_of(matcher, member)._place
+    place = _animator_of(matcher, member)._place
+    position, yaw = place[:3], place[3]
     here, ahead = (
         crowd.to_local(Vector3(*matcher._space.point_out(g.add(position, g.turned((0, 0, far), yaw)))))
         for far in (0, 1)

@@ -128,16 +128,10 @@ class ClipSet:
         return tracks
 
     def _still_matches(self, original: Object, index: int) -> bool:
-        return abs(
-            original.get_length() - self._database.clips[index].duration
-        ) <= _SAME_SECONDS and lib.link_tracks_match(
-            self._link.c,
-            self._database._view.pointer,
-            index,
-            self._position_unit,
-            original._instance_id,
-            self._bone_tracks(original),
-        )
+        if abs(original.get_length() - self._database.clips[index].duration) > _SAME_SECONDS:
+            return False
+        baked = self._link.c, self._database._view.pointer, index, self._position_unit
+        return bool(lib.link_tracks_match(*baked, original._instance_id, self._bone_tracks(original)))
 
     def _copy_other_tracks(self, original: Object, clip: Clip, animation: Object, *, bones: bool) -> None:
         """Method, audio, blend shape and property tracks; with `bones`, bones that the database lacks."""
