@@ -470,6 +470,11 @@ class MotionMatcherNode(Node):
         if self._binding and self.native.sees_obstacles:
             self._binding.look_for_walls()
 
+    @notified(lib.MATCHER_LOOK_FOR_TREE)
+    def _look_for_tree(self) -> None:
+        if self._binding and self._binding.setup.has_another_tree(self):
+            self._rebind()
+
     @notified(lib.MATCHER_LOST_GRIP)
     def _note_lost_grip(self) -> None:
         self._refusal = "a hand's target has been freed, or is not finite"

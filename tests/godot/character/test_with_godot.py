@@ -49,6 +49,23 @@ def test_in_a_tree_it_walks_as_it_does_alone_and_blends_with_the_rest(gym, playb
     assert tree.bones[-1, 3, 1] > 1.2
 
 
+def test_a_tree_may_be_added_and_freed_while_it_plays(gym):
+    run = gym.play(
+        """
+        var actor := spawn("hero", "res://man.glb", "res://man.mmdb")
+        await hold(Vector3(0, 0, 1.4), 1)
+        var tree := give_tree(actor)
+        await hold(Vector3(0, 0, 1.4), 2)
+        report("weight", actor.matcher.tree_weight)
+        tree.free()
+        await hold(Vector3(0, 0, 1.4), 2)
+        """,
+        members=TREE,
+    )
+    assert run["weight"] == pytest.approx(1)
+    assert max(Take(run["hero"]).slide(*span) for span in ((2, 3), (4, 5))) < 0.1
+
+
 @pytest.mark.parametrize("playback", [0, 1])
 def test_it_fades_into_a_cutscene_and_shares_the_pose_by_its_influence(gym, playback):
     run = gym.play(f"""

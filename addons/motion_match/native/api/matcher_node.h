@@ -15,7 +15,8 @@ enum {
     MATCHER_LEARN_TAGS = -4,
     MATCHER_FILTER_UNMET = -5,
     MATCHER_LOST_GRIP = -6,
-    MATCHER_LOST_PARTNER = -7
+    MATCHER_LOST_PARTNER = -7,
+    MATCHER_LOOK_FOR_TREE = -8
 };
 
 typedef struct matcher_clip {

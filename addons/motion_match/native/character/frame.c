@@ -89,6 +89,8 @@ static bool drive_player(gd_instance *self) {
     matcher_node *node = self->state;
     void *player = gd_object(node->binding.player), *tree = gd_object(node->binding.tree);
     node->has_player &= player != NULL;
+    if (node->binding.tree && !tree)
+        gd_wake(self, MATCHER_LOOK_FOR_TREE);
     if (!player && !tree)
         return true;
     uint64_t id = gd.object_get_instance_id(self->object);

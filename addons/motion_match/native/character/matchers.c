@@ -46,6 +46,9 @@ void matchers_tick(float dt, bool interpolated) {
     uint64_t started = monitors_now();
     tick_list_close_gaps(&matchers);
     gd_instance *node;
+    for (int32_t i = tree_should_be_looked_for() ? 0 : matchers.count; i < matchers.count; i++)
+        if ((node = in_play(i, 0)) && !((matcher_node *)node->state)->binding.tree)
+            gd_wake(node, MATCHER_LOOK_FOR_TREE);
     for (int32_t i = 0; i < matchers.count; i++)
         if ((node = in_play(i, 0)))
             binding_update(node);

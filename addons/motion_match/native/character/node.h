@@ -85,6 +85,7 @@ const matcher_node *ties_partner(const matcher_node *node); /* while the two pla
 
 /* tree.c. It may run the game's code, as a player may. */
 void tree_advance(matcher_node *node, void *tree);
+bool tree_should_be_looked_for(void); /* once a frame: the game may have added one */
 
 /* ground.c, path.c, tags.c and signals.c */
 void ground_probe(matcher_node *node, float dt);

@@ -12,6 +12,16 @@ GD_METHOD(Node, set_process_internal);
 
 /* Many trees may share one animation node, so this is how it knows its matcher. */
 static const matcher_node *driving;
+static bool has_strays; /* one has run in a tree that no matcher drives */
+enum { FRAMES_A_LOOK = 30 };
+
+bool tree_should_be_looked_for(void) {
+    static int32_t wait;
+    bool due = has_strays && wait == 0;
+    wait = due ? FRAMES_A_LOOK : wait - (wait > 0);
+    has_strays = false;
+    return due;
+}
 
 void tree_advance(matcher_node *node, void *tree) {
     static const uint8_t NO = 0;
@@ -41,6 +51,7 @@ void tree_node_process(gd_instance *self, const void *const *arguments, void *re
     gd_resize(GDEXTENSION_VARIANT_TYPE_PACKED_FLOAT32_ARRAY, result, sizeof ENDLESS / sizeof *ENDLESS);
     memcpy(gd.packed_float32_array_operator_index(result, 0), ENDLESS, sizeof ENDLESS);
     const matcher_node *node = driving;
+    has_strays |= !node;
     if (!node || *(const uint8_t *)arguments[1])
         return;
     const mm_character_state *state = &node->character->state;

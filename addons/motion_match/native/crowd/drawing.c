@@ -41,6 +41,7 @@ void crowd_open_image(crowd_node *node) {
 void crowd_prepare_place(crowd_node *node, int32_t index, mm_vec3 position) {
     crowd_open_image(node);
     node->positions[index] = position;
+    node->errands[index].wants_path = true;
 }
 
 static float step_below(float x) {

@@ -37,6 +37,10 @@ class Setup:
             and (not self.player or self.player.is_inside_tree())
         )
 
+    def has_another_tree(self, node: Object) -> bool:
+        trees = [each for each in scene.mixers(node) if each.is_class("AnimationTree")]
+        return bool(self.skeleton) and scene.own_tree(trees, self.skeleton) != self.tree
+
     def rivalries(self, node: Object) -> list[str]:
         trees = [each for each in self.mixers if each != self.player and each.is_class("AnimationTree")]
         trees = (
