@@ -31,7 +31,8 @@ func _ready() -> void:
 	if OS.has_feature("web"):
 		await _hold_still()
 	else:
-		await _hold(Vector3.ZERO, 10)  # The thread that loaded may still hold what it loaded.
+		OS.delay_msec(500)  # The thread that loaded may still hold what it loaded.
+		await _hold(Vector3.ZERO, 10)
 		get_tree().quit()
 
 

@@ -10,7 +10,8 @@ from tests.godot.assets.imported import assert_plays_alike, import_and_play
 
 # With a control bone, a constraint and a script that runs if the file is trusted.
 MAKE = """
-import bpy, sys
+import bpy, numpy, sys
+numpy.bool = bool  # Debian 12's Blender reads glTF by a name that its numpy has dropped.
 source, target, ran = sys.argv[-3:]
 bpy.ops.wm.read_homefile(use_empty=True)
 bpy.context.scene.render.fps = 30

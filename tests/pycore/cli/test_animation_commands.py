@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -211,3 +212,11 @@ def test_a_folder_of_vrm_files_with_a_picture_is_no_sprite_sheet():
 @pytest.mark.parametrize("option", ["--seconds", "--speed", "--rate"])
 def test_nan_is_refused_where_a_range_is_asked_for(option):
     assert f"{option} nan: give a number" in run("simulate", "hero.mmdb", option, "nan", status=1).stderr
+
+
+def test_a_bake_lists_the_actions_and_how_high_a_climb_goes(tmp_path):
+    source = files.glb("Idle", "Mantle", "Wave", with_mesh=False)
+    output = CliRunner().invoke(main, ["bake", str(source), "-o", str(tmp_path / "a.mmdb")]).output
+    assert "wave: Wave" in output
+    rise = re.search(r"climb: Mantle \(rises ([\d.]+) m; windows edge, top\)", output)[1]
+    assert float(rise) == pytest.approx(1.3, abs=0.03)

@@ -24,7 +24,7 @@ def command(
     """
     from motion_match.baker import pipeline
     from motion_match.cli import cels
-    from motion_match.cli.reports.database import summary
+    from motion_match.cli.reports.database import say_actions, summary
     from motion_match.cli.reports.guesses import guesses_report, say_guesses
     from motion_match.project.bake_records import record_bake
 
@@ -44,6 +44,7 @@ def command(
         say_json({"output": str(output), **sizes, **guesses_report(prepared)})
         return
     say_guesses(prepared)
+    say_actions(database)
     say(f"Baked {output}: {summary(database)}.", "green")
     if output.suffix != ".mmdb":
         say("Godot loads a database only if its name ends in .mmdb.", "yellow")

@@ -82,6 +82,7 @@ def say_database(database: Database, report: dict[str, Any], *, bones: bool) -> 
         "<><<>><",
     )
     _say_made_loops(report["clips"])
+    say_actions(database)
     say("Features:")
     say_table(
         ("floats", "channel", "at", "weight"), list(map(_channel_row, report["schema"]["channels"])), "<<>>"
@@ -89,6 +90,19 @@ def say_database(database: Database, report: dict[str, Any], *, bones: bool) -> 
     if bones:
         say_bones(report["bones"], report["roles"])
     _say_coverage(report["coverage"], report["contexts"])
+
+
+def say_actions(database: Database) -> None:
+    if not database.actions:
+        return
+    say("Actions, for play_action:")
+    for number, name in enumerate(database.actions):
+        clips = []
+        for move in (move for move in database._moves if move.action == number):
+            clip, windows = database.clips[move.clip], [each.name for each in move.windows if each.name]
+            rise = max(database.travel(clip.name, 0, clip.duration * step / 8)[0][1] for step in range(9))
+            clips.append(clip.name + f" (rises {rise:.2f} m; windows {', '.join(windows)})" * bool(windows))
+        say(f"  {name}: {', '.join(clips)}")
 
 
 def _say_made_loops(clips: list[dict[str, Any]]) -> None:
