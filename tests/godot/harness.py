@@ -11,6 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from motion_match.base.bundled import bundled
 from motion_match.godot.install import ADDON, install
 
 _SETTINGS = """config_version=5
@@ -167,3 +168,9 @@ def copy_kenney(project, data):
     project.copy(data / "game_characters/kenney_platformer.glb")
     (project.folder / "Textures").mkdir(exist_ok=True)
     Image.new("RGB", (4, 4), "orange").save(project.folder / "Textures/colormap.png")
+
+
+def demo_input():
+    """The demo's input actions, for another project's settings."""
+    settings = bundled("demo_project/project.godot").read_text()
+    return re.search(r"(?s)\[input\].*?(?=\n\[\w+\]\n|\Z)", settings)[0]

@@ -1,10 +1,10 @@
 """Plays the demo's 2D scene by its keys."""
 
-import re
 import shutil
 from itertools import groupby
 
 from motion_match.base.bundled import bundled
+from tests.godot.harness import demo_input
 
 MEMBERS = """
 var shown := []
@@ -58,10 +58,9 @@ PLAY = """
 
 
 def add_platformer(project):
-    actions = re.search(
-        r"\[input\].*?(?=\n\[\w+\]\n)", bundled("demo_project/project.godot").read_text(), re.S
-    )[0]
-    project.write("project.godot", f"{(project.folder / 'project.godot').read_text()}\n{actions}".encode())
+    project.write(
+        "project.godot", f"{(project.folder / 'project.godot').read_text()}\n{demo_input()}".encode()
+    )
     ignored = shutil.ignore_patterns("*.import")
     for name in ("platformer", "touch"):
         shutil.copytree(bundled(f"demo_project/{name}"), project.folder / name, ignore=ignored)

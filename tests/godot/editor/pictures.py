@@ -1,7 +1,6 @@
 """`python -m tests.godot.editor.pictures` takes the manual's screenshots of the editor again."""
 
 import os
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -12,15 +11,13 @@ from motion_match.godot import find_godot
 from tests import mannequin, walker
 from tests.godot.editor.driving import SETTINGS, drive
 from tests.godot.editor.test_debugger_tab import GAME, SCENE
-from tests.godot.harness import Project
+from tests.godot.harness import Project, demo_input
 from tests.manual.pages import ROOT
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["MOTION_MATCH_SHOTS"] = shots = f"{scratch}/shots"
-        demo = (ROOT / "demo_project/project.godot").read_text()
-        actions = re.search(r"(?s)\[input\].*?(?=\n\[\w+\]\n|\Z)", demo)[0]
-        project = Project(find_godot(), Path(scratch, "project"), SETTINGS + actions)
+        project = Project(find_godot(), Path(scratch, "project"), SETTINGS + demo_input())
         project.copy(mannequin.glb(*mannequin.BASIC, "Jump", "Attack1", "Wave", in_place=True), "hero.glb")
         for name in ("platformer", "touch"):
             shutil.copytree(ROOT / "demo_project" / name, project.folder / name)

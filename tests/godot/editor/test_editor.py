@@ -1,7 +1,6 @@
 """The plugin in the real editor. One session runs this folder's scripts, and the tests read what it left."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from tests import mannequin
 from tests.godot.character.test_imported_models import _HUMANOID as HUMANOID
 from tests.godot.character.test_imported_models import add_bone_map
 from tests.godot.editor.driving import SETTINGS, drive
-from tests.godot.harness import Project, copy_kenney
+from tests.godot.harness import Project, copy_kenney, demo_input
 
 DEMO = Path(__file__).parents[3] / "demo_project"
 SCRIPTS = (
@@ -52,8 +51,7 @@ PLAY = """
 
 
 def make_project(godot, data, folder):
-    actions = re.search(r"(?s)\[input\].*?(?=\n\[\w+\]\n|\Z)", (DEMO / "project.godot").read_text())[0]
-    project = Project(godot, folder, SETTINGS + actions)
+    project = Project(godot, folder, SETTINGS + demo_input())
     project.copy(data / "kaykit_adventurers/Knight.glb")
     copy_kenney(project, data)
     project.copy(mannequin.glb("Idle", "Walk"), "hero.glb")

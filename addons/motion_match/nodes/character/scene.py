@@ -33,13 +33,17 @@ def player_of(mixers: list[Object], skeleton: Object) -> Object | None:
     )
 
 
-def rival_trees(trees: list[Object], skeleton: Object) -> list[Object]:
+def _trees(mixers: list[Object]) -> list[Object]:
+    return [each for each in mixers if each.is_class("AnimationTree")]
+
+
+def rival_trees(mixers: list[Object], skeleton: Object) -> list[Object]:
     """The AnimationTrees that are switched on over the skeleton."""
-    return [tree for tree in trees if tree.is_active() and known_path(tree, skeleton)]
+    return [tree for tree in _trees(mixers) if tree.is_active() and known_path(tree, skeleton)]
 
 
-def own_tree(trees: list[Object], skeleton: Object) -> Object | None:
-    ours = (tree for tree in trees if plays_us(tree.get_tree_root()))
+def own_tree(mixers: list[Object], skeleton: Object) -> Object | None:
+    ours = (tree for tree in _trees(mixers) if plays_us(tree.get_tree_root()))
     return next(
         (tree for tree in ours if (root := root_of(holder_of(tree))) and root.is_ancestor_of(skeleton)), None
     )

@@ -38,13 +38,11 @@ class Setup:
         )
 
     def has_another_tree(self, node: Object) -> bool:
-        trees = [each for each in scene.mixers(node) if each.is_class("AnimationTree")]
-        return bool(self.skeleton) and scene.own_tree(trees, self.skeleton) != self.tree
+        return bool(self.skeleton) and scene.own_tree(scene.mixers(node), self.skeleton) != self.tree
 
     def rivalries(self, node: Object) -> list[str]:
-        trees = [each for each in self.mixers if each != self.player and each.is_class("AnimationTree")]
         trees = (
-            scene.rival_trees(trees, self.skeleton)
+            scene.rival_trees(self.mixers, self.skeleton)
             if node.native.active and node.native.influence >= 1
             else []
         )
@@ -75,8 +73,7 @@ def find_setup(
     found, link = first_that_fits(databases[""], candidates)
     mixers = scene.mixers(node)
     player = player or scene.player_of(mixers, found)
-    trees = [each for each in mixers if each != player and each.is_class("AnimationTree")]
-    return Setup(databases, found, link, player, scene.own_tree(trees, found), node.get_parent(), mixers)
+    return Setup(databases, found, link, player, scene.own_tree(mixers, found), node.get_parent(), mixers)
 
 
 def _check_databases(databases: Mapping[str, Any]) -> None:

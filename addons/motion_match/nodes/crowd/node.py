@@ -1,7 +1,5 @@
 """MotionCrowd3D: thousands of motion-matched characters in one node."""
 
-import math
-
 from addons.motion_match.bridge import (
     Hint,
     Node3D,
@@ -157,6 +155,8 @@ class MotionCrowd3D(Node3D):
     def get_events(self, name: StringName) -> list[int]:
         """The characters that passed an event in the last frame: a clip's, "arrived" or "action_ended"."""
 
+    @ground_mask.changed
+    @avoidance_radius.changed
     def refresh_ground(self) -> None:
         """Reads the static bodies again before the next frame. Call it after they, or this node, have
         moved."""
@@ -166,7 +166,7 @@ class MotionCrowd3D(Node3D):
         """In the world: where a copy of the model would stand as one character does."""
         member = self._member(index)
         yaw = member.yaw - member.database.skeleton.model_yaw
-        axes = (math.cos(yaw), 0, -math.sin(yaw)), (0, 1, 0), (math.sin(yaw), 0, math.cos(yaw))
+        axes = [g.turned(axis, yaw) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]
         origin, *tips = (self.to_global(Vector3(*g.add(member.position, axis))) for axis in (g.ZERO, *axes))
         return Transform3D._make([*(tip[row] - origin[row] for row in range(3) for tip in tips), *origin])
 
@@ -202,11 +202,6 @@ class MotionCrowd3D(Node3D):
         world = self.get_world_3d()
         found = world.get_navigation_map() if world.has_method("get_navigation_map") else None
         self.native.map = found.get_id() if found else 0
-
-    @ground_mask.changed
-    @avoidance_radius.changed
-    def _reread_ground(self) -> None:
-        self.refresh_ground()
 
     @notified(lib.CROWD_READ_GROUND)
     def _read_ground(self) -> None:
