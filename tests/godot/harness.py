@@ -44,6 +44,13 @@ func frames(count: int) -> void:
 	for i in count:
 		await process_frame
 
+func load_on_a_thread(path: String) -> Resource:
+	ResourceLoader.load_threaded_request(path)
+	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		OS.delay_msec(1)
+	OS.delay_msec(300)  # Godot leaks a load that is collected before its thread has let go of it.
+	return ResourceLoader.load_threaded_get(path)
+
 func _plain(value: Variant) -> Variant:
 	match typeof(value):
 		TYPE_VECTOR2, TYPE_VECTOR2I:

@@ -96,8 +96,7 @@ def test_a_scene_keeps_its_properties_and_loads_on_a_thread(probes):
         probe.free()
         scene = null
         check(not ResourceLoader.has_cached("res://a.note.json"), "the note is freed with its node")
-        ResourceLoader.load_threaded_request("res://probe.tscn")
-        probe = ResourceLoader.load_threaded_get("res://probe.tscn").instantiate()
+        probe = load_on_a_thread("res://probe.tscn").instantiate()
         report("values", [probe.note.text, probe.heading, probe.get("knobs/größe")])
         root.add_child(probe)
         """

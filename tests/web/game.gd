@@ -31,8 +31,6 @@ func _ready() -> void:
 	if OS.has_feature("web"):
 		await _hold_still()
 	else:
-		OS.delay_msec(500)  # The thread that loaded may still hold what it loaded.
-		await _hold(Vector3.ZERO, 10)
 		get_tree().quit()
 
 
@@ -119,6 +117,7 @@ func _loaded_on_a_thread() -> Array:
 		== ResourceLoader.THREAD_LOAD_IN_PROGRESS
 	):
 		await get_tree().process_frame
+	OS.delay_msec(300)  # Godot leaks a load that is collected before its thread has let go of it.
 	return Array(ResourceLoader.load_threaded_get("res://man.mmdb").get_action_names())
 
 

@@ -292,7 +292,7 @@ func _load_on_threads() -> void:
 	if _requests.is_empty():
 		_requests = ["res://level.scn", DATABASES[1]]
 		for path in _requests:
-			ResourceLoader.load_threaded_request(path, "", true)
+			ResourceLoader.load_threaded_request(path)
 
 
 func _build_on_a_thread() -> void:
@@ -301,10 +301,16 @@ func _build_on_a_thread() -> void:
 		_builder.start(func() -> Node: return load("res://level.scn").instantiate())
 
 
+func _is_loading(path: String) -> bool:
+	return ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS
+
+
 func _collect_from_threads(wait: bool) -> void:
 	for path: String in _requests.duplicate():
-		var status := ResourceLoader.load_threaded_get_status(path)
-		if wait or status != ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		while wait and _is_loading(path):
+			OS.delay_msec(1)
+		if not _is_loading(path):
+			OS.delay_msec(50)  # Godot leaks a load that is collected before its thread has let go of it.
 			var resource := ResourceLoader.load_threaded_get(path)
 			_requests.erase(path)
 			if resource is PackedScene:
