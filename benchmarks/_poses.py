@@ -33,8 +33,8 @@ class Poses:
     features: Floats
     weights: Floats
     clips: dict[str, range]
-    tags: list[tuple[str, ...]]
-    """Of each row."""
+    groups: NDArray[np.uint16]
+    """Of each row: the bake's own, by tags, bias and right of entry."""
 
     def normalised(self, values: Floats) -> Floats:
         """In the space where cost is plain squared distance, which is what the peers search."""
@@ -52,12 +52,17 @@ class Poses:
             speeds = np.linspace(0.8, 1.2, -(-rows // (2 * len(self.features))))
             parts = [_retimed(self.features, speed) for speed in speeds]
             parts += [part[:, _MIRROR_ORDER] * _MIRROR_SIGNS for part in parts]
-        return Poses(np.ascontiguousarray(np.concatenate(parts)[:rows]), self.weights, {}, [])
+        return Poses(np.ascontiguousarray(np.concatenate(parts)[:rows]), self.weights, {}, self.groups[:0])
 
-    def play_queries(self, count: int, rows: NDArray[np.intp] | None = None) -> Queries:
-        """A pose that is playing, a trajectory that eases toward a random stick, and that pose's cost."""
+    def play_queries(self, count: int, biases: Floats | None = None) -> Queries:
+        """A pose that is playing, a trajectory that eases toward a random stick, and that pose's cost.
+
+        `biases` has one for each row, which is infinite where it is barred.
+        """
         random = np.random.default_rng(1)
-        playing = self.features[random.choice(len(self.features) if rows is None else rows, count)]
+        biases = np.zeros(len(self.features), np.float32) if biases is None else biases
+        rows = random.choice(np.flatnonzero(biases < np.inf), count)
+        playing = self.features[rows]
         angle, speed = random.uniform(-np.pi, np.pi, (count, 1)), random.uniform(0, 3.5, (count, 1))
         wanted = (speed * np.hstack([np.sin(angle), np.cos(angle)]))[:, None]
         rate = 2 * np.log(2) / 0.27  # a critically damped spring, with a half-life of 0.27 s
@@ -68,7 +73,7 @@ class Poses:
         values = playing.copy()
         values[:, _PATH] = path.reshape(count, -1)
         values[:, _FACING] = np.stack([np.sin(yaw), np.cos(yaw)], axis=2).reshape(count, -1)
-        return Queries(values, (values - playing) ** 2 @ self.weights)
+        return Queries(values, (values - playing) ** 2 @ self.weights + biases[rows])
 
     def cold_queries(self, count: int) -> Queries:
         """The pose of one row and the trajectory of another, with no bound."""
@@ -76,14 +81,11 @@ class Poses:
         values[:, TRAJECTORY] = others[:, TRAJECTORY]
         return Queries(values, np.full(count, np.inf, np.float32))
 
-    def check(
-        self, queries: Queries, rows: NDArray[np.int32], allowed: NDArray[np.intp] | None = None
-    ) -> None:
+    def check(self, queries: Queries, rows: NDArray[np.int32], biases: Floats | None = None) -> None:
         """Holds the first answers to a float64 scan: a fast wrong answer is no result."""
-        features = self.features if allowed is None else self.features[allowed]
         for query, bound, row in zip(queries.values[:16].astype(float), queries.bounds, rows, strict=False):
-            least = min(bound, ((features - query) ** 2 @ self.weights).min())
-            found = bound if row < 0 else (self.features[row] - query) ** 2 @ self.weights
+            costs = (self.features - query) ** 2 @ self.weights + (0 if biases is None else biases)
+            least, found = min(bound, costs.min()), bound if row < 0 else costs[row]
             if not np.isclose(found, least, rtol=1e-5):
                 raise MotionMatchError(f"a search gave a cost of {found}, and a scan {least}")
 
@@ -102,12 +104,18 @@ def o3de_takes(report: Report) -> list[Path]:
 
 
 @functools.cache
-def _bake(takes: tuple[Path, ...]) -> Poses:
-    database = mm.bake(takes)
-    clips = {clip.name: clip.rows for clip in database.clips}
-    tags = list(map(database.row_tags, range(len(database))))
-    return Poses(np.array(database.features), np.array(database.weights), clips, tags)
+def _bake(takes: tuple[Path, ...]) -> mm.Database:
+    return mm.bake(takes)
 
 
-def o3de_poses(report: Report) -> Poses:
+def o3de_database(report: Report) -> mm.Database:
     return _bake(tuple(o3de_takes(report)))
+
+
+def poses_of(database: mm.Database) -> Poses:
+    return Poses(
+        np.array(database.features),
+        np.array(database.weights),
+        {clip.name: clip.rows for clip in database.clips},
+        np.frombuffer(database._sections["groups"], np.uint16),
+    )

@@ -76,6 +76,7 @@ def run(report: Report) -> None:
     )
     report.target("seconds to bake", one.seconds, at_most=20)
     report.target("peak memory, MB", one.peak_megabytes, at_most=1000)
+    report.target("the file, MB", one_size, at_most=12)
     report.target("milliseconds to load", one_load, at_most=100)
     growth = many.poses / one.poses
     if round(growth) != copies:

@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 from threadpoolctl import threadpool_limits
 
 from benchmarks import Report, interleaved
-from benchmarks._poses import Floats, Poses, o3de_poses
+from benchmarks._poses import Floats, Poses, o3de_database, poses_of
 from motion_match.runtime.search_index import SearchIndex
 
 _SLOW_PEER_QUERIES = 256
@@ -47,7 +47,7 @@ def _measure(poses: Poses, count: int, rounds: int) -> dict[str, dict[str, float
 
 
 def run(report: Report) -> None:
-    real = o3de_poses(report)
+    real = poses_of(o3de_database(report))
     sets = (
         [real.resized(600), real]
         if report.quick

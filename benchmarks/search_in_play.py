@@ -8,10 +8,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+import motion_match as mm
 from benchmarks import Report, interleaved
 from benchmarks._baselines import ffi, lib
-from benchmarks._poses import TRAJECTORY, Floats, Poses, Queries, o3de_poses
-from motion_match._native.search import Index, available_kernels, build_index
+from benchmarks._poses import TRAJECTORY, Floats, Poses, Queries, o3de_database, poses_of
+from motion_match._native.search import Index, available_kernels
 
 Search = Callable[[slice], NDArray[np.int32]]
 """Answers a stretch of the queries."""
@@ -27,7 +28,8 @@ class _Case:
     poses: Poses
     queries: Queries
     ours: Search
-    allowed: Sequence[range]
+    biases: Floats
+    """Of each row: infinite where it is barred."""
     frame: int = 0
     """Caches are evicted after this many searches; 0 is never."""
     target: float = 0
@@ -41,7 +43,10 @@ def _baseline(case: _Case) -> Search:
             side.reduceat(points, np.arange(0, len(points), size)) for side in (np.minimum, np.maximum)
         ]
     buffers = [ffi.from_buffer("float[]", array) for array in arrays]
-    ranges = [end for rows in case.allowed for end in (rows.start, rows.stop)]
+    ends = [0, *np.flatnonzero(case.biases[1:] != case.biases[:-1]) + 1, len(points)]
+    runs = [run for run in itertools.pairwise(ends) if case.biases[run[0]] < np.inf]
+    ranges = ffi.new("int32_t[]", list(itertools.chain(*runs)))
+    biases = ffi.new("float[]", [case.biases[first] for first, _ in runs])
 
     def search(part: slice) -> NDArray[np.int32]:
         bounds = case.queries.bounds[part]
@@ -52,7 +57,8 @@ def _baseline(case: _Case) -> Search:
             ffi.from_buffer("float[]", bounds),
             len(bounds),
             ranges,
-            len(case.allowed),
+            biases,
+            len(runs),
             ffi.from_buffer("int32_t[]", rows),
         )
         return rows
@@ -74,67 +80,66 @@ def _ours(
     )
 
 
-def _index(poses: Poses, groups: NDArray[np.uint16] | None = None) -> Index:
-    features, dimensions = poses.features.data, len(poses.weights)
-    data = build_index(features, dimensions, poses.weights.data, None if groups is None else groups.data)
-    return Index(memoryview(data), features, dimensions, 1 if groups is None else int(groups.max()) + 1)
+def _group_costs(database: mm.Database, tag: str) -> Floats:
+    """A character never enters some poses, nor a context that it has not asked for. Made loops cost more."""
+    view = database._view
+    groups, required = list(view.pointer.groups[0 : view.pointer.group_count]), view.mask([tag])
+    judged = required | view.mask(database.contexts)
+    allowed = [group.tags & judged == required and not group.no_entry for group in groups]
+    return np.where(allowed, [group.bias for group in groups], np.inf).astype(np.float32)
 
 
-def _filtered_cases(poses: Poses, index: Index, count: int) -> list[_Case]:
-    """Each take is a group of its own, which is the most that tags on whole clips can ask for."""
-    clips = list(poses.clips.values())
-    grouped = _index(poses, np.repeat(np.arange(len(clips), dtype=np.uint16), [len(clip) for clip in clips]))
-    cases = []
-    for word, target in (("", 0), ("Walk", 0), ("Crouch", 15)):
-        is_allowed = np.array([word in name for name in poses.clips])
-        if not (allowed := list(itertools.compress(clips, is_allowed))):
-            continue
-        queries = poses.play_queries(count, np.concatenate(allowed))
-        share = f"{sum(map(len, allowed)) / len(poses.features):.0%} allowed"
-        ours = _ours(grouped, queries, group_costs=np.where(is_allowed, 0, np.inf).astype(np.float32))
-        name = f"{share} by tags, {len(allowed)} of {len(clips)} groups"
-        cases.append(_Case(name, poses, queries, ours, allowed, target=target))
-        if barred := list(itertools.compress(clips, ~is_allowed)):
-            ours = _ours(index, queries, excluded=barred)
-            cases.append(_Case(f"{share}, {len(barred)} clips excluded", poses, queries, ours, allowed))
+def _filtered_cases(database: mm.Database, poses: Poses, count: int) -> list[_Case]:
+    usual, cases = _group_costs(database, ""), []
+    for name, costs, word, target in (
+        ("a character with no tags asked for", usual, "", 35),
+        ("`crouch` required", _group_costs(database, "crouch"), "", 15),
+        ('only the clips named "Walk"', usual, "Walk", 0),
+        ('only the clip named "Snake"', usual, "Snake", 15),
+        ('only the clips named "Crouch", with every tag allowed', np.zeros_like(usual), "Crouch", 15),
+    ):
+        barred, biases = [rows for clip, rows in poses.clips.items() if word not in clip], costs[poses.groups]
+        biases[list(itertools.chain(*barred))] = np.inf
+        if share := np.mean(biases < np.inf):
+            queries = poses.play_queries(count, biases)
+            ours = _ours(database._view.index, queries, None, costs, barred)
+            cases.append(_Case(f"{name}: {share:.0%} of poses", poses, queries, ours, biases, target=target))
     return cases
 
 
-def _cases(poses: Poses, count: int) -> list[_Case]:
-    index, queries = _index(poses), poses.play_queries(count)
-    warm = _Case("play queries", poses, queries, _ours(index, queries), [range(len(poses.features))])
-    sets = sorted(set(poses.tags))
-    tagged = _index(poses, np.array([sets.index(tags) for tags in poses.tags], np.uint16))
+def _cases(database: mm.Database, count: int) -> list[_Case]:
+    poses = poses_of(database)
+    index, queries = database._view.index, poses.play_queries(count)
+    free = np.zeros(int(poses.groups.max()) + 1, np.float32)
+    every = _Case("every tag allowed", poses, queries, _ours(index, queries, None, free), free[poses.groups])
+    usual, *others = _filtered_cases(database, poses, count)
+    evicted = f"the same, caches evicted every {_SEARCHES_A_FRAME} searches"
     cases = [
-        replace(warm, target=30),
-        replace(
-            warm,
-            name=f"caches evicted every {_SEARCHES_A_FRAME} searches",
-            frame=_SEARCHES_A_FRAME,
-            target=12,
-        ),
-        replace(warm, name="caches evicted before every search", frame=1),
-        replace(
-            warm, name=f"a tree for each of the bake's {len(sets)} sets of tags", ours=_ours(tagged, queries)
-        ),
-        *_filtered_cases(poses, index, count),
+        usual,
+        replace(usual, name=evicted, frame=_SEARCHES_A_FRAME, target=12),
+        replace(usual, name="the same, caches evicted before every search", frame=1, target=0),
+        *others,
+        replace(every, target=35),
     ]
-    for factor, is_refitted in ((1.25, False), (4, False), (4, True)):
+    for kernel in available_kernels()[:-1]:
+        other = index.refitted(poses.weights.data)
+        other.kernel = kernel
+        cases.append(
+            replace(every, name=f"the same, {kernel} kernel", ours=_ours(other, queries, None, free))
+        )
+    for factor in (1.25, 4):
         changed = replace(poses, weights=poses.weights.copy())
         changed.weights[TRAJECTORY] *= factor
         theirs = changed.play_queries(count)
-        ours = _ours(index.refitted(changed.weights.data) if is_refitted else index, theirs, changed.weights)
-        name = f"trajectory weight x {factor}{', refitted' * is_refitted}"
-        cases.append(_Case(name, changed, theirs, ours, warm.allowed))
-    portable = _index(poses)
-    portable.kernel = "portable"
-    return [*cases, replace(warm, name="the portable kernel", ours=_ours(portable, queries))]
+        ours = _ours(index, theirs, changed.weights, free)
+        cases.append(_Case(f"the same, trajectory weight x {factor}", changed, theirs, ours, every.biases))
+    return cases
 
 
 def _measure(case: _Case, quick: bool) -> tuple[float, float]:
     searches = {"ours": case.ours, "baseline": _baseline(case)}
     for search in searches.values():
-        case.poses.check(case.queries, search(slice(16)), np.concatenate(case.allowed))
+        case.poses.check(case.queries, search(slice(16)), case.biases)
     count = len(case.queries.bounds)
     if not case.frame:
         whole = {name: partial(search, slice(count)) for name, search in searches.items()}
@@ -162,10 +167,12 @@ def _measure(case: _Case, quick: bool) -> tuple[float, float]:
 
 
 def run(report: Report) -> None:
-    poses = o3de_poses(report)
-    measured = [(case, *_measure(case, report.quick)) for case in _cases(poses, 64 if report.quick else 4096)]
+    database = o3de_database(report)
+    measured = [
+        (case, *_measure(case, report.quick)) for case in _cases(database, 64 if report.quick else 4096)
+    ]
     report.table(
-        [f"{len(poses.features):,} poses, {available_kernels()[-1]}", "ours", "baseline", "baseline / ours"],
+        [f"{len(database):,} poses, {available_kernels()[-1]}", "ours", "baseline", "baseline / ours"],
         [[case.name, ours, baseline, baseline / ours] for case, ours, baseline in measured],
     )
     for case, ours, baseline in measured:

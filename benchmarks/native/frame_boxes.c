@@ -44,12 +44,15 @@ static void search_range(const frame_boxes *boxes, const float *query, size_t ro
 }
 
 void frame_boxes_search(const frame_boxes *boxes, const float *queries, const float *bounds, size_t count,
-                        const int32_t *ranges, size_t range_count, int32_t *rows) {
+                        const int32_t *ranges, const float *biases, size_t range_count, int32_t *rows) {
     for (size_t i = 0; i < count; i++) {
         float best = bounds[i];
         rows[i] = -1;
-        for (size_t range = 0; range < range_count; range++)
+        for (size_t range = 0; range < range_count; range++) {
+            best -= biases[range];
             search_range(boxes, queries + i * boxes->dimensions, ranges[2 * range], ranges[2 * range + 1],
                          &best, &rows[i]);
+            best += biases[range];
+        }
     }
 }

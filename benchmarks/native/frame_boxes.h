@@ -12,6 +12,7 @@ typedef struct frame_boxes {
     size_t rows, dimensions;
 } frame_boxes;
 
-/* Searches the rows in `ranges`, which holds a begin and an end for each, so barred clips cost nothing. */
+/* Searches the rows in `ranges`, which holds a begin and an end for each, so barred clips cost nothing.
+ * Each range's bias is added to its rows. */
 void frame_boxes_search(const frame_boxes *boxes, const float *queries, const float *bounds, size_t count,
-                        const int32_t *ranges, size_t range_count, int32_t *rows);
+                        const int32_t *ranges, const float *biases, size_t range_count, int32_t *rows);

@@ -1,7 +1,7 @@
-/* Holds every kernel of this processor to a scan, and searches indexes whose bytes were damaged.
+/* Holds every kernel of this processor to a scan, and searches indexes whose order was damaged.
  * It is a program of its own so that it can run under sanitizers and emulators.
  *
- *   search_test ROUNDS   prints the kernels that ran and a hash of all index bytes; exits 1 on a wrong answer
+ *   search_test ROUNDS   prints the kernels that ran and a hash of all orders; exits 1 on a wrong answer
  */
 #include <math.h>
 #include <stdio.h>
@@ -12,12 +12,14 @@
 
 #define CHOOSE(...) ((const float[]){__VA_ARGS__})[below(sizeof((float[]){__VA_ARGS__}) / sizeof(float))]
 
-enum { QUERIES = 24, MOST_RANGES = 12 };
+enum { QUERIES = 24, MOST_RANGES = 12, MOST_CLIPS = 100 };
 
 typedef struct table {
     int32_t rows, dimensions, groups;
     float *features, weights[MM_MAX_DIMENSIONS], magnitude;
     uint16_t *row_groups;
+    uint8_t families[MM_MAX_GROUPS];
+    int32_t clip_starts[MOST_CLIPS], clip_count;
 } table;
 
 static uint64_t random_state = 1, bytes_hash = 0;
@@ -42,8 +44,9 @@ static void choose_weights(float *weights, int32_t dimensions) {
 static table make_table(void) {
     table t = {.dimensions =
                    (int32_t)(below(25) ? CHOOSE(1, 2, 3, 11, 12, 13, 27, 27, 27, 32, 33, 65) : 256)};
-    t.rows = (int32_t)(t.dimensions > 33 ? CHOOSE(1, 40, 300) : CHOOSE(0, 1, 2, 16, 17, 256, 257, 900, 4200));
-    t.groups = (int32_t)CHOOSE(1, 1, 3, 17, 40);
+    t.rows = (int32_t)(t.dimensions > 33 ? CHOOSE(1, 40, 300)
+                                         : CHOOSE(0, 1, 2, 16, 17, 256, 257, 900, 4200, 4200));
+    t.groups = (int32_t)CHOOSE(1, 1, 3, 17, 70);
     t.magnitude = CHOOSE(1, 1, 1, 1, 1, 1e-3f, 1e6f, 1e-20f, 1e-40f, 1e17f, 1e36f);
     t.features = malloc((size_t)t.rows * t.dimensions * sizeof(float) + 1);
     t.row_groups = malloc(t.rows * sizeof(uint16_t) + 1);
@@ -62,6 +65,11 @@ static table make_table(void) {
                     t.dimensions * sizeof(float));
         t.row_groups[row] = (uint16_t)below(1 + below(t.groups));
     }
+    int32_t longest = (int32_t)CHOOSE(3, 60, 400, 9000);
+    for (int32_t start = 0; start < t.rows && t.clip_count < MOST_CLIPS; start += 1 + below(longest))
+        t.clip_starts[t.clip_count++] = start;
+    for (int32_t group = 0; group < t.groups; group++)
+        t.families[group] = (uint8_t)CHOOSE(0, 0, 1, 2, MM_MAX_FAMILIES);
     return t;
 }
 
@@ -104,12 +112,17 @@ static void make_request(request *r, const table *t) {
     if (below(2)) {
         for (int32_t group = 0; group < t->groups; group++)
             r->group_costs[group] = CHOOSE(0, 0, 0, 0.01f, -0.3f, 2, 1e9f, -1e4f, INFINITY, INFINITY);
+        for (int32_t group = 0, only = below(6); only < 3 && group < t->groups; group++)
+            r->group_costs[group] = t->families[group] == only ? r->group_costs[group] : INFINITY;
         r->options.group_costs = r->group_costs;
     }
     r->options.excluded_count = below(2) ? below(MOST_RANGES + 1) : 0;
     for (int32_t i = 0; i < r->options.excluded_count; i++) {
         int32_t begin = i ? below(t->rows + 20) - 10 : near - below(5);
         r->excluded[i] = (mm_row_range){begin, begin + below(t->rows / 2 + 5) - 2};
+        if (t->clip_count && below(2))
+            r->excluded[i] = (mm_row_range){t->clip_starts[below(t->clip_count)],
+                                            below(4) ? t->clip_starts[below(t->clip_count)] : t->rows};
     }
     float least = scan(t, r->query, INFINITY, &r->options).cost;
     r->bound = CHOOSE(INFINITY, INFINITY, least, nextafterf(least, INFINITY), 2 * least, 0, 1);
@@ -134,47 +147,37 @@ static bool agrees_with_scan(const table *t, mm_index *index) {
     return true;
 }
 
-/* Any answer will do, if it is a row and nothing is read out of bounds. */
-static bool survives_damage(const table *t, const char *data, size_t size) {
-    bool is_sound = true;
-    for (int attempt = 0; attempt < 8; attempt++) {
-        size_t kept = attempt ? size : (size_t)below(size);
-        char *damaged = memcpy(malloc(kept + !kept), data, kept);
-        size_t reach = (size_t)CHOOSE(24, 128, 2000, 1e9f), from = attempt % 4 == 3 ? size / 2 : 0;
-        for (int32_t count = attempt ? (from ? 5000 : 1 + below(4)) : 0; count > 0; count--) {
-            size_t at = from + below(reach < size - from ? reach : size - from);
-            damaged[at] = (char)below(256);
-        }
-        mm_index index;
-        if (mm_index_open(&index, damaged, kept, t->features, t->rows, t->dimensions, t->groups)) {
-            request r;
-            make_request(&r, t);
-            for (index.kernel = MM_KERNEL_PORTABLE; index.kernel <= MM_KERNEL_WASM; index.kernel++)
-                if (mm_kernel_is_available(index.kernel)) {
-                    int32_t row = mm_index_search(&index, r.query, INFINITY, &r.options).row;
-                    is_sound &= kept == size && row >= -1 && row < t->rows;
-                }
-        }
-        free(damaged);
-    }
-    return is_sound;
+/* An order is refused, or gives right answers. */
+static bool plays(const table *t, const mm_search_table *rows, const int32_t *order, bool may_be_refused) {
+    char *allocation = malloc(mm_index_size(rows) + 8);
+    mm_index index;
+    mm_build_result result = mm_index_build(&index, allocation + 8, rows, t->weights, order);
+    bool passed = result == MM_BUILT ? agrees_with_scan(t, &index) : may_be_refused;
+    free(allocation);
+    return passed;
 }
 
 static bool run_round(void) {
     table t = make_table();
-    size_t size = mm_index_size(t.rows, t.dimensions, t.row_groups);
-    char *allocation = malloc(size + 8), *data = allocation + 8, *refitted = malloc(size);
-    mm_index index;
-    bool passed = mm_index_build(data, t.features, t.rows, t.dimensions, t.weights, t.row_groups) &&
-                  mm_index_open(&index, data, size, t.features, t.rows, t.dimensions, t.groups) &&
-                  agrees_with_scan(&t, &index) && survives_damage(&t, data, size);
-    for (size_t i = 0; i < size; i++)
-        bytes_hash = bytes_hash * 1099511628211u + (unsigned char)data[i];
+    mm_search_table rows = {t.features,   t.rows,     t.dimensions,  t.groups,
+                            t.row_groups, t.families, t.clip_starts, t.clip_count};
+    int32_t length = (int32_t)mm_index_order_length(&rows), *order = malloc(length * sizeof *order + 1);
+    bool passed = mm_index_order(order, &rows, t.weights) && plays(&t, &rows, order, false);
+    for (int32_t i = 0; i < length; i++)
+        bytes_hash = bytes_hash * 1099511628211u + (uint32_t)order[i];
     choose_weights(t.weights, t.dimensions);
-    passed = passed && mm_index_refit(refitted, &index, t.weights) &&
-             mm_index_open(&index, refitted, size, t.features, t.rows, t.dimensions, t.groups) &&
-             agrees_with_scan(&t, &index);
-    free(refitted), free(allocation), free(t.row_groups), free(t.features);
+    passed = passed && plays(&t, &rows, order, false);
+    for (int32_t swaps = length / 2; swaps > 0; swaps--) {
+        int32_t *run = order + below(length) / t.rows * t.rows;
+        int32_t *a = run + below(t.rows), *b = run + below(t.rows), row = *a;
+        *a = *b, *b = row;
+    }
+    passed = passed && plays(&t, &rows, order, false);
+    for (int attempt = 0; attempt < 4 && length > 0; attempt++) {
+        order[below(length)] = (int32_t)CHOOSE(-1, -2, 0, (float)t.rows, 1e9f);
+        passed = passed && plays(&t, &rows, order, true);
+    }
+    free(order), free(t.row_groups), free(t.features);
     return passed;
 }
 
@@ -184,7 +187,8 @@ int main(int count, char **arguments) {
             printf("round %d failed\n", round);
             return 1;
         }
-    printf("portable%s%s%s\n%016llx\n", mm_kernel_is_available(MM_KERNEL_AVX2) ? " avx2" : "",
+    printf("portable%s%s%s%s\n%016llx\n", mm_kernel_is_available(MM_KERNEL_AVX2) ? " avx2" : "",
+           mm_kernel_is_available(MM_KERNEL_AVX512) ? " avx512" : "",
            mm_kernel_is_available(MM_KERNEL_NEON) ? " neon" : "",
            mm_kernel_is_available(MM_KERNEL_WASM) ? " wasm" : "", (unsigned long long)bytes_hash);
     return 0;

@@ -28,11 +28,11 @@ def sanitized(program, tmp_path_factory):
     return build_and_run(tmp_path_factory.mktemp("native"), program("gcc"), flags)
 
 
-def test_every_kernel_gives_the_answer_of_a_scan_and_survives_damaged_bytes(sanitized):
+def test_every_kernel_gives_the_answer_of_a_scan_and_survives_a_damaged_order(sanitized):
     assert sanitized[0] == available_kernels()
 
 
-def test_neon_gives_the_answer_of_a_scan_from_the_same_index_bytes(sanitized, program, tmp_path):
+def test_neon_gives_the_answer_of_a_scan_from_the_same_order(sanitized, program, tmp_path):
     compiler, emulator = program("aarch64-linux-gnu-gcc"), program("qemu-aarch64")
     assert build_and_run(tmp_path, compiler, ["-O2", "-static"], [emulator]) == (
         ["portable", "neon"],

@@ -74,12 +74,12 @@ def _separate_blocks():
 
     Otherwise a read past its end would land in padding or in the next section, and go unseen.
     """
-    from motion_match._native import search
+    from motion_match._native import memory
     from motion_match.runtime import container
 
     ffi = cffi.FFI()
     ffi.cdef("void *memalign(size_t, size_t); void *memset(void *, int, size_t); void free(void *);")
-    libc, padded, unpack = ffi.dlopen(None), search.allocate, container.unpack
+    libc, padded, unpack = ffi.dlopen(None), memory.allocate, container.unpack
 
     def exact(size):
         block = ffi.gc(libc.memalign(64, size), libc.free)

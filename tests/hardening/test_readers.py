@@ -72,7 +72,7 @@ def test_a_state_cut_at_any_length_is_refused():
 def test_a_database_cut_at_any_length_and_sealed_again_is_refused():
     manifest, body = stored.opened_database(bytes(DATABASE._data))
     assert mm.Database(stored.sealed_database(manifest, body)).clips == DATABASE.clips
-    for length in range(max(map(sum, manifest["sections"].values()))):
+    for length in range(max(offset + size for offset, size, _ in manifest["sections"].values())):
         with pytest.raises(mm.MotionMatchError, match="lies outside the file"):
             mm.Database(stored.sealed_database(manifest, body[:length]))
 

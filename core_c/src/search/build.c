@@ -1,152 +1,167 @@
+/* Makes an index from an order of the rows. */
 #include "build.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool plan(mm_index_layout *layout, index_tree *trees, int32_t rows, int32_t dimensions,
-                 const uint16_t *row_groups) {
-    memset(trees, 0, MM_MAX_GROUPS * sizeof(index_tree));
-    int32_t tree_count = 1;
-    if (!row_groups)
-        trees[0].rows = rows;
-    for (int32_t row = 0; row_groups && row < rows; row++) {
-        if (row_groups[row] >= MM_MAX_GROUPS)
-            return false;
-        trees[row_groups[row]].rows++;
-        tree_count = row_groups[row] < tree_count ? tree_count : row_groups[row] + 1;
+/* Every part starts on a cache line. With no `data`, it only counts. */
+static void *reserve(char *data, uint64_t *end, uint64_t size) {
+    uint64_t start = *end;
+    *end += (size + 63) / 64 * 64;
+    return data ? data + start : NULL;
+}
+
+static void lay_out_tree(index_tree *tree, char *data, uint64_t *end, uint64_t pairs, int32_t views) {
+    uint64_t leaves = (uint64_t)blocks_of_lanes(tree->rows), nodes = 0, block = BLOCK * sizeof(int16_t);
+    for (int32_t count = (int32_t)leaves; count > (tree->levels > 0); tree->levels++) {
+        tree->first[tree->levels] = (int32_t)nodes;
+        tree->children[tree->levels] = count;
+        count = blocks_of_lanes(count);
+        nodes += (uint64_t)count;
     }
-    return mm_index_lay_out(layout, trees, tree_count, rows, dimensions);
-}
-
-size_t mm_index_size(int32_t rows, int32_t dimensions, const uint16_t *row_groups) {
-    mm_index_layout layout;
-    index_tree trees[MM_MAX_GROUPS];
-    return plan(&layout, trees, rows, dimensions, row_groups) ? layout.size : 0;
-}
-
-static bool start_draft(index_draft *draft, const float *weights) {
-    memcpy(INDEX_PART(float, draft->data, draft->layout.weights), weights, draft->dimensions * sizeof(float));
-    draft->width = (2 * (size_t)draft->layout.pairs + POINT_STRIDE - 1) / POINT_STRIDE * POINT_STRIDE;
-    draft->points = calloc((size_t)draft->rows + 1, draft->width * sizeof(int16_t));
-    return draft->points && mm_project_rotated(draft);
-}
-
-static int16_t *node_of(const index_draft *draft, index_view view, int32_t node) {
-    int16_t *boxes = INDEX_PART(int16_t, draft->data, draft->layout.boxes[view]);
-    return boxes + (size_t)node * draft->layout.pairs * 2 * BLOCK;
-}
-
-/* Sets one pair of dimensions of a lane's box to cover blocks of lows and highs. Spare lanes of a node repeat
- * the lane before them, as those of a leaf do, so they change no box above. */
-static void cover(int16_t *node, int32_t pair, int32_t lane, const int16_t *lows, const int16_t *highs) {
-    int16_t *blocks = node + pair * 2 * BLOCK;
-    for (int half = 0; half < 2; half++) {
-        int16_t low = lows[half], high = highs[half];
-        for (int i = half; i < BLOCK; i += 2) {
-            low = lows[i] < low ? lows[i] : low;
-            high = highs[i] > high ? highs[i] : high;
-        }
-        for (int i = 2 * lane + half; i < BLOCK; i += 2)
-            blocks[i] = low, blocks[BLOCK + i] = high;
+    tree->effort = sqrtf((float)tree->rows);
+    tree->classes = reserve(data, end, nodes * sizeof(node_classes));
+    for (tree_view *view = tree->views; view < tree->views + views; view++) {
+        view->boxes = reserve(data, end, 2 * block * pairs * nodes);
+        view->heads = reserve(data, end, block * HEAD_PAIRS * leaves);
+        view->tails = reserve(data, end, block * (pairs - HEAD_PAIRS) * leaves);
     }
 }
 
-/* Makes child number `child` of the nodes from `first_parent` on cover a whole node. */
-static void cover_node(const index_draft *draft, index_view view, int32_t first_parent, int32_t child,
-                       int32_t node) {
-    for (int32_t pair = 0; pair < draft->layout.pairs; pair++) {
-        const int16_t *lows = node_of(draft, view, node) + pair * 2 * BLOCK;
-        cover(node_of(draft, view, first_parent + child / LANES), pair, child % LANES, lows, lows + BLOCK);
-    }
+static uint64_t lay_out(index_header *header, char *data, const mm_search_table *table) {
+    uint64_t end = 0, dimensions = (uint64_t)table->dimensions;
+    mm_plan_trees(header, table);
+    reserve(data, &end, sizeof *header);
+    header->weights = reserve(data, &end, dimensions * sizeof(float));
+    header->axes = reserve(data, &end, dimensions * sizeof(index_axis));
+    header->group_rows = reserve(data, &end, table->groups * sizeof(int32_t));
+    header->rotation = reserve(data, &end, dimensions * rotation_stride(table->dimensions) * sizeof(float));
+    for (int32_t tree = 0; tree < header->tree_count; tree++)
+        lay_out_tree(&header->trees[tree], data, &end, (uint64_t)header->pairs, tree ? 1 : 2);
+    return end;
 }
 
-static void write_leaf(const index_draft *draft, index_view view, const index_tree *tree, int32_t child) {
-    const mm_index_layout *layout = &draft->layout;
-    size_t leaf = (size_t)tree->first_leaf + child;
-    const int32_t *rows = INDEX_PART(int32_t, draft->data, layout->lane_rows) + leaf * LANES;
-    int16_t *head = INDEX_PART(int16_t, draft->data, layout->heads[view]) + leaf * HEAD_PAIRS * BLOCK;
-    int16_t *tail =
-        INDEX_PART(int16_t, draft->data, layout->tails[view]) + leaf * (layout->pairs - HEAD_PAIRS) * BLOCK;
-    const int16_t *points[LANES];
-    for (int lane = 0; lane < LANES; lane++)
-        points[lane] = rows[lane] < 0 ? points[lane - 1] : draft->points + rows[lane] * draft->width;
-    for (int32_t pair = 0; pair < layout->pairs; pair++) {
-        int16_t *block = pair < HEAD_PAIRS ? head + pair * BLOCK : tail + (pair - HEAD_PAIRS) * BLOCK;
-        for (int lane = 0; lane < LANES; lane++)
-            memcpy(block + 2 * lane, points[lane] + 2 * pair, 2 * sizeof(int16_t));
-        cover(node_of(draft, view, tree->first_node + child / LANES), pair, child % LANES, block, block);
-    }
+size_t mm_index_size(const mm_search_table *table) {
+    index_header header;
+    uint64_t size = lay_out(&header, NULL, table);
+    return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
 }
 
-static void write_view(const index_draft *draft, index_view view) {
-    const index_tree *trees = INDEX_PART(index_tree, draft->data, draft->layout.trees);
-    for (int32_t group = 0; group < draft->layout.tree_count; group++) {
-        const index_tree *tree = &trees[group];
-        tree_shape shape = shape_of_tree(tree->rows);
-        for (int32_t child = 0; child < shape.children[0]; child++)
-            write_leaf(draft, view, tree, child);
-        for (int32_t level = 1; level < shape.levels; level++)
-            for (int32_t child = 0; child < shape.children[level]; child++)
-                cover_node(draft, view, tree->first_node + shape.first[level], child,
-                           tree->first_node + shape.first[level - 1] + child);
-        if (tree->rows)
-            cover_node(draft, view, 0, group, tree->first_node + shape.nodes - 1);
-    }
-}
-
-static void write_slices(const index_draft *draft, const index_tree *tree) {
-    const int32_t *rows =
-        INDEX_PART(int32_t, draft->data, draft->layout.lane_rows) + tree->first_leaf * LANES;
-    uint64_t *slices = INDEX_PART(uint64_t, draft->data, draft->layout.slices) + tree->first_node * LANES;
-    tree_shape shape = shape_of_tree(tree->rows);
-    uint64_t factor = slice_factor(draft->rows);
-    for (int32_t i = 0; i < tree->rows; i++)
-        for (int32_t level = 0, child = i / LANES; level < shape.levels; level++, child /= LANES)
-            slices[shape.first[level] * LANES + child] |= slice_bit(rows[i], factor);
-}
-
-static bool place_rows(const index_draft *draft, const uint16_t *row_groups) {
-    const index_tree *trees = INDEX_PART(index_tree, draft->data, draft->layout.trees);
-    int32_t *lane_rows = INDEX_PART(int32_t, draft->data, draft->layout.lane_rows);
-    memset(lane_rows, -1, (size_t)draft->layout.leaves * LANES * sizeof(int32_t));
-    int32_t placed[MM_MAX_GROUPS] = {0};
-    for (int32_t row = 0; row < draft->rows; row++) {
-        int32_t group = row_groups ? row_groups[row] : 0;
-        lane_rows[trees[group].first_leaf * LANES + placed[group]++] = row;
-    }
-    for (const index_tree *tree = trees; tree < trees + draft->layout.tree_count; tree++) {
-        if (!mm_cluster_rows(draft, lane_rows + tree->first_leaf * LANES, tree->rows))
-            return false;
-        write_slices(draft, tree);
+/* Each run of `rows` entries names every row once. `seen` is a zeroed value for each row, and is left so. */
+static bool is_order(const int32_t *order, size_t length, size_t rows, int16_t *seen) {
+    for (size_t first = 0; first < length; first += rows) {
+        for (const int32_t *row = order + first; row < order + first + rows; row++)
+            if ((uint32_t)*row >= rows || seen[*row]++)
+                return false;
+        memset(seen, 0, rows * sizeof *seen);
     }
     return true;
 }
 
-bool mm_index_build(void *data, const float *features, int32_t rows, int32_t dimensions, const float *weights,
-                    const uint16_t *row_groups) {
-    index_draft draft = {.data = data, .features = features, .rows = rows, .dimensions = dimensions};
-    index_tree trees[MM_MAX_GROUPS];
-    if (!plan(&draft.layout, trees, rows, dimensions, row_groups))
-        return false;
-    memset(data, 0, draft.layout.size);
-    *(index_header *)data = (index_header){INDEX_VERSION, rows, dimensions, draft.layout.tree_count, 0};
-    memcpy(INDEX_PART(index_tree, data, draft.layout.trees), trees, draft.layout.tree_count * sizeof *trees);
-    bool built = start_draft(&draft, weights) && place_rows(&draft, row_groups);
-    if (built) {
-        write_view(&draft, ROTATED);
-        mm_project_plain(&draft);
-        write_view(&draft, PLAIN);
+typedef struct writing {
+    const index_tree *tree;
+    const tree_view *view;
+    const view_points *points;
+    size_t pairs;
+} writing;
+
+/* Spare lanes, of a leaf or a node, repeat the lane before them, so that they are never nearer than it. */
+static void write_leaf(const writing *work, size_t leaf, box *bounds) {
+    size_t pairs = work->pairs, last = (size_t)work->tree->rows - 1;
+    int16_t *head = work->view->heads + leaf * HEAD_PAIRS * BLOCK;
+    int16_t *tail = work->view->tails + leaf * (pairs - HEAD_PAIRS) * BLOCK;
+    const int16_t *points[LANES];
+    for (size_t lane = 0, at = leaf * LANES; lane < LANES; lane++, at++) {
+        points[lane] = point_of(work->points, work->tree->lane_rows[at < last ? at : last]);
+        __builtin_prefetch(
+            point_of(work->points, work->tree->lane_rows[at + LANES < last ? at + LANES : last]));
+        grow_box(bounds, points[lane], points[lane], work->points->width);
     }
-    free(draft.points);
-    return built;
+    for (size_t pair = 0; pair < pairs; pair++) {
+        int16_t *block = pair < HEAD_PAIRS ? head + pair * BLOCK : tail + (pair - HEAD_PAIRS) * BLOCK;
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < LANES; lane++)
+            memcpy(block + 2 * lane, points[lane] + 2 * pair, 2 * sizeof *block);
+    }
 }
 
-bool mm_index_refit(void *data, const mm_index *index, const float *weights) {
-    index_draft draft = {data, index->layout, index->features, index->rows, index->dimensions, 0, NULL};
-    memcpy(data, index->data, index->layout.size);
-    bool built = start_draft(&draft, weights);
-    if (built)
-        write_view(&draft, ROTATED);
-    free(draft.points);
-    return built;
+/* Writes a node and all below it, and grows `bounds` to hold it. */
+static void write_node(const writing *work, int32_t level, int32_t node, box *bounds) {
+    int16_t *boxes = work->view->boxes + (size_t)(work->tree->first[level] + node) * work->pairs * 2 * BLOCK;
+    box own = {0};
+    for (int32_t lane = 0, child = node * LANES; lane < LANES; lane++, child++) {
+        if (child < work->tree->children[level]) {
+            clear_box(&own, work->points->width);
+            if (level > 0)
+                write_node(work, level - 1, child, &own);
+            else
+                write_leaf(work, (size_t)child, &own);
+            grow_box(bounds, own.low, own.high, work->points->width);
+        }
+        for (size_t pair = 0; pair < work->pairs; pair++) {
+            memcpy(boxes + 2 * pair * BLOCK + 2 * lane, own.low + 2 * pair, 2 * sizeof *boxes);
+            memcpy(boxes + (2 * pair + 1) * BLOCK + 2 * lane, own.high + 2 * pair, 2 * sizeof *boxes);
+        }
+    }
+}
+
+static void write_view(const index_header *header, const index_tree *tree, index_view view,
+                       const view_points *points) {
+    box bounds = {0};
+    if (tree->levels > 0)
+        write_node(&(writing){tree, &tree->views[view], points, (size_t)header->pairs}, tree->levels - 1, 0,
+                   &bounds);
+}
+
+static void write_classes(index_tree *tree, const row_slices *by_row, const mm_search_table *table) {
+    memset(tree->classes, 0, (size_t)((char *)tree->views[ROTATED].boxes - (char *)tree->classes));
+    for (int32_t leaf = 0; leaf * LANES < tree->rows; leaf++) {
+        uint64_t groups = 0, slices = 0;
+        for (int32_t at = leaf * LANES; at < (leaf + 1) * LANES && at < tree->rows; at++) {
+            groups |= (uint64_t)1 << group_of(table, tree->lane_rows[at]) % CLASSES;
+            slices |= (uint64_t)1 << slice_of(by_row, tree->lane_rows[at]);
+        }
+        tree->groups |= groups, tree->slices |= slices;
+        for (int32_t level = 0, child = leaf; level < tree->levels; level++, child /= LANES) {
+            node_classes *classes = &tree->classes[tree->first[level] + child / LANES];
+            classes->groups[child % LANES] |= groups;
+            classes->slices[child % LANES] |= slices;
+        }
+    }
+}
+
+static void write_trees(index_header *header, const mm_search_table *table, const int32_t *order,
+                        const view_points *points) {
+    memset(header->group_rows, 0, table->groups * sizeof(int32_t));
+    for (int32_t row = 0; row < table->rows; row++)
+        header->group_rows[group_of(table, row)]++;
+    for (index_tree *tree = header->trees; tree < header->trees + header->tree_count; order += tree++->rows) {
+        tree->lane_rows = order;
+        write_classes(tree, &header->slices, table);
+        write_view(header, tree, ROTATED, points);
+    }
+    mm_project_plain(header, table, points);
+    write_view(header, header->trees, PLAIN, points);
+}
+
+mm_build_result mm_index_build(mm_index *index, void *data, const mm_search_table *table,
+                               const float *weights, const int32_t *order) {
+    index_header *header = data;
+    lay_out(header, data, table);
+    memcpy(header->weights, weights, table->dimensions * sizeof(float));
+    *index = (mm_index){*table, header->weights, MM_KERNEL_WASM, data};
+    while (!mm_kernel_is_available(index->kernel))
+        index->kernel--;
+
+    view_points points = mm_points_allocate(table->rows, table->dimensions);
+    mm_build_result result = MM_BUILD_NO_MEMORY;
+    if (points.values && !is_order(order, mm_index_order_length(table), (size_t)table->rows, points.values))
+        result = MM_BUILD_BAD_ORDER;
+    else if (points.values && mm_project_rotated(header, table, &points)) {
+        write_trees(header, table, order, &points);
+        result = MM_BUILT;
+    }
+    free(points.values);
+    return result;
 }

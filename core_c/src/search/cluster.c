@@ -1,4 +1,4 @@
-/* Orders a group's rows for its tree, by halving runs of rows until each is one leaf.
+/* Orders rows for a tree, by halving runs of rows until each is one leaf.
  * A run is cut only at a multiple of a child's capacity, so that every node but the last is full. */
 #include <math.h>
 #include <stdlib.h>
@@ -14,18 +14,10 @@ typedef struct keyed_row {
 } keyed_row;
 
 typedef struct clustering {
-    const int16_t *points;
+    const view_points *points;
     size_t width;
     keyed_row *sorted, *spare;
 } clustering;
-
-typedef struct box {
-    int16_t low[MM_MAX_DIMENSIONS], high[MM_MAX_DIMENSIONS];
-} box;
-
-static const int16_t *point_of(const clustering *work, int32_t row) {
-    return work->points + row * work->width;
-}
 
 /* A stable radix sort of work->sorted. */
 static void sort_by_key(const clustering *work, int32_t count) {
@@ -44,23 +36,8 @@ static void sort_by_key(const clustering *work, int32_t count) {
 
 static void sort_along_axis(const clustering *work, const int32_t *rows, int32_t count, size_t axis) {
     for (int32_t i = 0; i < count; i++)
-        work->sorted[i] = (keyed_row){rows[i], (uint16_t)(point_of(work, rows[i])[axis] + 32768)};
+        work->sorted[i] = (keyed_row){rows[i], (uint16_t)(point_of(work->points, rows[i])[axis] + 32768)};
     sort_by_key(work, count);
-}
-
-static void clear_box(box *bounds, size_t width) {
-    for (size_t d = 0; d < width; d++)
-        bounds->low[d] = INT16_MAX, bounds->high[d] = INT16_MIN;
-}
-
-static void grow_box(box *restrict bounds, const int16_t *low, const int16_t *high, size_t width) {
-    for (size_t first = 0; first < width; first += POINT_STRIDE)
-        for (size_t k = 0; k < POINT_STRIDE; k++) {
-            size_t d = first + k;
-            int16_t a = low[d], b = high[d], lowest = bounds->low[d], highest = bounds->high[d];
-            bounds->low[d] = a < lowest ? a : lowest;
-            bounds->high[d] = b > highest ? b : highest;
-        }
 }
 
 static double box_cost(const box *bounds, size_t width, int32_t count) {
@@ -77,7 +54,7 @@ static double best_cut(const clustering *work, int32_t count, int32_t unit, int3
     for (int32_t part = 0; part < part_count; part++) {
         clear_box(&parts[part], work->width);
         for (int32_t i = part * unit; i < count && i < (part + 1) * unit; i++) {
-            const int16_t *point = point_of(work, work->sorted[i].row);
+            const int16_t *point = point_of(work->points, work->sorted[i].row);
             grow_box(&parts[part], point, point, work->width);
         }
     }
@@ -101,7 +78,7 @@ static void measure_spread(const clustering *work, const int32_t *rows, int32_t 
     int64_t sums[MM_MAX_DIMENSIONS] = {0}, squares[MM_MAX_DIMENSIONS] = {0}, samples = 0;
     for (int32_t i = 0; i < count; i += count / 512 + 1, samples++)
         for (size_t d = 0; d < work->width; d++) {
-            int32_t value = point_of(work, rows[i])[d];
+            int32_t value = point_of(work->points, rows[i])[d];
             sums[d] += value, squares[d] += value * value;
         }
     for (size_t d = 0; d < work->width; d++)
@@ -139,7 +116,7 @@ static void sort_between_means(const clustering *work, int32_t count, int32_t cu
     memset(sums[0], 0, work->width * sizeof(int32_t));
     memset(sums[1], 0, work->width * sizeof(int32_t));
     for (int32_t i = 0; i < count; i++) {
-        const int16_t *point = point_of(work, work->sorted[i].row);
+        const int16_t *point = point_of(work->points, work->sorted[i].row);
         int32_t *sum = sums[i >= cut];
         for (size_t first = 0; first < work->width; first += POINT_STRIDE)
             for (size_t k = 0; k < POINT_STRIDE; k++)
@@ -156,7 +133,7 @@ static void sort_between_means(const clustering *work, int32_t count, int32_t cu
     for (size_t d = 0; d < work->width; d++)
         direction[d] = (int16_t)(line[d] * (16384 / sqrt(length)));
     for (int32_t i = 0; i < count; i++) {
-        const int16_t *point = point_of(work, work->sorted[i].row);
+        const int16_t *point = point_of(work->points, work->sorted[i].row);
         int32_t along = 0;
         for (size_t first = 0; first < work->width; first += POINT_STRIDE)
             for (size_t k = 0; k < POINT_STRIDE; k++)
@@ -189,7 +166,7 @@ static void split(const clustering *work, int32_t *rows, int32_t count, int32_t 
     split(work, rows + cut, count - cut, unit);
 }
 
-bool mm_cluster_rows(const index_draft *draft, int32_t *rows, int32_t count) {
+bool mm_cluster_rows(const view_points *points, int32_t *rows, int32_t count) {
     keyed_row *scratch = malloc((2 * (size_t)count + 1) * sizeof(keyed_row));
     if (!scratch)
         return false;
@@ -197,7 +174,7 @@ bool mm_cluster_rows(const index_draft *draft, int32_t *rows, int32_t count) {
     int32_t unit = LANES;
     while (count > (int64_t)unit * (unit == LANES ? LANES : MOST_CHILDREN))
         unit *= LANES;
-    split(&(clustering){draft->points, draft->width, scratch, scratch + count}, rows, count, unit);
+    split(&(clustering){points, points->width, scratch, scratch + count}, rows, count, unit);
     free(scratch);
     return true;
 }

@@ -2,9 +2,7 @@
 #include "probe.h"
 
 #if defined(__x86_64__)
-#include <cpuid.h>
-#include <immintrin.h>
-#include <stdatomic.h>
+#include "x86.h"
 
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
@@ -105,20 +103,9 @@ ALWAYS_INLINE uint32_t lanes_least(lanes a) {
 #pragma GCC pop_options
 #endif
 
-static bool has_avx2(void) {
-    unsigned a, b, c, d;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE))
-        return false;
-    __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    bool system_saves_registers = (a & 6) == 6;
-    return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
-}
-
 const search_kernel *mm_avx2_kernel(void) {
-    static atomic_int known; /* asking takes microseconds in a virtual machine */
-    if (!known)
-        known = has_avx2() ? 1 : -1;
-    return known > 0 ? &kernel : NULL;
+    static atomic_int known;
+    return x86_can_run(&known, 0x6, bit_AVX2) ? &kernel : NULL;
 }
 #else
 const search_kernel *mm_avx2_kernel(void) {

@@ -4,13 +4,19 @@
 
 #include <string.h>
 
-#include "format.h"
+#include "tree.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-typedef float eight_floats __attribute__((vector_size(32)));
-typedef int32_t eight_ints __attribute__((vector_size(32)));
-typedef int16_t eight_shorts __attribute__((vector_size(16)));
+#ifdef __AVX2__
+enum { WIDE = 8 };
+#else
+enum { WIDE = 4 }; /* a wider vector than the processor's would be kept in memory */
+#endif
+
+typedef float wide_floats __attribute__((vector_size(4 * WIDE)));
+typedef int32_t wide_ints __attribute__((vector_size(4 * WIDE)));
+typedef int16_t wide_shorts __attribute__((vector_size(2 * WIDE)));
 
 /* Within the int16 range, adding the offset makes truncation round down. */
 ALWAYS_INLINE int16_t round_to_int16(double value) {
@@ -22,25 +28,25 @@ ALWAYS_INLINE bool rotate_point(int16_t *point, const float *features, const ind
                                 const float *rotation, int32_t dimensions) {
     size_t stride = rotation_stride(dimensions);
     for (size_t first = 0; first < stride; first += ROTATION_STRIDE) {
-        eight_floats sums[ROTATION_STRIDE / 8] = {0};
+        wide_floats sums[ROTATION_STRIDE / WIDE] = {0};
         float norm = 0;
         for (int32_t d = 0; d < dimensions; d++) {
             float centred = (float)(((double)features[d] - axes[d].mean) * axes[d].gain);
             norm += centred * centred;
-#pragma GCC unroll 4
-            for (size_t k = 0; k < ROTATION_STRIDE / 8; k++) {
-                eight_floats entries;
-                memcpy(&entries, rotation + d * stride + first + 8 * k, sizeof entries);
+#pragma GCC unroll 8
+            for (size_t k = 0; k < ROTATION_STRIDE / WIDE; k++) {
+                wide_floats entries;
+                memcpy(&entries, rotation + d * stride + first + WIDE * k, sizeof entries);
                 sums[k] += centred * entries;
             }
         }
         if (!(norm <= QUERY_RADIUS * QUERY_RADIUS))
             return false;
-#pragma GCC unroll 4
-        for (size_t k = 0; k < ROTATION_STRIDE / 8; k++) {
-            eight_ints whole = __builtin_convertvector(sums[k] + 32768.5f, eight_ints) - 32768;
-            eight_shorts narrow = __builtin_convertvector(whole, eight_shorts);
-            memcpy(point + first + 8 * k, &narrow, sizeof narrow);
+#pragma GCC unroll 8
+        for (size_t k = 0; k < ROTATION_STRIDE / WIDE; k++) {
+            wide_ints whole = __builtin_convertvector(sums[k] + 32768.5f, wide_ints) - 32768;
+            wide_shorts narrow = __builtin_convertvector(whole, wide_shorts);
+            memcpy(point + first + WIDE * k, &narrow, sizeof narrow);
         }
     }
     return true;

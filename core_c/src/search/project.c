@@ -8,8 +8,8 @@
 
 enum { MOST_SAMPLES = 16384, MOST_SWEEPS = 8 };
 
-static const float *row_of(const index_draft *draft, int32_t row) {
-    return draft->features + (size_t)row * draft->dimensions;
+static const float *row_of(const mm_search_table *table, int32_t row) {
+    return table->features + (size_t)row * table->dimensions;
 }
 
 /* Sorts positions by falling key, keeping the order of equals. */
@@ -23,34 +23,35 @@ static void rank(int32_t *order, const double *keys, size_t key_stride, int32_t 
 }
 
 /* Centres and weights the features, scaled so that the farthest row lies at ROW_RADIUS. */
-static void choose_gains(const index_draft *draft, index_axis *axes) {
-    const float *weights = INDEX_PART(float, draft->data, draft->layout.weights);
+static void choose_gains(index_header *header, const mm_search_table *table) {
+    const float *weights = header->weights;
+    index_axis *axes = header->axes;
     double sums[MM_MAX_DIMENSIONS] = {0}, farthest = 0;
-    for (int32_t row = 0; row < draft->rows; row++)
-        for (int32_t d = 0; d < draft->dimensions; d++)
-            sums[d] += (double)row_of(draft, row)[d];
-    for (int32_t d = 0; d < draft->dimensions; d++)
-        axes[d].mean = draft->rows ? sums[d] / draft->rows : 0;
-    for (int32_t row = 0; row < draft->rows; row++) {
+    for (int32_t row = 0; row < table->rows; row++)
+        for (int32_t d = 0; d < table->dimensions; d++)
+            sums[d] += (double)row_of(table, row)[d];
+    for (int32_t d = 0; d < table->dimensions; d++)
+        axes[d].mean = table->rows ? sums[d] / table->rows : 0;
+    for (int32_t row = 0; row < table->rows; row++) {
         double norm = 0;
-        for (int32_t d = 0; d < draft->dimensions; d++) {
-            double offset = (double)row_of(draft, row)[d] - axes[d].mean;
+        for (int32_t d = 0; d < table->dimensions; d++) {
+            double offset = (double)row_of(table, row)[d] - axes[d].mean;
             norm += (double)weights[d] * offset * offset;
         }
         farthest = norm > farthest ? norm : farthest;
     }
     double scale = farthest > 0 ? ROW_RADIUS / sqrt(farthest) : 1;
-    ((index_header *)draft->data)->scale = scale;
-    for (int32_t d = 0; d < draft->dimensions; d++)
+    header->scale = scale;
+    for (int32_t d = 0; d < table->dimensions; d++)
         axes[d].gain = scale * sqrt((double)weights[d]);
 }
 
-static void add_covariance(const index_draft *draft, const index_axis *axes, double *covariance) {
-    int32_t n = draft->dimensions;
-    for (int32_t row = 0; row < draft->rows; row += draft->rows / MOST_SAMPLES + 1) {
+static void add_covariance(const mm_search_table *table, const index_axis *axes, double *covariance) {
+    int32_t n = table->dimensions;
+    for (int32_t row = 0; row < table->rows; row += table->rows / MOST_SAMPLES + 1) {
         double point[MM_MAX_DIMENSIONS];
         for (int32_t d = 0; d < n; d++)
-            point[d] = ((double)row_of(draft, row)[d] - axes[d].mean) * axes[d].gain;
+            point[d] = ((double)row_of(table, row)[d] - axes[d].mean) * axes[d].gain;
         for (int32_t i = 0; i < n; i++)
             for (int32_t j = 0; j <= i; j++)
                 covariance[i * n + j] += point[i] * point[j];
@@ -88,13 +89,13 @@ static void diagonalise(double *matrix, double *basis, int32_t n) {
             }
 }
 
-static bool choose_rotation(const index_draft *draft, const index_axis *axes, float *rotation) {
-    int32_t n = draft->dimensions, order[MM_MAX_DIMENSIONS];
+static bool choose_rotation(const mm_search_table *table, const index_axis *axes, float *rotation) {
+    int32_t n = table->dimensions, order[MM_MAX_DIMENSIONS];
     double *covariance = calloc(2 * n * n, sizeof(double));
     if (!covariance)
         return false;
     double *basis = covariance + n * n;
-    add_covariance(draft, axes, covariance);
+    add_covariance(table, axes, covariance);
     diagonalise(covariance, basis, n);
     rank(order, covariance, n + 1, n);
     size_t stride = rotation_stride(n);
@@ -105,43 +106,48 @@ static bool choose_rotation(const index_draft *draft, const index_axis *axes, fl
     return true;
 }
 
-bool mm_project_rotated(index_draft *draft) {
-    index_axis *axes = INDEX_PART(index_axis, draft->data, draft->layout.axes);
-    float *rotation = INDEX_PART(float, draft->data, draft->layout.rotation);
-    choose_gains(draft, axes);
-    if (!choose_rotation(draft, axes, rotation))
+view_points mm_points_allocate(int32_t count, int32_t dimensions) {
+    size_t width = (2 * (size_t)pairs_of(dimensions) + POINT_STRIDE - 1) / POINT_STRIDE * POINT_STRIDE;
+    return (view_points){calloc((size_t)count + 1, width * sizeof(int16_t)), width};
+}
+
+bool mm_project_rotated(index_header *header, const mm_search_table *table, const view_points *points) {
+    index_axis *axes = header->axes;
+    float *rotation = header->rotation;
+    choose_gains(header, table);
+    if (!choose_rotation(table, axes, rotation))
         return false;
-    for (int32_t row = 0; row < draft->rows; row++) {
+    for (int32_t row = 0; row < table->rows; row++) {
         int16_t point[MM_MAX_DIMENSIONS];
-        rotate_point(point, row_of(draft, row), axes, rotation, draft->dimensions);
-        memcpy(draft->points + row * draft->width, point, draft->width * sizeof(int16_t));
+        rotate_point(point, row_of(table, row), axes, rotation, table->dimensions);
+        memcpy(point_of(points, row), point, points->width * sizeof(int16_t));
     }
     return true;
 }
 
-void mm_project_plain(index_draft *draft) {
-    index_axis *axes = INDEX_PART(index_axis, draft->data, draft->layout.axes);
+void mm_project_plain(index_header *header, const mm_search_table *table, const view_points *points) {
+    index_axis *axes = header->axes;
     double low[MM_MAX_DIMENSIONS], high[MM_MAX_DIMENSIONS], spread[MM_MAX_DIMENSIONS] = {0};
-    for (int32_t d = 0; d < draft->dimensions; d++)
-        low[d] = high[d] = draft->rows ? (double)draft->features[d] : 0;
-    for (int32_t row = 0; row < draft->rows; row++)
-        for (int32_t d = 0; d < draft->dimensions; d++) {
-            double value = (double)row_of(draft, row)[d], offset = (value - axes[d].mean) * axes[d].gain;
+    for (int32_t d = 0; d < table->dimensions; d++)
+        low[d] = high[d] = table->rows ? (double)table->features[d] : 0;
+    for (int32_t row = 0; row < table->rows; row++)
+        for (int32_t d = 0; d < table->dimensions; d++) {
+            double value = (double)row_of(table, row)[d], offset = (value - axes[d].mean) * axes[d].gain;
             low[d] = value < low[d] ? value : low[d];
             high[d] = value > high[d] ? value : high[d];
             spread[d] += offset * offset;
         }
     int32_t order[MM_MAX_DIMENSIONS];
     double gains[MM_MAX_DIMENSIONS];
-    rank(order, spread, 1, draft->dimensions);
-    for (int32_t d = 0; d < draft->dimensions; d++) {
+    rank(order, spread, 1, table->dimensions);
+    for (int32_t d = 0; d < table->dimensions; d++) {
         axes[d].feature = order[d];
         axes[d].middle = (high[order[d]] + low[order[d]]) / 2;
         axes[d].reach = (high[order[d]] - low[order[d]]) / 2;
         gains[d] = axes[d].reach > 0 ? PLAIN_RADIUS / axes[d].reach : 0;
     }
-    for (int32_t row = 0; row < draft->rows; row++)
-        for (int32_t d = 0; d < draft->dimensions; d++)
-            draft->points[row * draft->width + d] =
-                round_to_int16(((double)row_of(draft, row)[order[d]] - axes[d].middle) * gains[d]);
+    for (int32_t row = 0; row < table->rows; row++)
+        for (int32_t d = 0; d < table->dimensions; d++)
+            point_of(points, row)[d] =
+                round_to_int16(((double)row_of(table, row)[order[d]] - axes[d].middle) * gains[d]);
 }

@@ -7,7 +7,9 @@
  *   lanes_within(a, threshold)                     a bit for each lane that is not above the threshold
  *   lanes_keys(a, open)                            bits 4 to 30 of each lane, then its number;
  *                                                  INT32_MAX where its bit in `open` is not set
- *   lanes_least(a)                                 the least lane, taken as unsigned */
+ *   lanes_least(a)                                 the least lane, taken as unsigned
+ *
+ * It may also define the macro lanes_holding, in place of the function below. */
 #include "points.h"
 #include "probe.h"
 
@@ -51,16 +53,23 @@ ALWAYS_INLINE int64_t next_key(lanes keys, int64_t from) {
     return from + lanes_least(lanes_add(keys, lanes_splat((int32_t)-from)));
 }
 
-/* A bit for each child that exists and holds a row outside the barred slices. */
+#ifndef lanes_holding
+ALWAYS_INLINE uint32_t lanes_holding(const uint64_t *classes, uint64_t wanted) {
+    uint32_t bits = 0;
+#pragma GCC unroll 16
+    for (int lane = LANES - 1; lane >= 0; lane--)
+        bits = 2 * bits + ((classes[lane] & wanted) != 0);
+    return bits;
+}
+#endif
+
+/* A bit for each child that exists and holds an open class. */
 ALWAYS_INLINE uint32_t open_children(const search_probe *probe, size_t node, int32_t count) {
     uint32_t open = count < LANES ? (1u << count) - 1 : UINT16_MAX;
-    if (probe->barred_slices) {
-        const uint64_t *slices = INDEX_PART(const uint64_t, probe->index->data, probe->index->layout.slices);
-        uint32_t holds_rows = 0;
-        for (int lane = LANES - 1; lane >= 0; lane--)
-            holds_rows = 2 * holds_rows + ((slices[node * LANES + lane] & ~probe->barred_slices) != 0);
-        open &= holds_rows;
-    }
+    if (probe->barred_groups & probe->tree->groups)
+        open &= lanes_holding(probe->tree->classes[node].groups, ~probe->barred_groups);
+    if (probe->barred_slices & probe->tree->slices)
+        open &= lanes_holding(probe->tree->classes[node].slices, ~probe->barred_slices);
     return open;
 }
 
@@ -82,8 +91,7 @@ ALWAYS_INLINE lanes leaf_heads(const search_probe *probe, index_view view, size_
 }
 
 ALWAYS_INLINE void finish_leaf(search_probe *probe, index_view view, size_t leaf, lanes sum) {
-    const mm_index *index = probe->index;
-    __builtin_prefetch(INDEX_PART(const int32_t, index->data, index->layout.lane_rows) + leaf * LANES);
+    __builtin_prefetch(probe->tree->lane_rows + leaf * LANES);
     const int16_t *tail = tail_of(probe, leaf);
     for (size_t pair = HEAD_PAIRS; pair < (size_t)probe->pairs; pair++, tail += BLOCK)
         sum = lanes_add_points(sum, tail, probe->point + 2 * pair, factors_at(probe, view, pair));
@@ -118,7 +126,7 @@ static void visit_plain(search_probe *probe, int32_t level, int32_t node);
 
 /* Depth first, nearest child first. */
 ALWAYS_INLINE void visit_node(search_probe *probe, index_view view, int32_t level, int32_t node) {
-    size_t place = probe->tree.first_node + probe->shape.first[level] + node;
+    size_t place = probe->tree->first[level] + node;
     const int16_t *boxes = boxes_of(probe, place);
     lanes heads = box_heads(probe, view, boxes);
     if (!lanes_within(heads, probe->threshold))
@@ -126,10 +134,9 @@ ALWAYS_INLINE void visit_node(search_probe *probe, index_view view, int32_t leve
     lanes tails = box_tails(probe, view, boxes);
     int32_t first = node * LANES;
     lanes keys = lanes_keys(lanes_add(heads, tails),
-                            open_children(probe, place, probe->shape.children[level] - first));
+                            open_children(probe, place, probe->tree->children[level] - first));
     if (level > 0) {
-        const int16_t *children =
-            boxes_of(probe, probe->tree.first_node + probe->shape.first[level - 1] + first);
+        const int16_t *children = boxes_of(probe, probe->tree->first[level - 1] + first);
         for (int64_t key = next_key(keys, 0), next; key <= probe->threshold; key = next) {
             next = next_key(keys, key + 1);
             if (next <= probe->threshold)
@@ -138,7 +145,7 @@ ALWAYS_INLINE void visit_node(search_probe *probe, index_view view, int32_t leve
         }
         return;
     }
-    visit_leaves(probe, view, (size_t)probe->tree.first_leaf + first, keys, tails);
+    visit_leaves(probe, view, (size_t)first, keys, tails);
 }
 
 static void visit_rotated(search_probe *probe, int32_t level, int32_t node) {
@@ -150,20 +157,12 @@ static void visit_plain(search_probe *probe, int32_t level, int32_t node) {
 }
 
 static void walk(search_probe *probe) {
-    (probe->view == PLAIN ? visit_plain : visit_rotated)(probe, probe->shape.levels - 1, 0);
-}
-
-static void measure(const search_probe *probe, int32_t node, int32_t *distances) {
-    const int16_t *boxes = boxes_of(probe, node);
-    lanes_store(distances,
-                lanes_add(box_heads(probe, probe->view, boxes), box_tails(probe, probe->view, boxes)));
+    (probe->view == PLAIN ? visit_plain : visit_rotated)(probe, probe->tree->levels - 1, 0);
 }
 
 static bool rotate(search_probe *probe) {
-    const mm_index *index = probe->index;
-    const index_axis *axes = INDEX_PART(const index_axis, index->data, index->layout.axes);
-    const float *rotation = INDEX_PART(const float, index->data, index->layout.rotation);
-    return rotate_point(probe->point, probe->query, axes, rotation, index->dimensions);
+    return rotate_point(probe->point, probe->query, probe->header->axes, probe->header->rotation,
+                        probe->index->table.dimensions);
 }
 
-static const search_kernel kernel = {rotate, measure, walk};
+static const search_kernel kernel = {rotate, walk};

@@ -6,7 +6,7 @@ from typing import Any
 from motion_match._native._core import ffi, lib
 from motion_match._native.database import DatabaseView
 from motion_match._native.layout import has_sound_flags
-from motion_match._native.search import allocate, lasting_pointer
+from motion_match._native.memory import allocate, lasting_pointer
 
 Vector = tuple[float, float, float]
 Place = tuple[float, float, float, float]

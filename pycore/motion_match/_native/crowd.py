@@ -6,7 +6,7 @@ from typing import Any
 from motion_match._native._core import ffi, lib
 from motion_match._native.character import CharacterHandle, Place, Vector
 from motion_match._native.database import DatabaseView
-from motion_match._native.search import allocate, lasting_pointer
+from motion_match._native.memory import allocate, lasting_pointer
 from motion_match.base.errors import MotionMatchError
 
 MAX_THREADS: int = lib.MM_MAX_THREADS

@@ -6,8 +6,9 @@ from typing import Any
 
 from motion_match._native._core import ffi, lib
 from motion_match._native.channels import CHANNEL_KINDS
+from motion_match._native.memory import lasting_pointer
 from motion_match._native.repertoire import repertoire
-from motion_match._native.search import Index, lasting_pointer
+from motion_match._native.search import Index
 
 MAX_BONES: int = lib.MM_MAX_BONES
 MAX_SPINE: int = lib.MM_MAX_SPINE
@@ -124,14 +125,24 @@ class DatabaseView:
         if table.scaling_count:
             table.scales = self._section("bone_scales", "mm_vec3", view.row_count * table.scaling_count)
 
-    def open_index(self) -> None:
-        """Makes it searchable. The bake needs the view before it has features."""
-        view = self.pointer
+    def open_index(self) -> memoryview:
+        """Makes it searchable, and returns the section `order`. The bake needs the view before it has
+        features.
+        """
+        view, sections = self.pointer, self._sections
         view.features = self._section("features", "float", view.row_count * view.dimensions)
         view.weights = self._section("weights", "float", view.dimensions)
-        index = Index(self._sections["index"], self._sections["features"], view.dimensions, view.group_count)
-        self._owned.append(index)
+        self.index = index = Index(
+            sections["features"],
+            view.dimensions,
+            sections["weights"],
+            sections["groups"],
+            [(g.tags & view.known.contexts) or -g.loops for g in view.groups[0 : view.group_count]],
+            [clip.first_row for clip in view.clips[0 : view.clip_count]],
+            sections.get("order"),
+        )
         view.index = index.pointer
+        return index.order
 
     @property
     def address(self) -> int:

@@ -1,12 +1,12 @@
-"""Builds, opens and searches indexes. Arguments are C-contiguous buffers of the stated type."""
+"""Builds and searches indexes. Arguments are C-contiguous buffers of the stated type."""
 
-import contextlib
-import sys
+import copy
 from array import array
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from motion_match._native._core import ffi, lib
+from motion_match._native.memory import NO_MEMORY, allocate, lasting_pointer
 from motion_match.base.errors import MotionMatchError
 
 MAX_DIMENSIONS: int = lib.MM_MAX_DIMENSIONS
@@ -17,11 +17,10 @@ LARGEST_FLOAT = float.fromhex("0x1.fffffep127")
 _KERNELS = {
     "portable": lib.MM_KERNEL_PORTABLE,
     "avx2": lib.MM_KERNEL_AVX2,
+    "avx512": lib.MM_KERNEL_AVX512,
     "neon": lib.MM_KERNEL_NEON,
     "wasm": lib.MM_KERNEL_WASM,
 }
-_HUGE_PAGE = 2 << 20
-_NO_MEMORY = "there is not enough memory. Close other programs, or use fewer poses or characters."
 
 
 def available_kernels() -> list[str]:
@@ -42,36 +41,68 @@ def narrow_doubles(doubles: memoryview) -> "array[float]":
     return floats
 
 
-def build_index(
-    features: memoryview, dimensions: int, weights: memoryview, row_groups: memoryview | None = None
-) -> bytes:
-    """The bytes to store: the same for the same inputs. Features and weights are float32, groups uint16."""
-    rows = _count_rows(features, dimensions)
-    _check_fit(features, dimensions, weights)
-    if row_groups is not None and row_groups.nbytes != 2 * rows:
-        raise MotionMatchError("the search index needs one group for each row")
-    groups = ffi.NULL if row_groups is None else ffi.from_buffer("uint16_t[]", row_groups)
-    if not (size := lib.mm_index_size(rows, dimensions, groups)):
-        raise MotionMatchError(f"a search index holds at most {MAX_GROUPS:,} groups. Use fewer sets of tags.")
-    data = allocate(size)
-    if not lib.mm_index_build(
-        ffi.from_buffer(data), _floats(features), rows, dimensions, _floats(weights), groups
-    ):
-        raise MotionMatchError(_NO_MEMORY)
-    return data.tobytes()
-
-
 class Index:
-    """Stored bytes, checked and ready to search. It keeps the features alive, and a copy of the bytes."""
+    """A tree over float32 features, which it keeps alive. `row_groups` is uint16.
 
-    def __init__(self, data: memoryview, features: memoryview, dimensions: int, groups: int = 1) -> None:
+    `families` has an entry for each group: any false value, or one that groups which are often searched with
+    no others share. Excluding rows is quickest from one of `clip_starts` to another. `order` is that of an
+    earlier index of the same table, which spares this one most of its work.
+    """
+
+    def __init__(
+        self,
+        features: memoryview,
+        dimensions: int,
+        weights: memoryview,
+        row_groups: memoryview | None = None,
+        families: Sequence[Hashable] = (None,),
+        clip_starts: Sequence[int] = (),
+        order: memoryview | None = None,
+    ) -> None:
         rows = _count_rows(features, dimensions)
-        self._features = features
-        self._data = allocate(data.nbytes)
-        ffi.memmove(self._data, data, data.nbytes)
-        stored, rows_at = lasting_pointer("void", self._data), lasting_pointer("float", features)
-        self.pointer = ffi.new("mm_index *")
-        if not lib.mm_index_open(self.pointer, stored, data.nbytes, rows_at, rows, dimensions, groups):
+        _check_fit(features, dimensions, weights)
+        if row_groups is not None and row_groups.nbytes != 2 * rows:
+            raise MotionMatchError("the search index needs one group for each row")
+        numbers = {
+            key: 1 + at % lib.MM_MAX_FAMILIES for at, key in enumerate(dict.fromkeys(filter(None, families)))
+        }
+        hints = (
+            ffi.new("uint8_t[]", [numbers.get(key, 0) for key in families]),
+            ffi.new("int32_t[]", list(clip_starts)),
+        )
+        self._kept = features, row_groups, hints
+        of_rows = ffi.NULL if row_groups is None else lasting_pointer("uint16_t", row_groups)
+        self._table = ffi.new(
+            "mm_search_table *",
+            [
+                lasting_pointer("float", features),
+                rows,
+                dimensions,
+                len(families),
+                of_rows,
+                *hints,
+                len(clip_starts),
+            ],
+        )
+        self.order = self._cluster(weights) if order is None else order
+        """int32: the same for the same inputs."""
+        self._build(weights)
+
+    def _cluster(self, weights: memoryview) -> memoryview:
+        order = allocate(4 * lib.mm_index_order_length(self._table))
+        if not lib.mm_index_order(lasting_pointer("int32_t", order), self._table, _floats(weights)):
+            raise MotionMatchError(NO_MEMORY)
+        return order
+
+    def _build(self, weights: memoryview) -> None:
+        self._data, self.pointer = allocate(lib.mm_index_size(self._table)), ffi.new("mm_index *")
+        data, order = lasting_pointer("void", self._data), lasting_pointer("int32_t", self.order)
+        result = lib.MM_BUILD_BAD_ORDER
+        if self.order.nbytes == 4 * lib.mm_index_order_length(self._table):
+            result = lib.mm_index_build(self.pointer, data, self._table, _floats(weights), order)
+        if result == lib.MM_BUILD_NO_MEMORY:
+            raise MotionMatchError(NO_MEMORY)
+        if result != lib.MM_BUILT:
             raise MotionMatchError("the search index is damaged, or does not fit the features")
 
     @property
@@ -86,11 +117,10 @@ class Index:
 
     def refitted(self, weights: memoryview) -> "Index":
         """Another index of the same rows and groups, at full speed with these float32 weights."""
-        _check_fit(self._features, self.pointer.dimensions, weights)
-        data = allocate(self._data.nbytes)
-        if not lib.mm_index_refit(ffi.from_buffer(data), self.pointer, _floats(weights)):
-            raise MotionMatchError(_NO_MEMORY)
-        return Index(data, self._features, self.pointer.dimensions, self.pointer.groups)
+        _check_fit(self._kept[0], self._table.dimensions, weights)
+        other = copy.copy(self)
+        other._build(weights)
+        return other
 
     def search(
         self,
@@ -101,12 +131,12 @@ class Index:
         excluded: Sequence[tuple[int, int]] = (),
     ) -> "tuple[array[int], array[float]]":
         """The row and the cost for each query, as mm_index_search gives them. All buffers are float32."""
-        count, dimensions = bounds.nbytes // 4, self.pointer.dimensions
+        count, dimensions = bounds.nbytes // 4, self._table.dimensions
         _check_length("queries", queries, count * dimensions)
         options = ffi.NULL
         if weights is not None or group_costs is not None or excluded:
             _check_length("weights", weights, dimensions)
-            _check_length("group costs", group_costs, self.pointer.groups)
+            _check_length("group costs", group_costs, self._table.groups)
             arrays = _floats(weights), _floats(group_costs), ffi.new("mm_row_range[]", excluded)
             options = ffi.new("mm_search_options *", [*arrays, len(excluded)])
         rows, costs = array("i", [0]) * count, array("f", [0]) * count
@@ -146,32 +176,3 @@ def _check_fit(features: memoryview, dimensions: int, weights: memoryview) -> No
         raise MotionMatchError(
             f"feature {position % dimensions} of row {position // dimensions} is not finite"
         )
-
-
-def lasting_pointer(ctype: str, memory: memoryview) -> Any:
-    """A pointer to keep, beside `memory` itself.
-
-    What `ffi.from_buffer` returns must not be kept: before 3.13, Python crashes when it collects a reference
-    cycle that holds both it and its memoryview.
-    """
-    return ffi.cast(f"{ctype} *", ffi.from_buffer(memory))
-
-
-def allocate(size: int) -> memoryview:
-    """Memory that starts on a cache line. Huge pages spare a search most of its address translations."""
-    if sys.platform == "linux" and size >= _HUGE_PAGE // 2:
-        import mmap  # A browser has none.
-
-        alignment = _HUGE_PAGE
-        try:
-            pages = mmap.mmap(-1, size + 2 * alignment, flags=mmap.MAP_PRIVATE)
-        except OSError:
-            raise MotionMatchError(_NO_MEMORY) from None
-        with contextlib.suppress(OSError, AttributeError):
-            pages.madvise(mmap.MADV_HUGEPAGE)
-        memory = memoryview(pages)
-    else:
-        alignment = 64
-        memory = memoryview(bytearray(size + alignment))
-    start = -int(ffi.cast("uintptr_t", ffi.from_buffer(memory))) % alignment
-    return memory[start : start + size]

@@ -8,7 +8,7 @@ from motion_match._native._core import ffi, lib
 from motion_match._native.character import STRUCT_SIZE, CharacterHandle
 from motion_match._native.database import DatabaseView
 from motion_match._native.layout import Layout, has_sound_flags, layout_of, migrate
-from motion_match._native.search import allocate, lasting_pointer
+from motion_match._native.memory import allocate, lasting_pointer
 
 CALLS = ("select", "reset", "set_database", "blend_from", "play", "release", "cancel", "force", "interrupt")
 PARTS = (

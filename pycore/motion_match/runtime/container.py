@@ -5,7 +5,8 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
-from motion_match._native.search import allocate
+from motion_match._native.memory import allocate
+from motion_match._native.packing import pack_table, unpack_table
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import migration
 from motion_match.runtime.file_header import FileHeader
@@ -40,7 +41,7 @@ def _motion_checksum(manifest: Manifest, sections: Mapping[str, bytes | memoryvi
     described = {**manifest, "sources": None, "motion": None, "clips": clips}
     described.pop("doubts", None)
     total = zlib.crc32(json.dumps(described, sort_keys=True).encode())
-    for key in sorted(sections.keys() - {"index"}):
+    for key in sorted(sections.keys() - {"order"}):
         total = zlib.crc32(sections[key], total)
     return total
 
@@ -48,9 +49,11 @@ def _motion_checksum(manifest: Manifest, sections: Mapping[str, bytes | memoryvi
 def pack(manifest: Manifest, sections: Mapping[str, bytes], name: str) -> bytes:
     if "motion" not in manifest:
         manifest = {**manifest, "motion": _motion_checksum(manifest, sections)}
+    _check_size("the database", sum(map(len, sections.values())), MAX_BYTES, name)
     table, body, offset = {}, [], 0
-    for key, section in sections.items():
-        table[key] = [offset, len(section)]
+    for key, whole in sections.items():
+        section = pack_table(whole, steps) if (steps := manifest["packed"].get(key)) else whole
+        table[key] = [offset, len(section), len(whole)]
         body += [section, _padding(len(section))]
         offset += len(section) + len(body[-1])
     text = json.dumps({**manifest, "sections": table}, sort_keys=True, allow_nan=False).encode()
@@ -68,21 +71,25 @@ def aligned_copy(data: bytes | memoryview) -> memoryview:
 
 
 def unpack(data: memoryview, name: str) -> tuple[Manifest, dict[str, memoryview]]:
-    """The manifest, as the current version has it, and views of the sections."""
+    """The manifest, as the current version has it, and the sections, unpacked."""
     version, manifest_size = _HEADER.unpack(data, name)
     _check_size("its manifest", manifest_size, MAX_MANIFEST_BYTES, name)
     end = _HEADER.size + manifest_size
     body = data[end + len(_padding(end)) :]
     try:
         manifest = json.loads(bytes(data[_HEADER.size : end]))
-        sections = {}
-        for section, (offset, size) in manifest.pop("sections").items():
-            if offset % _ALIGNMENT or not 0 <= offset <= offset + size <= len(body):
-                raise damaged(name, f'section "{section}" lies outside the file')
-            sections[section] = body[offset : offset + size]
         if version == 1:
             migration.from_version_1(manifest)
+        table, sections = manifest.pop("sections"), {}
+        _check_size("the database", sum(abs(whole) for _, _, whole in table.values()), MAX_BYTES, name)
+        for key, (offset, size, whole) in table.items():
+            if offset % _ALIGNMENT or not 0 <= offset <= offset + size <= len(body):
+                raise damaged(name, f'section "{key}" lies outside the file')
+            sections[key] = body[offset : offset + size]
+            if steps := manifest["packed"].get(key):
+                sections[key] = unpack_table(sections[key], whole, steps)
+        if version == 1:
             manifest["motion"] = _motion_checksum(manifest, sections)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        raise damaged(name, "its manifest cannot be read") from None
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        raise damaged(name, "its manifest cannot be read, or does not fit its sections") from None
     return manifest, sections

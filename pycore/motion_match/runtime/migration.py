@@ -8,7 +8,12 @@ from motion_match.runtime.limbs import arms_of, legs_of
 
 
 def from_version_1(manifest: dict[str, Any]) -> None:
-    """It has two legs, listed only if IK bends both, and no arms."""
+    """It has two legs, listed only if IK bends both, and no arms. Nothing is packed, and it has an index
+    in place of an order.
+    """
+    sections = manifest["sections"]
+    manifest["sections"] = {key: [*place, place[1]] for key, place in sections.items() if key != "index"}
+    manifest["packed"] = {}
     skeleton = manifest["skeleton"]
     roles, parents = skeleton["roles"], [bone["parent"] for bone in skeleton["bones"]]
     sides = {role: bone for role, bone in roles.items() if role.rpartition("_")[0] in ("", "left", "right")}

@@ -30,8 +30,7 @@ class SearchIndex:
             )
         table.require_finite()
         chosen = self._read_weights([1.0] * self._dimensions if weights is None else weights)
-        data = search.build_index(table.values, self._dimensions, chosen)
-        self._index = search.Index(memoryview(data), table.values, self._dimensions)
+        self._index = search.Index(table.values, self._dimensions, chosen)
 
     def __len__(self) -> int:
         return self._rows

@@ -42,7 +42,7 @@ def sealed_database(manifest, body):
     text = json.dumps(manifest).encode()
     rest = text + bytes(-(32 + len(text)) % 64) + body
     checked = struct.pack("<QQ", 32 + len(rest), len(text)) + rest
-    return container.MAGIC + struct.pack("<II", 1, zlib.crc32(checked)) + checked
+    return container.MAGIC + struct.pack("<II", 2, zlib.crc32(checked)) + checked
 
 
 def opened_database(data):
@@ -56,15 +56,17 @@ def database(folder):
 
     def attempt(dice):
         manifest, body, table = whole_manifest, whole_body, whole_manifest["sections"]
-        if (part := dice.choice(["manifest", "manifest", "offsets", "section", "index"])) == "manifest":
+        if (part := dice.choice(["manifest", "manifest", "offsets", "section", "order"])) == "manifest":
             manifest = damage.document(manifest, dice)
         elif part == "offsets":
             name = dice.choice(list(table))
             offset = 64 * dice.randrange(len(body) // 64)
-            moved = damage.document(table, dice) if dice.random() < 0.3 else {name: [offset, table[name][1]]}
+            moved = (
+                damage.document(table, dice) if dice.random() < 0.3 else {name: [offset, *table[name][1:]]}
+            )
             manifest = manifest | {"sections": table | moved}
         else:
-            at, size = table["index" if part == "index" else dice.choice(list(table))]
+            at, size, _ = table["order" if part == "order" else dice.choice(list(table))]
             body = body[:at] + damage.words(body[at : at + size], dice) + body[at + size :]
         opened = mm.Database(sealed_database(manifest, body))
         movement = dice.choice(["controller", "root_motion", "blend"])

@@ -36,7 +36,7 @@ def test_the_header_is_as_documented():
     assert (magic, version, size) == (b"\x89MMDB\r\n\x1a", 2, len(BYTES))
     assert checksum == zlib.crc32(BYTES[16:])
     assert all(
-        offset % 64 == 0 for offset, _ in json.loads(BYTES[32 : 32 + manifest_size])["sections"].values()
+        offset % 64 == 0 for offset, *_ in json.loads(BYTES[32 : 32 + manifest_size])["sections"].values()
     )
 
 
@@ -124,7 +124,8 @@ def opens_or_is_refused(manifest, sections):
 @given(st.data(), st.sampled_from([-1, 0, 1, 5, 2**31 - 1, 2**40, 1e30, -0.5, "x", None, [], {}, True]))
 def test_a_valid_checksum_does_not_vouch_for_the_manifest(data, value):
     manifest, sections = container.unpack(fighter.DB._data, "x")
-    spots = list(places(manifest))
+    manifest["packed"] = {}
+    spots = [spot for spot in places(manifest) if spot[1] != "packed"]
     holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
     holder[key] = value
     assert opens_or_is_refused(manifest, {name: bytes(section) for name, section in sections.items()})

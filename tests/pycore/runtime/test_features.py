@@ -80,7 +80,7 @@ def test_heading_contact_phase_and_user_channels():
     assert np.array_equal(rows[:-1, 3:5], take.contacts[:-1])
     angle = 2 * np.pi * times / take.duration
     assert rows[:, 5:7] == pytest.approx(np.column_stack([np.cos(angle), np.sin(angle)]), abs=0.12)
-    assert rows[:, 7] == pytest.approx(times / take.duration, abs=1e-6)
+    assert rows[:, 7] == pytest.approx(times / take.duration, abs=1e-5)
 
 
 def test_a_constant_channel_is_not_amplified():

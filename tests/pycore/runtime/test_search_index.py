@@ -47,8 +47,8 @@ def test_of_equal_rows_the_first_that_is_allowed_wins(data, rows, dimensions, ke
     group_costs = data.draw(arrays(np.float32, 3, elements=st.sampled_from([0, 0, 1, -2, np.inf])))
     bounds = data.draw(arrays(np.float32, 4, elements=st.sampled_from([0, 5, 100, np.inf])))
     excluded = data.draw(st.lists(st.tuples(st.integers(0, rows), st.integers(0, rows)), max_size=3))
-    stored = search.build_index(features.data, dimensions, built.data, groups.data)
-    index = search.Index(memoryview(stored), features.data, dimensions, 3)
+    starts = sorted({0, *(end for ends in excluded for end in ends)})
+    index = search.Index(features.data, dimensions, built.data, groups.data, [0, 0, "a"], starts)
     index.kernel = kernel
 
     found, _ = index.search(queries.data, bounds.data, used.data, group_costs.data, excluded)
@@ -164,12 +164,13 @@ def test_bad_input_is_named(call, message):
         call()
 
 
-def test_stored_bytes_are_repeatable_and_open_from_any_address_but_only_when_whole():
+def test_an_order_is_repeatable_and_serves_again_but_only_when_whole():
     features, weights = motion(300, 27), np.ones(27, np.float32)
-    stored = search.build_index(features.data, 27, weights.data)
-    assert stored == search.build_index(features.copy().data, 27, weights.data)
-    index = search.Index(memoryview(b"." + stored)[1:], features.data, 27)
+    order = bytes(search.Index(features.data, 27, weights.data).order)
+    assert order == search.Index(features.copy().data, 27, weights.data).order
+    index = search.Index(features.data, 27, weights.data, order=memoryview(order))
     assert index.search(features[9].data, weights[:1].data)[0][0] == 9
-    for data, rows in ((stored[:-1], 300), (stored + b".", 300), (b"", 300), (stored, 299)):
+    twice = order[4:8] + order[4:]
+    for data, rows in ((order[:-1], 300), (order + b".", 300), (b"", 300), (order, 299), (twice, 300)):
         with pytest.raises(MotionMatchError, match="damaged"):
-            search.Index(memoryview(data), features[:rows].data, 27)
+            search.Index(features[:rows].data, 27, weights.data, order=memoryview(data))

@@ -1,7 +1,7 @@
 /* Exact weighted nearest-neighbour search over float32 rows.
  *
  * The cost of a row is the sum over d of weights[d] * (query[d] - row[d])^2, plus the cost of its group.
- * Rows are put in groups when the index is built, and each search says what a group costs: that is how tag
+ * Each row is in a group, and each search says what a group costs: that is how tag
  * filters and biases are expressed. The caller owns every buffer, and only building allocates. */
 #ifndef MM_SEARCH_H
 #define MM_SEARCH_H
@@ -13,6 +13,7 @@
 #define MM_MAX_DIMENSIONS 256
 #define MM_MAX_GROUPS 1024
 #define MM_MAX_ROWS 100000000
+#define MM_MAX_FAMILIES 32
 
 typedef struct mm_row_range {
     int32_t begin, end; /* end is not included */
@@ -31,45 +32,54 @@ typedef struct mm_match {
     float cost;
 } mm_match;
 
-/* All kernels give the same answers. */
-typedef enum mm_kernel { MM_KERNEL_PORTABLE, MM_KERNEL_AVX2, MM_KERNEL_NEON, MM_KERNEL_WASM } mm_kernel;
+/* All kernels give the same answers. Of those that a processor has, the last is the fastest. */
+typedef enum mm_kernel {
+    MM_KERNEL_PORTABLE,
+    MM_KERNEL_AVX2,
+    MM_KERNEL_AVX512,
+    MM_KERNEL_NEON,
+    MM_KERNEL_WASM
+} mm_kernel;
 
-/* Where each part of an index lies, in bytes from its start. Private to the search. */
-typedef struct mm_index_layout {
-    size_t trees, weights, axes, rotation, lane_rows, slices, boxes[2], heads[2], tails[2], size;
-    int32_t tree_count, leaves, pairs;
-} mm_index_layout;
-
-/* A checked view of the features and of the bytes that mm_index_build wrote. Both must outlive it. */
-typedef struct mm_index {
+/* What is searched. Features must be finite, and the counts within their limits. */
+typedef struct mm_search_table {
     const float *features;
-    const void *data;
-    int32_t rows, dimensions, groups;
-    const float *weights; /* those that it was built or last refitted with */
+    int32_t rows, dimensions;
+    int32_t groups;             /* the length of the `group_costs` that searches will give */
+    const uint16_t *row_groups; /* one a row, or NULL to put every row in group 0 */
+    /* The next two are hints, which change no answer. Groups that are often searched with no others have the
+     * same family, from 1 to MM_MAX_FAMILIES, and the rest have 0. It may be NULL. */
+    const uint8_t *families;
+    const int32_t
+        *clip_starts; /* rising rows, at which the long ranges that searches exclude begin and end */
+    int32_t clip_count;
+} mm_search_table;
+
+/* Everything that it points to must outlive it. */
+typedef struct mm_index {
+    mm_search_table table;
+    const float *weights; /* those that it was built with */
     mm_kernel kernel;     /* the fastest available; may be set to any other that is */
-    mm_index_layout layout;
+    const void *data;
 } mm_index;
 
 bool mm_kernel_is_available(mm_kernel kernel);
 
-/* The bytes that an index needs; 0 if a count or a group is past its limit.
- * `row_groups` has one entry a row, or is NULL to put every row in group 0. */
-size_t mm_index_size(int32_t rows, int32_t dimensions, const uint16_t *row_groups);
+/* Clusters the rows, which is the slow part of making an index, and the only part worth storing. The same
+ * inputs give the same order on any machine. False if memory runs out. */
+bool mm_index_order(int32_t *order, const mm_search_table *table, const float *weights);
 
-/* Fills `data`, which is 8-byte aligned and mm_index_size long. The same inputs give the same bytes.
- * Features and weights must be finite, and no weight negative. False if memory runs out. */
-bool mm_index_build(void *data, const float *features, int32_t rows, int32_t dimensions, const float *weights,
-                    const uint16_t *row_groups);
+/* The entries of an order, and the bytes of an index. */
+size_t mm_index_order_length(const mm_search_table *table);
+size_t mm_index_size(const mm_search_table *table);
 
-/* Writes to `data`, as long as the index's own bytes and apart from them, an index that is tuned to other
- * weights. It keeps the clusters, and so is much quicker than a build. False if memory runs out. */
-bool mm_index_refit(void *data, const mm_index *index, const float *weights);
+typedef enum mm_build_result { MM_BUILT, MM_BUILD_BAD_ORDER, MM_BUILD_NO_MEMORY } mm_build_result;
 
-/* Checks stored bytes. If it accepts them, no search reads out of bounds or fails to end, whatever they hold.
- * `groups` is the length of the `group_costs` that searches will give.
- * `data` must be 8-byte aligned; searches are fastest if it is 64-byte aligned. */
-bool mm_index_open(mm_index *index, const void *data, size_t size, const float *features, int32_t rows,
-                   int32_t dimensions, int32_t groups);
+/* Fills `index` and `data`, which is 8-byte aligned; searches are fastest if it is 64-byte aligned. Weights
+ * are finite and not negative, and need not be those that gave the order. The order is checked, and every one
+ * that passes gives exact answers. */
+mm_build_result mm_index_build(mm_index *index, void *data, const mm_search_table *table,
+                               const float *weights, const int32_t *order);
 
 /* The cheapest row that costs less than `bound`, which may be INFINITY; of equal rows, the first.
  * A cost that overflows float32 beats no bound, so a query that is not finite finds nothing.

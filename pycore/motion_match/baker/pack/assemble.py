@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motion_match._native.database import DatabaseView
-from motion_match._native.search import build_index
 from motion_match.assets import quaternions
 from motion_match.baker.pack.action_entries import action_entries
 from motion_match.baker.pack.features import bake_features, channel_scales
@@ -26,6 +27,11 @@ from motion_match.runtime.clip import Clip
 from motion_match.runtime.database import Database
 from motion_match.runtime.doubts import Doubt
 from motion_match.runtime.schema import MAX_DIMENSIONS, Schema
+
+_STEP = 2**-14
+"""How finely a feature or a velocity is kept, as a share of its scale."""
+_PATH_STEP = 2**-20
+"""In leg lengths and radians."""
 
 
 def _check(name: str, rig: Rig, schema: Schema, takes: Sequence[Take]) -> None:
@@ -81,9 +87,20 @@ def _slowest_gait(takes: Sequence[Take]) -> float:
     return min(filter(None, speeds), default=0.0)
 
 
-def _path_from_origin(take: Take) -> bytes:
+def _on_grid(table: NDArray[np.float32], wanted: NDArray[Any]) -> tuple[NDArray[np.float32], list[float]]:
+    """Each column rounded to a step that is a power of two, so that packing loses nothing more."""
+    largest = np.abs(table).max(axis=0, initial=0, where=np.isfinite(table))
+    steps = np.ldexp(0.5, np.frexp(np.maximum(wanted, largest / 2**29))[1])
+    return (np.rint(table / steps) * steps + 0.0).astype("<f4"), steps.tolist()
+
+
+def _views(sections: Mapping[str, bytes]) -> dict[str, memoryview]:
+    return {key: memoryview(section) for key, section in sections.items()}
+
+
+def _path_from_origin(take: Take) -> NDArray[np.float32]:
     positions = quaternions.rotate(quaternions.from_yaw(-take.yaws[0]), take.path - take.path[0])
-    return np.column_stack([positions, take.yaws - take.yaws[0]]).astype("<f4").tobytes()
+    return np.column_stack([positions, take.yaws - take.yaws[0]]).astype("<f4")
 
 
 def assemble(
@@ -133,26 +150,32 @@ def assemble(
         doubts=list(doubts),
     )
     manifest = asdict(described)
-    sections["path"] = b"".join(map(_path_from_origin, takes))
+    packed = manifest["packed"] = {"poses": 4 * len(poses.rotating) + 3 * len(poses.moving), "groups": 1}
+    units = np.array([*[skeleton.leg_length] * 3, 1])
+    path, packed["path"] = _on_grid(np.concatenate(list(map(_path_from_origin, takes))), _PATH_STEP * units)
+    sections["path"] = path.tobytes()
     sections["contacts"] = b"".join(
         (take.contacts @ (1 << np.arange(len(legs)))).astype("u1").tobytes() for take in takes
     )
     sections["velocities"] = bytes(len(sections["path"]))
     sections["groups"] = grouped.rows.tobytes()
     try:
-        view = DatabaseView(manifest, {key: memoryview(section) for key, section in sections.items()})
+        view = DatabaseView(manifest, _views(sections))
     except ValueError as error:
         raise MotionMatchError(
             f"{name}: the bake has {error}. Check the scale and the clips' times."
         ) from None
 
-    sections["velocities"] = view.measure_velocities()
+    measured = np.frombuffer(view.measure_velocities(), "<f4").reshape(-1, 4)
+    velocities, packed["velocities"] = _on_grid(measured, _STEP * units)
+    sections["velocities"] = velocities.tobytes()
     features = bake_features(view, schema, takes)
     # A crouch or a jump that is out of play should not change how a walk is matched.
     in_play = features[grouped.searchable] if grouped.searchable.sum() > 1 else features
     scales = channel_scales(schema, in_play, skeleton.unit_speed)
     weights = np.repeat([c.weight for c in schema.channels], [c.size for c in schema.channels]) / scales**2
     weights = weights.astype("<f4")
+    features, packed["features"] = _on_grid(features, _STEP * scales)
     sections |= {"features": features.tobytes(), "scales": scales.tobytes(), "weights": weights.tobytes()}
-    sections["index"] = build_index(features.data, schema.dimensions, weights.data, grouped.rows.data)
+    sections["order"] = DatabaseView(manifest, _views(sections)).open_index().tobytes()
     return Database(container.pack(manifest, sections, name), name)

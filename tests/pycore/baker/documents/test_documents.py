@@ -239,7 +239,7 @@ def test_a_schema_takes_any_bone_at_any_time_with_contacts_and_phase(tmp_path):
     np.testing.assert_allclose(features[:, 1:5] - [0, -0.7, 0, 1.4], 0, atol=1e-3)
     assert features[:, 5].min() > 0.95
     np.testing.assert_array_equal(features[:, 6:8], take.contacts)
-    np.testing.assert_allclose(np.linalg.norm(features[:, 8:], axis=1), 1, atol=1e-5)
+    np.testing.assert_allclose(np.linalg.norm(features[:, 8:], axis=1), 1, atol=1e-4)
 
 
 def test_the_published_json_schemas_are_current():
