@@ -149,7 +149,7 @@ void mm_probe_offer(search_probe *probe, size_t lane, int32_t distance) {
     float cost = probe->options->group_costs ? probe->options->group_costs[group_of(table, row)] : 0;
     /* What the row's group costs above the walk's cheapest counts as so much more squared distance. */
     double extra = ((double)cost - (double)probe->group_cost) * probe->scale * probe->scale;
-    double least = distance + extra * (1 - COST_ERROR);
+    double least = (distance & -LANES) + extra * (1 - COST_ERROR);
     if (!(cost >= probe->group_cost && cost <= probe->dearest_cost) ||
         (least > probe->threshold && probe->threshold != NO_THRESHOLD) || is_excluded(probe, row))
         return;
