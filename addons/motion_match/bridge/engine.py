@@ -18,6 +18,7 @@ class _Link:
         self.get_proc_address: Any = ffi.NULL
         self.held: dict[int, Any] = {}
         self.names: dict[str, tuple[Held, Any]] = {}
+        self.strings: dict[str, Held] = {}
         self.reported: set[str] = set()
 
 
@@ -65,6 +66,13 @@ def name_pointer(text: str) -> Any:
     return link.names[text][1]
 
 
+def string_pointer(text: str) -> Any:
+    """The same for a String."""
+    if text not in link.strings:
+        link.strings.setdefault(text, held_text(text, lib.GDEXTENSION_VARIANT_TYPE_STRING))
+    return lib.gd_contents(link.strings[text].variant)
+
+
 def name_table(values: Mapping[str, int]) -> tuple[Any, int]:
     """A `gd_table`, which is good for as long as this is kept."""
     entries = [(name_pointer(name)[0], value) for name, value in values.items()]
@@ -76,6 +84,7 @@ def release_all() -> None:
     while link.held:
         lib.gd_destroy_all(link.held.popitem()[1], 1)
     link.names.clear()
+    link.strings.clear()
 
 
 def push_error(message: str) -> None:

@@ -99,8 +99,9 @@ def on_list_properties(instance: Any, count: Any) -> Any:
     if not (properties := self._get_property_list()):
         return ffi.NULL
     infos = ffi.new("GDExtensionPropertyInfo[]", len(properties))
-    held = [about.describe(infos + i, type(self).__name__) for i, about in enumerate(properties)]
-    _property_lists[address(infos)] = infos, held
+    for i, about in enumerate(properties):
+        about.describe(infos + i, type(self).__name__)
+    _property_lists[address(infos)] = infos
     count[0] = len(properties)
     return infos
 

@@ -63,8 +63,8 @@ class Method:
         """Adds the method to its class."""
         count = len(self.arguments)
         properties = ffi.new("GDExtensionPropertyInfo[]", count + 1)
-        described = [*self.arguments, self.result or Property("", Any)]
-        held = [about.describe(properties + i, self.owner) for i, about in enumerate(described)]
+        for i, about in enumerate([*self.arguments, self.result] if self.result else self.arguments):
+            about.describe(properties + i, self.owner)
         metadata = ffi.new("GDExtensionClassMethodArgumentMetadata[]", count + 1)
         defaults = ffi.new("void *[]", [default.variant for default in self._held])
         info = ffi.new("GDExtensionClassMethodInfo *")
@@ -74,23 +74,23 @@ class Method:
         info.default_argument_count, info.default_arguments = len(self.defaults), defaults
         lib.gd_serve_method(info, self.binding)
         gd.classdb_register_extension_class_method(link.library, name_pointer(self.owner), info)
-        del held
 
 
 def from_function(owner: str, name: str, function: Callable[..., Any]) -> Method:
     """The method that a function's annotations describe."""
-    signature = inspect.signature(function, eval_str=True)
-    parameters = list(signature.parameters.values())[1:]
-    if signature.empty in [signature.return_annotation, *(p.annotation for p in parameters)]:
+    plain = inspect.unwrap(function)  # `inspect.signature` is slow enough to delay a game's start.
+    kinds = inspect.get_annotations(plain, eval_str=True)
+    parameters = plain.__code__.co_varnames[1 : plain.__code__.co_argcount]
+    if not kinds.keys() >= {"return", *parameters}:
         raise TypeError(f"{owner}.{name}: annotate its arguments and result, or start its name with _")
     c_function = function.__dict__.get("c_function")
     method = Method(
         owner,
         name,
-        [Property(parameter.name, parameter.annotation) for parameter in parameters],
-        None if signature.return_annotation is None else Property("", signature.return_annotation),
+        [Property(parameter, kinds[parameter]) for parameter in parameters],
+        None if kinds["return"] is None else Property("", kinds["return"]),
         None if c_function else lambda instance, *arguments: getattr(instance, name)(*arguments),
-        [parameter.default for parameter in parameters if parameter.default is not parameter.empty],
+        list(plain.__defaults__ or ()),
     )
     if c_function:
         method.binding.function = _pointer_to(c_function)

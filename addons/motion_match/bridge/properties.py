@@ -2,6 +2,7 @@
 
 import collections.abc
 import enum
+import functools
 import re
 import types
 import typing
@@ -9,9 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from addons.motion_match.bridge import values, variants
-from addons.motion_match.bridge.engine import Held, held_text, name_pointer
+from addons.motion_match.bridge.engine import name_pointer, string_pointer
 from addons.motion_match.bridge.objects import Object, singleton
-from addons.motion_match.native._addon import lib
 from motion_match.base.errors import MotionMatchError
 
 
@@ -101,8 +101,8 @@ class Property:
             raise MotionMatchError(f"{label}: this needs a {self.kind.__name__}, not a {value.get_class()}.")
         return value
 
-    def describe(self, info: Any, owner: str) -> list[Held]:
-        """Fills a GDExtensionPropertyInfo, which is good for as long as the result is kept."""
+    def describe(self, info: Any, owner: str) -> None:
+        """Fills a GDExtensionPropertyInfo."""
         class_name, usage, hint = "", self.usage, (Hint.NONE, "")
         if self.is_enum:
             class_name, usage = f"{owner}.{self.kind.__name__}", usage | Usage.CLASS_IS_ENUM
@@ -113,11 +113,8 @@ class Property:
         elif self.variant_type == variants.NIL:
             usage |= Usage.NIL_IS_VARIANT
         info.type, info.usage, info.hint = self.variant_type, usage, self.hint or hint[0]
-        name = held_text(self.name, variants.TEXTS[values.StringName])
-        hint_string = held_text(self.hint_string if self.hint else hint[1], variants.STRING)
-        info.name, info.hint_string = lib.gd_contents(name.variant), lib.gd_contents(hint_string.variant)
-        info.class_name = name_pointer(class_name)
-        return [name, hint_string]
+        info.name, info.class_name = name_pointer(self.name), name_pointer(class_name)
+        info.hint_string = string_pointer(self.hint_string if self.hint else hint[1])
 
 
 def constants(kind: type[enum.IntEnum]) -> dict[str, int]:
@@ -130,6 +127,7 @@ def _derives(kind: Any, base: type) -> bool:
     return isinstance(kind, type) and issubclass(kind, base)
 
 
+@functools.cache
 def _object_hint(kind: type) -> Hint:
     classes = singleton("ClassDB")
     known = next(base.__name__ for base in kind.__mro__ if classes.class_exists(base.__name__))

@@ -5,8 +5,8 @@ import inspect
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from addons.motion_match.bridge import classes, methods, variants
-from addons.motion_match.bridge.engine import address, gd, held_text, link, name_pointer
+from addons.motion_match.bridge import classes, methods
+from addons.motion_match.bridge.engine import address, gd, link, name_pointer, string_pointer
 from addons.motion_match.bridge.members import Export, NodeExport, Notification, Signal
 from addons.motion_match.bridge.objects import Object, constructors, singleton
 from addons.motion_match.bridge.properties import Property, constants
@@ -64,6 +64,7 @@ class ExposedClass:
         self.fields = [m for m in self.members.values() if isinstance(m, Export) and m.field]
         self._enums: set[type] = set()
         self._memory: list[Any] = []
+        self._checks_names = not singleton("OS").has_feature("template")  # Its author has been told already.
         self.c = self._c_class()
 
     def register(self) -> None:
@@ -126,9 +127,8 @@ class ExposedClass:
         return c
 
     def _start_group(self, group: str) -> None:
-        texts = [held_text(text, variants.STRING) for text in (group, "")]
         gd.classdb_register_extension_class_property_group(
-            *self._target(), *(lib.gd_contents(text.variant) for text in texts)
+            *self._target(), string_pointer(group), string_pointer("")
         )
 
     def _add_property(self, member: Export[Any]) -> None:
@@ -136,22 +136,24 @@ class ExposedClass:
         for method in pair:
             self._add_method(method)
         info = ffi.new("GDExtensionPropertyInfo *")
-        held = member.about.describe(info, self.name)
+        member.about.describe(info, self.name)
         gd.classdb_register_extension_class_property(
             *self._target(), info, *(name_pointer(method.name) for method in pair)
         )
-        del held
 
     def _add_signal(self, member: Signal) -> None:
         self._add_enums_of(member.arguments)
         infos = ffi.new("GDExtensionPropertyInfo[]", len(member.arguments))
-        held = [about.describe(infos + i, self.name) for i, about in enumerate(member.arguments)]
+        for i, about in enumerate(member.arguments):
+            about.describe(infos + i, self.name)
         gd.classdb_register_extension_class_signal(
-            *self._target(), name_pointer(member.name), infos, len(held)
+            *self._target(), name_pointer(member.name), infos, len(infos)
         )
 
     def _add_method(self, method: methods.Method) -> None:
-        if singleton("ClassDB").class_has_method(self.engine_base.__name__, method.name):
+        if self._checks_names and singleton("ClassDB").class_has_method(
+            self.engine_base.__name__, method.name
+        ):
             raise TypeError(f"{method.label} would hide the method of {self.engine_base.__name__}")
         self._add_enums_of([*method.arguments, *filter(None, [method.result])])
         method.register()

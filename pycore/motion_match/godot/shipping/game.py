@@ -14,16 +14,14 @@ from motion_match.godot.shipping import game_code
 from motion_match.godot.shipping.mach_o import foreign_libraries
 from motion_match.godot.shipping.runtimes import Runtime, assembled_folder, find_runtime, search_path
 from motion_match.godot.shipping.stripping import stripped
-from motion_match.godot.shipping.trees import Tree, contents, part, under, write_folder, zipped
+from motion_match.godot.shipping.trees import Tree, contents, part, read_zip, under, write_folder, zipped
+from motion_match.godot.shipping.web.bytecode import module_name
 
 WORK_FOLDER = ".godot/motion_match/export"
-# Inflating these would add to every start of the game.
-_READ_AT_START = {
-    *("addons", "motion_match", "python", "ast", "collections", "contextlib", "dataclasses", "dis", "enum"),
-    *("functools", "importlib", "inspect", "ipaddress", "json", "pathlib", "pkgutil", "re"),
-    *("threading", "tokenize", "typing", "warnings", "weakref"),
+# These are imported before zlib can be.
+_STORED = {f"encodings/{name}.pyc" for name in ("__init__", "aliases", "utf_8")} | {
+    f"{name}.pyc" for name in ("importlib/__init__", "warnings")
 }
-_CODECS = {f"encodings/{name}.pyc" for name in ("__init__", "aliases", "utf_8")}
 _UNUSED_DLLS = ("libcrypto", "libssl", "sqlite3", "libffi", "ffi-", "zlib1")
 
 
@@ -80,12 +78,23 @@ def stage(project: Path, features: set[str]) -> Report:
 
 
 def game_files(runtime: Runtime, project: Path) -> Tree:
-    """The folder that goes beside the game."""
+    """The folder that goes beside the game. Only a project with Python of its own gets every module."""
+    game, standard = game_code.game_modules(project), _standard_modules(runtime, project / WORK_FOLDER)
     extensions = {
         name: file
         for name, file in part(runtime.files, "extensions").items()
         if game_code.top_name(name) not in game_code.NOT_IN_GAMES and not name.startswith(_UNUSED_DLLS)
     }
+    if not game_code.project_modules(project):
+        names = game_code.reached_in(game, standard)
+        game, standard = (
+            {name: file for name, file in tree.items() if module_name(name[:-1]) in names}
+            for tree in (game, standard)
+        )
+        unused = sys.stdlib_module_names - names
+        extensions = {
+            name: file for name, file in extensions.items() if game_code.top_name(name) not in unused
+        }
     modules = {name: file for name, file in part(runtime.files, "native").items() if name.startswith("_")}
     binaries = runtime.libraries | under("extensions", extensions) | under("native", modules)
     if runtime.platform.system == "macos":
@@ -96,8 +105,8 @@ def game_files(runtime: Runtime, project: Path) -> Tree:
         PORTABLE_SETTINGS: runtime.files[PORTABLE_SETTINGS],
         "python._pth": search_path("extensions", "stdlib.zip", "game.zip"),
         "boot.py": project / "addons/motion_match/boot.py",
-        "stdlib.zip": _standard_zip(runtime, project / WORK_FOLDER),
-        "game.zip": _zipped(game_code.game_modules(project)),
+        "stdlib.zip": zipped(standard, _STORED),
+        "game.zip": zipped(game),
     }
 
 
@@ -119,24 +128,16 @@ def _stage_one(runtime: Runtime, project: Path, report: Report) -> None:
     report.notes.append(f"Added {size / 1e6:.1f} MB for {platform.name}, from {runtime.origin}.")
 
 
-def _standard_zip(runtime: Runtime, work: Path) -> Path:
+def _standard_modules(runtime: Runtime, work: Path) -> Tree:
     """Compiling takes seconds, so the result is kept for the next export."""
     sources = part(runtime.files, "stdlib")
-    digest = hashlib.sha256(
-        repr((sys.version, sorted(game_code.NOT_IN_GAMES), sorted(_READ_AT_START | _CODECS))).encode()
-    )
+    digest = hashlib.sha256(repr((sys.version, sorted(game_code.NOT_IN_GAMES))).encode())
     for name in sorted(sources):
         digest.update(name.encode() + contents(sources[name]))
     path = work / f"stdlib-{digest.hexdigest()[:16]}.zip"
     if not path.is_file():
-        write_atomically(path, [_zipped(game_code.standard_modules(sources))])
-    return path
-
-
-def _zipped(tree: Tree) -> bytes:
-    return zipped(
-        tree, {name for name in tree if game_code.top_name(name) in _READ_AT_START or name in _CODECS}
-    )
+        write_atomically(path, [zipped(game_code.standard_modules(sources))])
+    return read_zip(path)
 
 
 def signable(name: str) -> str:

@@ -8,7 +8,9 @@ from pathlib import Path, PurePosixPath
 from motion_match.base.bundled import PACKAGE
 from motion_match.base.errors import MotionMatchError
 from motion_match.godot.shipping.bytecode import bytecode, standard_bytecode
+from motion_match.godot.shipping.reach import Imports, imports_in, reached, with_packages
 from motion_match.godot.shipping.trees import Tree, contents, read_tree, under
+from motion_match.godot.shipping.web.bytecode import module_name
 
 PROJECT_CODE = "python"
 
@@ -19,6 +21,8 @@ NOT_IN_GAMES = {
     *("crypt", "venv", "ensurepip", "distutils", "lib2to3", "idlelib", "pydoc", "unittest", "doctest"),
     "_pyrepl",
 }
+_IMPORTED_BY_NAME = ("_cffi_backend", "encodings.mbcs", "importlib.machinery", "pkgutil", "threading", "zlib")
+"""By boot.py, or from C."""
 _TOOLS = ("assets", "baker", "cli", "godot", "project", "simulation", "__main__")
 
 
@@ -47,8 +51,30 @@ def game_sources(project: Path) -> Tree:
 
 
 def game_modules(project: Path) -> Tree:
-    sources = game_sources(project).items()
-    return {f"{name.removeprefix('res://')}c": bytecode(contents(file), name) for name, file in sources}
+    """Ours lose their docstrings, which only an editor shows."""
+    return {
+        f"{name.removeprefix('res://')}c": bytecode(
+            contents(file), name, 0 if name.startswith(f"res://{PROJECT_CODE}/") else 2
+        )
+        for name, file in game_sources(project).items()
+    }
+
+
+def reached_in(game: Tree, standard: Tree) -> set[str]:
+    """The names of the modules, of those compiled, that the nodes can come to import, and some others."""
+    files = {module_name(file[:-1]): (file, code) for file, code in (standard | game).items()}
+
+    def imports_of(name: str) -> Imports | None:
+        if name not in files:
+            return None
+        found = imports_in(files[name][0], contents(files[name][1]))
+        return Imports([*found.needs, *found.may_need]) if files[name][0] in game else found
+
+    return reached([*filter(is_always_shipped, files), *_IMPORTED_BY_NAME], imports_of)
+
+
+def is_always_shipped(module: str) -> bool:
+    return not {"addons", PROJECT_CODE, "motion_match.runtime"}.isdisjoint(with_packages(module))
 
 
 def project_modules(project: Path) -> Tree:

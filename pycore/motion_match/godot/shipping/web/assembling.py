@@ -74,23 +74,31 @@ def _modules(tools: Toolchain, cpython: Path) -> Library:
         sources = {
             name: file for name, file in read_tree(cpython / "Lib", _UNUSED).items() if name.endswith(".py")
         }
-        _compile(tools, sources, folder, "standard")
+        _compile(tools, cpython, sources, folder, "standard")
 
     recipe = cpython.name, Path(bytecode.__file__).read_bytes(), _UNUSED
     standard = _read(made_once(cached("standard", *recipe), compile_standard))
     with tempfile.TemporaryDirectory(prefix="motion-match-") as scratch:
-        _compile(tools, game_code.game_sources(bundled("")), Path(scratch), "ours")
+        _compile(tools, cpython, game_code.game_sources(bundled("")), Path(scratch), "ours")
         ours = _read(Path(scratch))
     frozen = tools.run(tools.python, "-I", "-c", "import _imp; print(*_imp._frozen_module_names())").split()
     return Library(standard | ours, frozenset(built_in_modules(cpython) + frozen), frozenset(standard))
 
 
-def _compile(tools: Toolchain, sources: Tree, folder: Path, kind: str) -> None:
+def _compile(tools: Toolchain, cpython: Path, sources: Tree, folder: Path, kind: str) -> None:
     (folder / "sources").write_bytes(
         marshal.dumps({name: contents(file) for name, file in sources.items()}, 2)
     )
     tools.run(
-        tools.python, "-I", "-Xno_debug_ranges", bytecode.__file__, "sources", "compiled", kind, folder=folder
+        tools.python,
+        "-I",
+        "-Xno_debug_ranges",
+        bytecode.__file__,
+        "sources",
+        "compiled",
+        kind,
+        cpython / "Lib",
+        folder=folder,
     )
     (folder / "sources").unlink()
 

@@ -5,12 +5,14 @@ library.
 """
 
 import ast
+import contextlib
 import hashlib
 import marshal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
 
 _FOR_THE_COMMAND_LINE = ("main", "_main", "test", "_test", "_selftest")
 _NOT_IMPORTED = ("TYPE_CHECKING", "__name__ == '__main__'")
@@ -67,12 +69,51 @@ def _imports(node: ast.AST, package: list[str]) -> Iterator[tuple[str, list[str]
         yield ".".join([*above, *filter(None, [node.module])]), [alias.name for alias in node.names]
 
 
-def main(sources: str, target: str, kind: str) -> None:
-    """`sources` holds a marshalled dictionary of each file's text. The standard modules lose their help."""
+def _generated(source: bytes, dataclasses: dict[str, Any]) -> dict[str, CodeType]:
+    """The code that `dataclass` will write for a module's classes, compiled, by its text.
+
+    Compiling it in a browser would take a third of the start. It depends only on the shape of each class, so
+    an empty class of that shape is made here, with the names of the browser's own module.
+    """
+    found: dict[str, CodeType] = {}
+
+    def note(text: str, *names: Any) -> None:
+        exec(found.setdefault(text, compile(text, "<string>", "exec")), *names)
+
+    dataclasses["exec"] = note
+    for kind in ast.parse(source).body:
+        if isinstance(kind, ast.ClassDef) and "@dataclass" in ast.unparse(kind):
+            kind.bases, kind.body = [], [*filter(None, map(_shape_of, kind.body)), ast.Pass()]
+            with contextlib.suppress(NameError):  # Then it is compiled in the browser.
+                exec(ast.unparse(kind), dataclasses.copy())
+    return found
+
+
+def _shape_of(member: ast.stmt) -> ast.stmt | None:
+    if isinstance(member, ast.FunctionDef) and member.name.startswith("__"):
+        return ast.parse(f"def {member.name}(self): pass").body[0]
+    if not isinstance(member, ast.AnnAssign):
+        return None
+    member.annotation, anything = ast.Name("object"), ast.Name("int")
+    if isinstance(member.value, ast.Call) and ast.unparse(member.value.func) == "field":
+        for option in member.value.keywords:
+            option.value = anything if str(option.arg).startswith("default") else option.value
+    elif member.value:
+        member.value = anything
+    return member
+
+
+def main(sources: str, target: str, kind: str, stdlib: str) -> None:
+    """`sources` holds a marshalled dictionary of each file's text. They lose their docstrings, which only an
+    editor shows."""
     modules, is_standard = {}, kind == "standard"
+    sys.modules["dataclasses"] = ModuleType("dataclasses")
+    dataclasses = vars(sys.modules["dataclasses"])
+    exec(Path(stdlib, "dataclasses.py").read_bytes(), dataclasses)
     for file, source in marshal.loads(Path(sources).read_bytes()).items():
-        code = compile(source, file, "exec", dont_inherit=True, optimize=2 if is_standard else 0)
-        module = described(file, source, is_standard)._replace(is_compiled=True, data=marshal.dumps(code))
+        code = compile(source, file, "exec", dont_inherit=True, optimize=2)
+        data = marshal.dumps((code, {} if is_standard else _generated(source, dataclasses)))
+        module = described(file, source, is_standard)._replace(is_compiled=True, data=data)
         modules[module_name(file)] = tuple(module)
     Path(target).write_bytes(marshal.dumps(modules, 2))
 

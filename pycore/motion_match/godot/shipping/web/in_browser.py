@@ -8,8 +8,14 @@ import marshal
 import sys
 from _frozen_importlib import ModuleSpec
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
 Modules = dict[str, tuple[str, bool, bytes]]
 """By name: its file, whether it is compiled, and its bytecode or source."""
+_generated: "dict[str, CodeType]" = {}
+"""Code that `dataclass` writes, compiled ahead, by its text."""
 
 
 class _Pack:
@@ -32,7 +38,9 @@ class _Pack:
 
     def exec_module(self, module: object) -> None:
         file, is_compiled, data = self._modules[vars(module)["__spec__"].name]
-        exec(marshal.loads(data) if is_compiled else compile(data, file, "exec"), vars(module))
+        code, generated = marshal.loads(data) if is_compiled else (compile(data, file, "exec"), {})
+        _generated.update(generated)
+        exec(code, vars(module))
 
     def iter_modules(self, prefix: str = "") -> list[tuple[str, bool]]:
         """For pkgutil."""
@@ -50,6 +58,7 @@ def serve(modules: Modules) -> None:
 
 
 def start(get_proc_address: int, library: int, initialization: int) -> None:
+    vars(__import__("dataclasses"))["exec"] = lambda text, *names: exec(_generated.get(text, text), *names)
     lifecycle = __import__("addons.motion_match.bridge.lifecycle", fromlist=["start"])
     lifecycle.start(get_proc_address, library, initialization, ["addons.motion_match.nodes", "python"], [])
     gc.freeze()

@@ -2,55 +2,15 @@
 
 import marshal
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from motion_match.godot.shipping.game_code import NOT_IN_GAMES, PROJECT_CODE
+from motion_match.godot.shipping.game_code import NOT_IN_GAMES, is_always_shipped
+from motion_match.godot.shipping.reach import Imports, reached, with_packages
 from motion_match.godot.shipping.trees import Tree, contents
 from motion_match.godot.shipping.web.bytecode import Module, described, digest_of, module_name
-
-_ALWAYS = ("addons", PROJECT_CODE, "motion_match.runtime")
-_IMPORTED_FROM_C = (
-    *(
-        "copyreg",
-        "warnings",
-        "traceback",
-        "importlib",
-        "encodings.ascii",
-        "encodings.latin_1",
-        "encodings.cp1252",
-    ),
-    *(f"encodings.{name}unicode_escape" for name in ("", "raw_")),
-    *(f"encodings.utf_{name}" for name in ("8", "8_sig", "16", "16_le", "16_be", "32", "32_le", "32_be")),
-)
-# Standard modules name these for work that a game hardly asks of them. One that is imported by name comes
-# along.
-_RARELY_NEEDED = {
-    *(
-        "argparse",
-        "asyncio",
-        "email",
-        "gzip",
-        "http",
-        "importlib.abc",
-        "importlib.metadata",
-        "importlib.readers",
-    ),
-    *(
-        "importlib.resources",
-        "logging",
-        "pdb",
-        "pickle",
-        "pprint",
-        "runpy",
-        "site",
-        "statistics",
-        "sysconfig",
-    ),
-    *("tarfile", "tempfile", "tracemalloc", "urllib.request", "zipfile", "zipimport"),
-}
 
 
 @dataclass(frozen=True)
@@ -81,7 +41,7 @@ class Library:
         while broken := {
             name
             for name in usable & self.standard
-            if not usable.issuperset([*self.compiled[name].needs, *_with_packages(name)])
+            if not usable.issuperset([*self.compiled[name].needs, *with_packages(name)])
         }:
             usable -= broken
         return usable
@@ -90,19 +50,16 @@ class Library:
 def chosen(library: Library, sources: Tree) -> dict[str, Module]:
     """`sources` are the game's, by the names that tracebacks show. One that has changed goes as source."""
     own = {module_name(file): _module(library, file, contents(source)) for file, source in sources.items()}
-    found: dict[str, Module] = {}
-    pending = [name for name in own if not set(_ALWAYS).isdisjoint(_with_packages(name))]
-    pending += _IMPORTED_FROM_C
-    while pending:
-        if (name := pending.pop()) in found:
-            continue
+    standard = {name: library.compiled[name] for name in library.standard & library.usable}
+
+    def imports_of(name: str) -> Imports | None:
         if name in own:
-            found[name] = own[name]
-            pending += [*own[name].may_need, *_with_packages(name)]
-        elif name in library.standard and name in library.usable:
-            found[name] = module = library.compiled[name]
-            pending += [*module.needs, *_with_packages(name), *_likely(name, module.may_need)]
-    return {name: module for name, module in sorted(found.items()) if name not in library.built_in}
+            return Imports(own[name].may_need)
+        return Imports(standard[name].needs, standard[name].may_need) if name in standard else None
+
+    names = reached(filter(is_always_shipped, own), imports_of)
+    modules = standard | own
+    return {name: modules[name] for name in sorted((names & modules.keys()) - library.built_in)}
 
 
 def packed(build: str, modules: Mapping[str, Module]) -> bytes:
@@ -115,13 +72,3 @@ def packed(build: str, modules: Mapping[str, Module]) -> bytes:
 def _module(library: Library, file: str, source: bytes) -> Module:
     ready = library.compiled.get(module_name(file))
     return ready if ready and ready.digest == digest_of(source) else described(file, source)
-
-
-def _with_packages(name: str) -> list[str]:
-    parts = name.split(".")
-    return [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
-
-
-def _likely(importer: str, names: Iterable[str]) -> list[str]:
-    rare = _RARELY_NEEDED.difference(_with_packages(importer))
-    return [name for name in names if rare.isdisjoint(_with_packages(name))]
