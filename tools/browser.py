@@ -17,6 +17,8 @@ from motion_match.base.errors import MotionMatchError
 from motion_match.cli import demo_web
 
 _SOFTWARE_GRAPHICS = ("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
+_OPENING_A_LIBRARY = "Blocking on the main thread"
+"""A template with threads says this as it opens any extension, before Godot's first line."""
 
 
 def find_template() -> Path:
@@ -83,5 +85,5 @@ class Visit:
         if message.text.startswith("@report "):
             key, value = json.loads(message.text.removeprefix("@report "))
             self.reports[key] = value
-        else:
+        elif self.log or not message.text.startswith(_OPENING_A_LIBRARY):
             (self.errors if message.type == "error" else self.log).append(message.text)
