@@ -34,15 +34,18 @@ def on_create(c_class: Any, postinitialize: int) -> Any:
     exposed = registered[address(c_class)]
     pointer = gd.classdb_construct_object2(name_pointer(exposed.engine_base.__name__))
     self = objects.handle(exposed.kind, gd.object_get_instance_id(pointer))
-    state = ffi.new(f"{exposed.kind.native_state} *") if exposed.kind.native_state else ffi.NULL
+    state = ffi.new(ffi.typeof(exposed.state), exposed.state[0]) if exposed.state else ffi.NULL
     instance = ffi.new("gd_instance *", [pointer, state, exposed.c])
     self.native, self.native_instance = state, instance
     _live[address(instance)] = self, instance, state
     objects.instances[self._instance_id] = self
     gd.object_set_instance(pointer, name_pointer(exposed.name), instance)
     try:
-        for member in exposed.fields:
-            methods.write_field(self, member)
+        for member in exposed.collections:
+            if member.default:
+                variants.write(member.variant(self), member.default, member.about.variant_type)
+            else:
+                lib.gd_convert(member.variant(self), member.about.variant_type, ffi.NULL)
         exposed.kind.__init__(self)
     except Exception as error:  # The engine cannot cope with getting no object.
         report(error)
@@ -54,9 +57,8 @@ def on_create(c_class: Any, postinitialize: int) -> Any:
 @hook
 def on_free(c_class: Any, instance: Any) -> None:
     self = _find(instance)
-    for member in registered[address(c_class)].fields:
-        if member.about.is_collection:
-            lib.gd_destroy_all(member.variant(self), 1)
+    for member in registered[address(c_class)].collections:
+        lib.gd_destroy_all(member.variant(self), 1)
     del _live[address(instance)]
     del objects.instances[self._instance_id]
     self.__dict__.clear()

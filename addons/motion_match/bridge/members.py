@@ -73,7 +73,9 @@ class Export(Generic[T]):
         if self.field:
             return self.about.checked(instance.call(f"get_{self.about.name}"), self.about.name)
         if self.about.name not in instance.__dict__:
-            instance.__dict__[self.about.name] = copy.copy(self.default)
+            instance.__dict__[self.about.name] = (
+                copy.copy(self.default) if self.about.is_collection else self.default
+            )
         value = instance.__dict__[self.about.name]
         return (value or None) if self.about.variant_type == variants.OBJECT else value
 
@@ -137,14 +139,11 @@ class NodeExport(Export[Any]):
         setattr(owner, self.path.watchers[0], follow_path)
 
     def __get__(self, instance: Object | None, owner: type) -> Any:
-        if instance is None or (node := super().__get__(instance, owner)):
+        if instance is None or (node := instance.__dict__.get(self.about.name)):
             return self if instance is None else node
-        path = self.path.__get__(instance, owner)
-        node = (
-            instance.get_node_or_null(path)
-            if path and (path[0] != "/" or instance.is_inside_tree())
-            else None
-        )
+        if not (path := instance.__dict__.get(self.path.about.name)):
+            return None
+        node = instance.get_node_or_null(path) if path[0] != "/" or instance.is_inside_tree() else None
         return node if isinstance(node, self.about.kind) else None
 
     def __set__(self, instance: Object, node: Any) -> None:

@@ -136,10 +136,12 @@ def _pointer_to(c_function: Any) -> Any:
     return ffi.addressof(lib, c_function.__name__)
 
 
-def write_field(instance: Object, member: Export[Any]) -> None:
-    """Gives a field its default, without calling the property's setter."""
-    *path, last = str(member.field).split(".")
-    if member.about.is_collection:
-        variants.write(member.variant(instance), member.default, member.about.variant_type)
-    else:
-        setattr(functools.reduce(getattr, path, instance.native), last, member.default)
+def fresh_state(kind: type[Object], fields: list[Export[Any]]) -> Any:
+    """A `native_state` with the defaults of its fields, apart from collections, which each object must
+    own."""
+    state = ffi.new(f"{kind.native_state} *")
+    for member in fields:
+        *path, last = str(member.field).split(".")
+        if not member.about.is_collection:
+            setattr(functools.reduce(getattr, path, state), last, member.default)
+    return state

@@ -82,6 +82,11 @@ class Object(metaclass=_EngineClass):
             raise ReferenceError(f"{method}() was called on a Godot object that has been freed")
         return variants.call_object(pointer, method, arguments)
 
+    def update_configuration_warnings(self) -> None:
+        """Only the editor shows them, so a game is spared the call."""
+        if _is_editor():
+            self.call("update_configuration_warnings")
+
     def _collection_lent(self) -> None:
         """A script has read a collection property. From now on, C should call `gd_notice_edits`."""
 
@@ -114,6 +119,22 @@ def handle(kind: type[Object], instance_id: int, reference: Held | None = None) 
 def singleton(name: str) -> Object:
     """One of the engine's singletons."""
     return handle(Object, gd.object_get_instance_id(gd.global_get_singleton(name_pointer(name))))
+
+
+@functools.cache
+def _is_editor() -> bool:
+    return bool(singleton("Engine").is_editor_hint())
+
+
+@functools.cache
+def _class_tag(name: str) -> Any:
+    return gd.classdb_get_class_tag(name_pointer(name))
+
+
+def is_of(value: Object, *engine_classes: str) -> bool:
+    """As `is_class` for any of Godot's own classes, and several times as quick."""
+    pointer = gd.object_get_instance_from_id(value._instance_id)
+    return any(gd.object_cast_to(pointer, _class_tag(name)) for name in engine_classes)
 
 
 def _read_object(variant: Any) -> Object | None:

@@ -61,7 +61,9 @@ class ExposedClass:
             if inspect.isfunction(member):
                 for notification, listener in _listeners(name, member):
                     self.listeners.setdefault(notification, []).append(listener)
-        self.fields = [m for m in self.members.values() if isinstance(m, Export) and m.field]
+        fields = [m for m in self.members.values() if isinstance(m, Export) and m.field]
+        self.collections = [member for member in fields if member.about.is_collection]
+        self.state = methods.fresh_state(kind, fields) if kind.native_state else None
         self._enums: set[type] = set()
         self._memory: list[Any] = []
         self._checks_names = not singleton("OS").has_feature("template")  # Its author has been told already.

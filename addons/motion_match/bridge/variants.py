@@ -151,7 +151,8 @@ def _read_text(variant: Any, room: int = 128) -> str:
 
 
 def _size(variant: Any) -> int:
-    return int(lib.gd_size(lib.gd_type_of(variant), lib.gd_contents(variant)))
+    size: int = lib.gd_size(lib.gd_type_of(variant), lib.gd_contents(variant))
+    return size
 
 
 def _read_list(variant: Any) -> list[Any]:

@@ -37,7 +37,7 @@ from addons.motion_match.nodes.character.setup import Setup, find_setup
 from addons.motion_match.nodes.character.space import Space
 from addons.motion_match.nodes.character.syncing import SyncState
 from addons.motion_match.nodes.motion_database import MotionDatabase
-from addons.motion_match.nodes.pose_reader import PoseReader
+from addons.motion_match.nodes.pose_reader import OwnReader
 from motion_match.base import geometry
 from motion_match.base.errors import MotionMatchError
 from motion_match.runtime import arguments
@@ -127,8 +127,8 @@ class MotionMatcherNode(Node):
     """If unset, the first one under the parent that fits the database."""
     animation_player = export_node(AnimationPlayer, group="Scene")
     """If unset, the one under the parent that animates the skeleton; if there is none, a hidden one."""
-    pose_reader = export_node(PoseReader, group="Scene")
-    """It learns the database's roles. If unset, the matcher makes its own as it starts."""
+    pose_reader = OwnReader(group="Scene")
+    """It learns the database's roles. If unset, the matcher makes its own once it has started."""
     ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
     """The layers that feet stand on. With none: the body's collision mask, or else layer 1."""
 
@@ -340,7 +340,7 @@ class MotionMatcherNode(Node):
         lib.matcher_prepare_rollback(self.native)
         self._selection.pass_tags(animator)
         if self.native.route.points or not animator._restore_quickly(state):
-            animator.restore(state)
+            animator._restore_by_name(state)
             self._route.adopt_restored(animator)
             self._selection.adopt(animator)
             settings.adopt(self, animator)
@@ -406,18 +406,16 @@ class MotionMatcherNode(Node):
         self._is_as_bound = True
         self._release()
         with self._problems.logging():
-            setup, values = self._find_setup(), {name: self._setting(name) for name in SETTINGS}
+            setup = self._find_setup()
+            values = {name: self._setting(name) for name in SETTINGS if name in vars(self) or name == "seed"}
             direct = self.playback == Playback.DIRECT
             self._binding = binding = Binding(self, setup, self._selection, values, direct=direct)
             self._apply_selection()
             self._apply_ground_mask()
             resumes = binding.start(earlier)
             self._route.bind(binding.animator, earlier.animator if earlier and resumes else None)
-            if not (reader := self.pose_reader):
-                reader = self.__dict__["pose_reader"] = PoseReader()
-                reader._on_demand = True
-                self.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
-            reader._serve(self, setup.skeleton, setup.link)
+            if reader := type(self).pose_reader.given(self):
+                reader._serve(self, setup.skeleton, setup.link)
             self._apply_influence()
             self._apply_sight()
             self._apply_active()
@@ -427,8 +425,8 @@ class MotionMatcherNode(Node):
     def _release(self) -> None:
         if self._binding:
             self._binding.release()
-        self._binding = None
-        self._route.bind(None)
+            self._binding = None
+            self._route.bind(None)
 
     def _setting(self, name: str) -> Value:
         value = settings.value_of(self, name)

@@ -1,6 +1,7 @@
 """PoseReader: where a skeleton's bones are, and how fast they move."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from addons.motion_match.bridge import (
     Node,
@@ -17,6 +18,7 @@ from addons.motion_match.bridge import (
 )
 from addons.motion_match.bridge.classes import Skeleton3D
 from addons.motion_match.bridge.engine import name_table
+from addons.motion_match.bridge.members import NodeExport
 from addons.motion_match.native._addon import ffi, lib
 from addons.motion_match.nodes import ticker
 from addons.motion_match.nodes.character import scene
@@ -125,3 +127,23 @@ class PoseReader(Node):
 
     def _get_configuration_warnings(self) -> list[str]:
         return [] if self._find_skeleton() else [_NO_SKELETON]
+
+
+class OwnReader(NodeExport):
+    """A matcher's `pose_reader`. If none is given, one is made when a matcher that plays is first asked."""
+
+    def __init__(self, group: str) -> None:
+        super().__init__(PoseReader, group, PoseReader.__name__)
+
+    def given(self, matcher: Object) -> Any:
+        return super().__get__(matcher, type(matcher))
+
+    def __get__(self, instance: Object | None, owner: type) -> Any:
+        if instance is None:
+            return self
+        if not (reader := self.given(instance)) and instance._binding:
+            reader = instance.__dict__[self.about.name] = PoseReader()
+            reader._on_demand = True
+            instance.add_child(reader, False, Node.INTERNAL_MODE_FRONT)
+            reader._serve(instance, instance._binding.setup.skeleton, instance._binding.setup.link)
+        return reader

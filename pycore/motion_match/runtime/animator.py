@@ -429,8 +429,10 @@ class Animator(Tunable):
 
         If the motion has changed since, it keeps the place, velocity, tags and settings, and matches afresh.
         """
-        if self._restore_quickly(data):
-            return
+        if not self._restore_quickly(data):
+            self._restore_by_name(data)
+
+    def _restore_by_name(self, data: bytes) -> None:
         named, memory = saved_state.unpack(data)
         database = self._databases.get(str(named.get("context")))
         if database is None:

@@ -140,6 +140,7 @@ _TABLE = [
     ),
 ]
 SETTINGS: Mapping[str, Setting] = {setting.name: setting for setting in _TABLE}
+_DEFAULTS = {setting.name: setting.to_c(setting.default) for setting in _TABLE}
 
 
 def find(name: str) -> Setting:
@@ -150,5 +151,4 @@ def find(name: str) -> Setting:
 
 def to_c(values: Mapping[str, object]) -> dict[str, bool | int | float]:
     """Every field of `mm_settings`: the defaults, with these values checked and laid over them."""
-    defaults = {name: setting.default for name, setting in SETTINGS.items()}
-    return {name: find(name).to_c(value) for name, value in (defaults | dict(values)).items()}
+    return _DEFAULTS | {name: find(name).to_c(value) for name, value in values.items()}

@@ -47,7 +47,7 @@ class Route:
         self._animator._handle.state.movement.detour = 0, 0, 0
         self._source = source = matcher.navigation_agent or matcher.route
         if not source:
-            self._await([matcher.get("navigation_agent_path"), matcher.get("route_path")])
+            self._await([vars(matcher).get(name, "") for name in ("navigation_agent_path", "route_path")])
         elif source.is_class("Path3D"):
             for signal in "curve_changed", "tree_entered", "tree_exiting":
                 self._connect(source, signal, self._mark_due)
@@ -85,7 +85,7 @@ class Route:
         self._keep_in_the_world()
         if self._restored:
             self._c.route.due = self._restored = False
-        if self._animator:
+        if self._animator and (points or self._animator._route[0]):
             self._animator.follow_path(map(Space(self._c).point_in, points))
 
     def _keep_in_the_world(self) -> None:

@@ -1,7 +1,7 @@
 """Finds the nodes of a character. They are looked for under the parent of the node that asks."""
 
 from addons.motion_match.bridge import Object
-from addons.motion_match.bridge.classes import Skeleton3D
+from addons.motion_match.bridge.objects import is_of
 from addons.motion_match.nodes.playback.originals import known_path, root_of, users_animations
 from addons.motion_match.nodes.playback.tree import holder_of, plays_us
 
@@ -13,7 +13,7 @@ def _nearby(node: Object, kind: str) -> list[Object]:
 
 def skeletons(node: Object) -> list[Object]:
     """Shallowest first, so that a character's own comes before that of something that it holds."""
-    if isinstance(parent := node.get_parent(), Skeleton3D):
+    if (parent := node.get_parent()) and is_of(parent, "Skeleton3D"):
         return [parent]
     found = _nearby(node, "Skeleton3D")
     return sorted(found, key=lambda each: node.get_path_to(each).count("/")) if found[1:] else found
@@ -26,7 +26,7 @@ def mixers(node: Object) -> list[Object]:
 
 def player_of(mixers: list[Object], skeleton: Object) -> Object | None:
     """The AnimationPlayer that animates the skeleton, or else an empty one. Any other is not ours to take."""
-    players = [each for each in mixers if each.is_class("AnimationPlayer")]
+    players = [each for each in mixers if is_of(each, "AnimationPlayer")]
     animating = (player for player in players if known_path(player, skeleton))
     return next(animating, None) or next(
         (player for player in players if root_of(player) and not users_animations(player)), None
@@ -34,7 +34,7 @@ def player_of(mixers: list[Object], skeleton: Object) -> Object | None:
 
 
 def _trees(mixers: list[Object]) -> list[Object]:
-    return [each for each in mixers if each.is_class("AnimationTree")]
+    return [each for each in mixers if is_of(each, "AnimationTree")]
 
 
 def rival_trees(mixers: list[Object], skeleton: Object) -> list[Object]:
@@ -52,6 +52,6 @@ def own_tree(mixers: list[Object], skeleton: Object) -> Object | None:
 def body_of(skeleton: Object) -> Object | None:
     """The nearest physics body above the skeleton."""
     node = skeleton.get_parent()
-    while node and not (node.is_class("CharacterBody3D") or node.is_class("RigidBody3D")):
+    while node and not is_of(node, "CharacterBody3D", "RigidBody3D"):
         node = node.get_parent()
     return node or None

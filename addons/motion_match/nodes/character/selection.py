@@ -15,6 +15,7 @@ class Selection:
     def __init__(self, node: Object, problems: Problems) -> None:
         self._node, self._problems = node, problems
         self._spellings: set[str] = set()
+        self._lists = [getattr(type(node), name).variant(node) for name in _TAGS]
         self.user_channels: dict[str, Any] = {}
 
     def apply(self, animator: Animator) -> None:
@@ -32,7 +33,7 @@ class Selection:
 
     def pass_tags(self, animator: Animator) -> None:
         """C turns the tags into bits. The Animator needs their names only to save them or to warn."""
-        tags = [tuple(getattr(self._node, name)) for name in _TAGS]
+        tags = [tuple(variants.read(each)) for each in self._lists]
         self._spellings.update(*tags)
         if tags != [getattr(animator._selection, name) for name in _TAGS]:
             animator.set_tags(*tags)
@@ -40,14 +41,15 @@ class Selection:
     def tag_table(self, animator: Animator) -> Any:
         """For C: the bit of each tag of the playing database, and of each that has been passed."""
         database = animator.database
-        return name_table({tag: tag_mask(database, [tag]) for tag in {*database.tags, *self._spellings}})
+        own = {tag: 1 << bit for bit, tag in enumerate(database.tags)}
+        return name_table(own | {tag: tag_mask(database, [tag]) for tag in self._spellings})
 
     def adopt(self, animator: Animator) -> None:
         """Makes the properties say what a restored Animator has. A list that a script holds goes back too."""
         node, restored = self._node, animator._selection
-        for name in _TAGS:
-            if tuple(getattr(node, name)) != (tags := getattr(restored, name)):
-                variants.refill(getattr(type(node), name).variant(node), tags)
+        for name, held in zip(_TAGS, self._lists, strict=True):
+            if tuple(variants.read(held)) != (tags := getattr(restored, name)):
+                variants.refill(held, tags)
         node.__dict__.update(
             excluded_clips=list(restored.excluded_clips),
             weights=dict(restored.weights),

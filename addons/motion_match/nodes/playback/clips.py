@@ -1,7 +1,6 @@
 """Gives an AnimationPlayer something to play for each of a database's clips, altering none of the user's."""
 
 import array
-import re
 from typing import Any
 
 from addons.motion_match.bridge import NodePath, Object, variants
@@ -18,6 +17,7 @@ _LOOP_NONE, _LOOP_LINEAR = 0, 1
 _METHOD, _AUDIO = 5, 7  # Animation.TrackType
 _KEY_SIZES = {ROTATION: 6, POSITION: 5}  # A time and a transition, then the value.
 _SAME_SECONDS = 2e-3
+_NOT_IN_NAMES = str.maketrans("/:,[", "____")
 
 
 class ClipSet:
@@ -40,6 +40,7 @@ class ClipSet:
         for bone in link.bones:
             variants.write(self._paths + bone, NodePath(f"{self._skeleton_path}:{self._name_of(bone)}"))
         self._supplied: set[str] = set()
+        self._others: dict[tuple[int, bool], list[int]] = {}
         self.library = AnimationLibrary()
         self.clips = [self._choose(index, clip) for index, clip in enumerate(database.clips)]
         """Those that are in `library` are named as if it were added as LIBRARY."""
@@ -65,7 +66,7 @@ class ClipSet:
 
     def _choose(self, index: int, clip: Clip) -> ClipNames:
         name = self._originals.find(clip)
-        original = self._player.get_animation(name) if name else None
+        original = self._originals.animation(name) if name else None
         if name and original and clip.origin.as_authored and self._still_matches(original, index):
             mode = original.get_loop_mode()
             # We can wrap a clip that does not loop by hand, but not while it is fading out.
@@ -92,7 +93,7 @@ class ClipSet:
         return self._link.rest.names[self._link.bones[bone]]
 
     def _supply(self, clip: Clip, animation: Object) -> ClipNames:
-        name = re.sub(r"[/:,\[]", "_", clip.name) or "_"
+        name = clip.name.translate(_NOT_IN_NAMES) or "_"
         while name in self._supplied:
             name += "_"
         self._supplied.add(name)
@@ -135,6 +136,14 @@ class ClipSet:
 
     def _copy_other_tracks(self, original: Object, clip: Clip, animation: Object, *, bones: bool) -> None:
         """Method, audio, blend shape and property tracks; with `bones`, bones that the database lacks."""
+        key = original._instance_id, bones
+        if key not in self._others:
+            self._others[key] = self._other_tracks(original, bones)
+        for track in self._others[key]:
+            original.copy_track(track, animation)
+            _retime(animation, animation.get_track_count() - 1, clip)
+
+    def _other_tracks(self, original: Object, bones: bool) -> list[int]:
         skeleton, linked = self._skeleton, self._linked
         others = sorted(set(range(original.get_track_count())).difference(self._bone_tracks(original)))
         replaced = {
@@ -143,10 +152,9 @@ class ClipSet:
             if (track.node == skeleton and (track.bone in linked or not bones))
             or track.node.is_ancestor_of(skeleton)
         }
-        for track in others:
-            if track not in replaced and not original.track_is_compressed(track):
-                original.copy_track(track, animation)
-                _retime(animation, animation.get_track_count() - 1, clip)
+        return [
+            track for track in others if track not in replaced and not original.track_is_compressed(track)
+        ]
 
 
 def _fitted(animation: Object, clip: Clip) -> Object:

@@ -1,5 +1,6 @@
 """PLAYBACK_DIRECT, in which C writes the bones and no player is used."""
 
+import functools
 from typing import Any
 
 from addons.motion_match.bridge import Object
@@ -7,6 +8,11 @@ from addons.motion_match.native._addon import ffi
 from addons.motion_match.nodes.playback.names import ClipNames
 from addons.motion_match.nodes.playback.originals import path_in_tracks
 from motion_match.runtime.database import Database
+
+
+@functools.cache
+def _plain_names(clips: tuple[str, ...]) -> tuple[ClipNames, ...]:
+    return tuple(map(ClipNames, clips))
 
 
 class DirectPlayback:
@@ -18,7 +24,7 @@ class DirectPlayback:
         self._player, self._skeleton = player, skeleton
 
     def for_c(self, context: str, database: Database) -> tuple[tuple[ClipNames, ...], Any]:
-        return tuple(ClipNames(clip.name) for clip in database.clips), ffi.NULL
+        return _plain_names(tuple(database._clip_indices)), ffi.NULL
 
     def take(self) -> None:
         """Pauses a player that would fight over the bones."""

@@ -28,7 +28,8 @@ def c_names(
 ) -> Any:
     """A `matcher_names`, which all characters with these names share."""
     arrays = [ffi.new("gd_name[]", list(map(_to_c, texts))) for texts in (_SIGNALS, events, actions, layers)]
-    arrays.append(ffi.new("matcher_clip[]", [list(map(_to_c, clip)) for clip in clips]))
+    converted = functools.cache(_to_c)
+    arrays.append(ffi.new("matcher_clip[]", [list(map(converted, clip)) for clip in clips]))
     _arrays.extend(arrays)
     return ffi.new("matcher_names *", arrays)
 

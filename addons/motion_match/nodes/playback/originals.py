@@ -15,6 +15,7 @@ from motion_match.runtime.database import Database
 LIBRARY = "motion_match"
 """The names of the libraries that we add start with this."""
 POSITION, ROTATION, SCALE = 1, 2, 3  # Animation.TrackType
+_LOOP_HINT = re.compile(r"(?i)[-_$ ](loop|cycle)$|^(loop|cycle)[-_ ]")
 _known_paths: collections.deque[object] = collections.deque(maxlen=64)
 
 
@@ -82,14 +83,14 @@ def skeleton_path(player: Object, skeleton: Object) -> str:
 @functools.lru_cache(1024)
 def _imported_name(name: str) -> str:
     """Import takes `loop` or `cycle` off either end of a name."""
-    return plain_name(re.sub(r"(?i)[-_$ ](loop|cycle)$|^(loop|cycle)[-_ ]", "", name))
+    return plain_name(_LOOP_HINT.sub("", name))
 
 
 class Originals:
     """A player's animations, by what the database's clips were called before import."""
 
     def __init__(self, database: Database, player: Object) -> None:
-        self._player = player
+        self.animation = functools.cache(player.get_animation)
         self._names: dict[str, list[str]] = collections.defaultdict(list)
         for name in users_animations(player):
             self._names[_imported_name(name.rpartition("/")[2])].append(name)
@@ -105,9 +106,6 @@ class Originals:
         candidates = [name for name in namesakes if plain_name(name.rpartition("/")[0]) == file]
         candidates += namesakes if self._files[source] == 1 else self._names[file]
         for name in [*candidates, *self._names[_imported_name(clip.name)]]:
-            if (
-                self._player.get_animation(name).get_length()
-                > origin.start + clip.duration * origin.speed - 0.1
-            ):
+            if self.animation(name).get_length() > origin.start + clip.duration * origin.speed - 0.1:
                 return name
         return None

@@ -14,6 +14,7 @@ from motion_match.runtime.skeleton import Quaternion, Vector
 
 # With their names in Godot's humanoid profile.
 _LANDMARKS = {"hips": "Hips", "left_foot": "LeftFoot", "right_foot": "RightFoot"}
+_NOT_PLAIN = re.compile(r"^mixamorig\d*|[\W_]")
 # Parts of the legs' length.
 _SAME_LENGTH, _SIMILAR_LENGTH = 0.01, 0.1
 
@@ -36,13 +37,15 @@ class Fit:
 
 def plain_name(name: str) -> str:
     """What is left of a name whatever an exporter or Godot's import has done to it."""
-    return re.sub(r"^mixamorig\d*|[\W_]", "", re.sub(r"^.*\|", "", name.casefold()))
+    return _NOT_PLAIN.sub("", name.casefold().rpartition("|")[2])
 
 
 def match_by_name(ours: tuple[str, ...], theirs: tuple[str, ...]) -> dict[int, int]:
     """Stricter spellings are tried first. Import adds `_2` to a name that a node also has."""
     found: dict[int, int] = {}
     for spell in (str, plain_name, lambda name: plain_name(re.sub(r"_\d+$", "", name))):
+        if len(found) == len(ours):
+            break
         taken = set(found.values())
         free = {spell(name): bone for bone, name in reversed(list(enumerate(theirs))) if bone not in taken}
         for bone, name in enumerate(ours):
