@@ -179,6 +179,8 @@ def test_an_order_is_repeatable_and_serves_again_but_only_when_whole():
 @pytest.mark.parametrize("row", range(16))
 def test_a_row_of_a_slightly_dearer_group_is_found_in_any_lane(row):
     features, weights = np.zeros((16, 1), np.float32), np.zeros(1, np.float32)
-    index = search.Index(features.data, 1, weights.data, (np.arange(16) == row).astype(np.uint16).data, [0, 0])
+    index = search.Index(
+        features.data, 1, weights.data, (np.arange(16) == row).astype(np.uint16).data, [0, 0]
+    )
     costs, others = np.float32([0, 0.25]), [(0, row), (row + 1, 16)]
     assert index.search(weights.data, np.float32([1]).data, None, costs.data, others)[0][0] == row

@@ -15,7 +15,6 @@ from motion_match.godot.shipping.mach_o import foreign_libraries
 from motion_match.godot.shipping.runtimes import Runtime, assembled_folder, find_runtime, search_path
 from motion_match.godot.shipping.stripping import stripped
 from motion_match.godot.shipping.trees import Tree, contents, part, read_zip, under, write_folder, zipped
-from motion_match.godot.shipping.web.bytecode import module_name
 
 WORK_FOLDER = ".godot/motion_match/export"
 # These are imported before zlib can be.
@@ -88,7 +87,7 @@ def game_files(runtime: Runtime, project: Path) -> Tree:
     if not game_code.project_modules(project):
         names = game_code.reached_in(game, standard)
         game, standard = (
-            {name: file for name, file in tree.items() if module_name(name[:-1]) in names}
+            {name: file for name, file in tree.items() if game_code.module_of(name) in names}
             for tree in (game, standard)
         )
         unused = sys.stdlib_module_names - names

@@ -10,7 +10,6 @@ from motion_match.base.errors import MotionMatchError
 from motion_match.godot.shipping.bytecode import bytecode, standard_bytecode
 from motion_match.godot.shipping.reach import Imports, imports_in, reached, with_packages
 from motion_match.godot.shipping.trees import Tree, contents, read_tree, under
-from motion_match.godot.shipping.web.bytecode import module_name
 
 PROJECT_CODE = "python"
 
@@ -62,7 +61,7 @@ def game_modules(project: Path) -> Tree:
 
 def reached_in(game: Tree, standard: Tree) -> set[str]:
     """The names of the modules, of those compiled, that the nodes can come to import, and some others."""
-    files = {module_name(file[:-1]): (file, code) for file, code in (standard | game).items()}
+    files = {module_of(file): (file, code) for file, code in (standard | game).items()}
 
     def imports_of(name: str) -> Imports | None:
         if name not in files:
@@ -71,6 +70,10 @@ def reached_in(game: Tree, standard: Tree) -> set[str]:
         return Imports([*found.needs, *found.may_need]) if files[name][0] in game else found
 
     return reached([*filter(is_always_shipped, files), *_IMPORTED_BY_NAME], imports_of)
+
+
+def module_of(compiled_file: str) -> str:
+    return compiled_file.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
 
 
 def is_always_shipped(module: str) -> bool:

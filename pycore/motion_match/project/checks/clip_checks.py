@@ -109,7 +109,8 @@ def _jumps(playback: Playback, size: float) -> Iterator[Finding]:
             what = f"turns {np.degrees(turns.max()):.0f} degrees"
             what = f"jumps {_cm(length(steps[frame, bone]))}" if amounts is excess else what
             others = f", one of {count} such places" if (count := len(spans.runs(over))) > 1 else ""
-            text = f'"{skeleton.bones[bones[bone]].name}" {what} in one frame{others}. Trim the clip there.'
+            text = f'"{skeleton.bones[bones[bone]].name}" {what} in one frame{others}. '
+            text += "If that looks wrong, mend the key, or cut it off with the clip's `start` or `end`."
             yield _finding(playback, "jump", text, int(frame))
             return
 

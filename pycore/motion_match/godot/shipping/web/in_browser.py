@@ -58,7 +58,7 @@ def serve(modules: Modules) -> None:
 
 
 def start(get_proc_address: int, library: int, initialization: int) -> None:
-    vars(__import__("dataclasses"))["exec"] = lambda text, *names: exec(_generated.get(text, text), *names)
+    vars(__import__("dataclasses"))["exec"] = lambda text, *names: exec(_generated.get(text) or text, *names)
     lifecycle = __import__("addons.motion_match.bridge.lifecycle", fromlist=["start"])
     lifecycle.start(get_proc_address, library, initialization, ["addons.motion_match.nodes", "python"], [])
     gc.freeze()
