@@ -21,11 +21,11 @@ class LedgeFinder(Node):
     """
 
     reach = export(float, 1.5, range="0.1,5,0.01,or_greater", unit="m")
-    """How far ahead it looks."""
+    """How far ahead of the character it looks."""
     max_height = export(float, 2.4, range="0.1,5,0.01,or_greater", unit="m")
-    """Anything higher is a wall."""
+    """The highest ledge that it finds. Anything higher is a wall."""
     collision_mask = export(int, 1, hint=Hint.LAYERS_3D_PHYSICS)
-    """The layers that can be climbed."""
+    """The physics layers that can be climbed."""
 
     def __init__(self) -> None:
         self._found: Ledge | str = "it has not looked yet"
@@ -33,7 +33,7 @@ class LedgeFinder(Node):
         self._scale = 1.0
 
     def find(self, direction: Vector3 = Vector3()) -> bool:
-        """Looks toward a direction in the world, or the way that the character faces."""
+        """Returns whether there is a ledge toward a direction in the world, or else straight ahead."""
         matcher = self._matcher()
         if not (matcher and (animator := matcher._animator()) and (binding := matcher._binding)):
             self._found = "the matcher is not playing"
@@ -86,19 +86,19 @@ class LedgeFinder(Node):
         )
 
     def get_edge(self) -> Vector3:
-        """Of the last ledge that was found: the point on its near edge, in the world."""
+        """The point on the near edge of the ledge that was last found, in the world."""
         return Vector3(*self._edge)
 
     def get_normal(self) -> Vector3:
-        """Out of its face."""
+        """The direction out of the face of the ledge that was last found."""
         return Vector3(*self._normal)
 
     def get_height(self) -> float:
-        """Above the character's feet, or 0 if the last look found nothing."""
+        """How far that ledge is above the character's feet, or 0 if the last look found none."""
         return self._found.height * self._scale if isinstance(self._found, Ledge) else 0.0
 
     def get_depth(self) -> float:
-        """Of its top. It is INF for one that goes on and on."""
+        """How far the top of that ledge goes on. It is INF if no end was seen."""
         return self._found.depth * self._scale if isinstance(self._found, Ledge) else 0.0
 
     def _matcher(self) -> MotionMatcherNode | None:

@@ -38,15 +38,15 @@ class MotionDebugger(Node):
     """
 
     matcher = export_node(MotionMatcherNode)
-    """If unset, the first one under the parent."""
+    """The matcher to watch. If unset, it is the first one under the parent."""
     enabled = export(bool, True)
     """Whether it records and shows anything. What has been recorded stays."""
     show_panel = export(bool, True)
-    """The candidates, their costs, the switches and the timeline."""
+    """Shows a panel with the best poses, their costs, the switches so far and a timeline."""
     show_lines = export(bool, True)
-    """The wanted and the matched trajectory, the contacts and the locks."""
+    """Draws the wanted path, the playing clip's path and the planted feet on the ground."""
     megabytes = export(int, 32, range=(1, MAX_MEGABYTES), unit="MB")
-    """The most that a recording holds. When it is full, the older half is let go."""
+    """The most memory that a recording takes. When it is full, the older half is dropped."""
 
     reported = signal(json=str)
     """What the panel shows has changed. It is `get_report` as JSON."""
@@ -74,17 +74,17 @@ class MotionDebugger(Node):
         self._show_scrubbed()
 
     def step(self, frames: int) -> None:
-        """Scrubs forward or back by this many frames. 0 only pauses."""
+        """Goes forward or back in the recording by this many frames. 0 only pauses."""
         self._recorded().step(frames)
         self._show_scrubbed()
 
     def step_switches(self, count: int) -> None:
-        """Scrubs forward or back by this many switches."""
+        """Goes forward or back in the recording by this many changes of clip."""
         self._recorded().step_switches(count)
         self._show_scrubbed()
 
     def resume(self) -> None:
-        """Ends scrubbing. The game goes on from where it was paused."""
+        """Leaves the recording. The game goes on from where it was paused."""
         if self._session:
             self._session.replay = None
         if self._gizmos:

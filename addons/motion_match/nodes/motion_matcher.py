@@ -48,7 +48,9 @@ from motion_match.runtime.settings import SETTINGS, Value
 
 class Playback(enum.IntEnum):
     ANIMATION_PLAYER = 0
+    """Your AnimationPlayer plays the clips, so their method, audio and property tracks work."""
     DIRECT = 1
+    """The matcher sets the bones itself. That is cheaper, but no other tracks play."""
 
 
 @exposed
@@ -64,37 +66,36 @@ class MotionMatcherNode(Node):
     native_notification = lib.matcher_notify
 
     database = export(MotionDatabase)
-    """The baked clips to choose from."""
+    """The baked clips to choose from: a .mmdb file. Set Up Motion Matching makes one."""
     playback = export(Playback)
-    """Whether the AnimationPlayer plays the clips, with their other tracks, or the database does."""
+    """What moves the bones: your AnimationPlayer, or the matcher itself."""
     active = export(bool, True, field="active")
-    """Off hands the skeleton to a cutscene, an AnimationTree or a ragdoll. On again blends back."""
+    """Turn it off to hand the skeleton to a cutscene or a ragdoll. Turn it on to blend back."""
     influence = export(float, 1.0, range="0,1,0.01", field="influence")
-    """Under 1, the game may play its own animations, and this much of the matcher's pose is laid over
-    them."""
+    """How much of the matcher's pose shows. Under 1, it is mixed with what your AnimationPlayer plays."""
     fade_time = export(float, 0.2, range="0,2,0.01", unit="s", field="fade_time")
-    """How long the pose takes to fade after `active` goes off. 0 cuts."""
+    """How long the pose takes to fade after `active` goes off. At 0 it changes at once."""
     tree_weight = export(float, field="tree_weight", usage=Usage.NONE)
     """How much of a MotionMatchAnimationNode its AnimationTree is showing. The tree sets it."""
     time_scale = export(
         float, 1.0, range="0,2,0.01,or_greater", field="time_scale", setter=lib.matcher_set_time_scale
     )
-    """How fast this character's time runs. Blends, locks and `get_velocity` follow it."""
+    """How fast this character's time runs: 0.5 is slow motion. `get_velocity` follows it."""
 
     desired_velocity = export(Vector3, unit="m/s", field="desired_velocity", group="Input")
-    """Where the player or the AI wants to go, in the world."""
+    """Where the player or the AI wants to go, in the world. Set it in each physics frame."""
     desired_facing = export(Vector3, field="desired_facing", group="Input")
-    """A direction in the world to face. Zero faces the way of travel."""
+    """A direction in the world to face, as for strafing. Zero faces the way of travel."""
     look_direction = export(Vector3, field="look_direction", group="Input")
     """A direction in the world to turn the head to. Zero looks where the animation does."""
     aim_direction = export(Vector3, field="aim_direction", group="Input")
     """A direction in the world to turn the spine and arms to, whatever the legs do. Zero does not aim."""
     up_direction = export(Vector3, field="up_direction", group="Input")
-    """For walls and small planets. Zero is the CharacterBody3D's `up_direction`, or else +Y."""
+    """Which way is up, on walls and small planets. Zero takes the CharacterBody3D's, or else +Y."""
     sees_obstacles = export(bool, field="sees_obstacles", group="Input")
-    """A CharacterBody3D then slows or turns before it gets to a wall."""
+    """If on, a character in a CharacterBody3D slows or turns before it gets to a wall."""
     airborne = export(bool, field="airborne", group="Input", usage=Usage.NONE)
-    """Set it while jumping or falling, unless the body is a CharacterBody3D, which is asked."""
+    """Set it while the character jumps or falls. One in a CharacterBody3D needs no telling."""
     route = export_node(Path3D, group="Input")
     """A path to walk from its nearest point to its end, in place of `desired_velocity`."""
     navigation_agent = export_node(NavigationAgent3D, group="Input")
@@ -102,48 +103,54 @@ class MotionMatcherNode(Node):
     path_speed = export(
         float, 1.4, range="0,10,0.01,or_greater", unit="m/s", field="path_speed", group="Input"
     )
-    """The speed along a route, an agent's path or `follow_path`."""
+    """How fast it walks along `route`, an agent's path or the points of `follow_path`."""
 
     sync_state = SyncState(export(bytes, usage=Usage.NONE))
-    """Its place, intent and actions in 29 bytes, for a MultiplayerSynchronizer. Setting it makes this a
-    follower."""
+    """What other players need to show this character.
+
+    Give this property to a MultiplayerSynchronizer. A matcher on which it is set follows the sender, about
+    0.2 s behind.
+    """
 
     required_tags = export(list[str], field="required_tags", group="Selection")
-    """A pose must carry all of these, such as `crouch`."""
+    """Only poses that have all of these tags play. A tag is a word on a clip, such as `crouch`."""
     excluded_tags = export(list[str], field="excluded_tags", group="Selection")
-    """A pose must carry none of these."""
+    """No pose that has one of these tags plays."""
     favoured_tags = export(list[str], field="favoured_tags", group="Selection")
-    """A pose that carries one of these is cheaper by `favoured_bonus`."""
+    """Poses that have one of these tags are preferred. `favoured_bonus` says how strongly."""
     excluded_clips = export(list[str], group="Selection")
-    """Clips that are never chosen."""
+    """The names of clips that are never chosen."""
     weights = export(dict[str, float], group="Selection")
-    """Weights by channel name, in place of the schema's."""
+    """How much each thing counts in the search, such as `trajectory_position`.
+
+    Those that are left out keep their baked weights. The database's `get_weights` lists them all.
+    """
     context_databases = export(dict[str, Any], group="Selection")
-    """More databases for the same model, each under the name of a context."""
+    """More databases for the same model, each under a name such as "injured". `context` picks one."""
     context = export(str, group="Selection")
-    """Which of `context_databases` plays; "" for `database`. A change blends."""
+    """The name of the one of `context_databases` that plays. If it is empty, `database` plays."""
 
     skeleton = export_node(Skeleton3D, group="Scene")
-    """If unset, the first one under the parent that fits the database."""
+    """The skeleton to animate. If unset, it is the first under the parent that fits the database."""
     animation_player = export_node(AnimationPlayer, group="Scene")
-    """If unset, the one under the parent that animates the skeleton; if there is none, a hidden one."""
+    """The player to use. If unset, it is the one that animates the skeleton, or else a hidden one."""
     pose_reader = OwnReader(group="Scene")
-    """It learns the database's roles. If unset, the matcher makes its own once it has started."""
+    """Tells you where bones are. If you give none, a matcher that has started makes its own."""
     ground_mask = export(int, hint=Hint.LAYERS_3D_PHYSICS, group="Scene")
-    """The layers that feet stand on. With none: the body's collision mask, or else layer 1."""
+    """The physics layers that feet stand on. With none, the body's collision mask, or else layer 1."""
 
     reduced_distance, far_distance, reduce_when_unseen = settings.detail_properties("Level of Detail")
 
     event = signal(name=StringName)
-    """An instant in a clip has been passed: a hit, a sound, `footstep_left` or `footstep_right`."""
+    """A named moment in a clip has been passed, such as a hit, `footstep_left` or `footstep_right`."""
     span_began = signal(name=StringName)
-    """A named span of a clip has begun, such as a weapon's trail."""
+    """A named stretch of a clip has begun, such as the one in which a sword leaves a trail."""
     span_ended = signal(name=StringName)
-    """A span has ended, or what was playing it has been cut."""
+    """A named stretch of a clip has ended, or its clip was interrupted."""
     action_started = signal(action=StringName)
     """An action, or the next move of its combo, has started."""
     action_ended = signal(action=StringName, was_cut=bool)
-    """An action has played to its end, or has been cut."""
+    """An action is over. `was_cut` is true if it was interrupted or cancelled."""
     clip_changed = signal(clip=str)
     """Another clip is playing."""
 
@@ -157,12 +164,15 @@ class MotionMatcherNode(Node):
 
     @native(lib.matcher_get_velocity)
     def get_velocity(self) -> Vector3:
-        """What the body should do: level, unless an action climbs. It steps the character once in each
-        physics frame."""
+        """The velocity to give the body in this physics frame.
+
+        It is level unless an action climbs, so add gravity yourself. Call it after you set
+        `desired_velocity`.
+        """
 
     @native(lib.matcher_get_yaw)
     def get_yaw(self) -> float:
-        """For the model's `global_rotation.y`."""
+        """The way that the character faces, in radians. Give it to the model's `global_rotation.y`."""
 
     @native(lib.matcher_get_orientation)
     def get_orientation(self) -> Quaternion:
@@ -175,7 +185,7 @@ class MotionMatcherNode(Node):
 
     @native(lib.matcher_take_safe_velocity)
     def take_safe_velocity(self, velocity: Vector3) -> None:
-        """The `navigation_agent` calls this by itself, with its way round others."""
+        """The `navigation_agent` calls this with a velocity that avoids others. You need not."""
 
     @native(lib.matcher_get_clip)
     def get_clip(self) -> str:
@@ -183,37 +193,41 @@ class MotionMatcherNode(Node):
 
     @native(lib.matcher_get_time)
     def get_time(self) -> float:
-        """Seconds into the clip."""
+        """How many seconds into its clip the character is."""
 
     @native(lib.matcher_get_cost)
     def get_cost(self) -> float:
-        """Of what was playing after the last search."""
+        """How badly the playing pose fitted at the last search. Lower is better."""
 
     @native(lib.matcher_get_switch_count)
     def get_switch_count(self) -> int:
-        """Goes up at each switch, even between two times of one clip."""
+        """How many times it has jumped to another clip, or to another moment of the same one."""
 
     @native(lib.matcher_reset)
     def reset(self) -> None:
-        """After a teleport: stands where it is, with no momentum, blend or lock."""
+        """Call this after a teleport. The character stands where it is, with no momentum."""
 
     def follow_path(self, points: list[Vector3]) -> None:
-        """Walks through points in the world at `path_speed`, and stops at the last. No points end it."""
+        """Walks through these points in the world at `path_speed`, and stops at the last.
+
+        An empty list ends the walk.
+        """
         if self.native.route.due:
             self._route.update()
         self._route.follow([arguments.vector("a point of the path", point) for point in points])
 
     def set_user_channel(self, name: str, values: list[float]) -> None:
-        """What a search wants of one of the schema's user channels."""
+        """Asks for poses that have these values in a `user` channel, which a profile can add."""
         if self._binding:
             self._binding.animator.set_user_channel(name, values)
         self._selection.user_channels[name] = values
 
     def play_action(self, action: StringName, direction: Vector3 = Vector3()) -> bool:
-        """Starts the clip of an action that best fits the pose and the direction, or queues it in a combo.
+        """Starts an action, such as "attack", or its next move if it is a combo. Returns false if it cannot:
+        `get_refusal` then says why.
 
-        The direction is the way to go or to face, or for a reaction the side that the hit came from.
-        If the answer is false, `get_refusal` says why.
+        Of its clips, the one that best fits the pose and `direction` plays. That is the way to go or to face,
+        or for a reaction the side that the hit came from.
         """
         return self._ask(
             lambda binding: binding.animator.play_action(action, self._space.vector_in(direction))
@@ -222,10 +236,10 @@ class MotionMatcherNode(Node):
     def play_pair(
         self, action: StringName, other: Object | None, other_action: StringName = StringName()
     ) -> bool:
-        """Starts an action here and one on another matcher, brings the two into place, and keeps them in
-        step.
+        """Starts a move for two, such as a handshake, on this matcher and on `other`.
 
-        The other plays the action of the same name, unless one is given.
+        The two are brought into place and kept in step. The other plays the action of the same name, unless
+        you give `other_action`. Returns false if it cannot.
         """
         if not (
             other
@@ -243,8 +257,10 @@ class MotionMatcherNode(Node):
         return started
 
     def hold_hand(self, hand: StringName, target: Node3D | None, turn: bool = False) -> bool:
-        """Holds the "left" or "right" hand on a node, until `release_hand`. With `turn` it takes its rotation
-        too."""
+        """Holds the "left" or "right" hand on a node, until `release_hand`.
+
+        With `turn`, the hand takes the rotation of the node too. Returns false if it cannot.
+        """
         return self._ask(lambda binding: ties.hold_hand(self, binding, hand, target, turn))
 
     def release_hand(self, hand: StringName) -> None:
@@ -253,18 +269,22 @@ class MotionMatcherNode(Node):
             animator.release_hand(hand)
 
     def set_layer_weight(self, layer: StringName, weight: float) -> None:
-        """From 0 to 1: how much of what a layer plays is shown."""
+        """Sets how much of the action on a layer shows, from 0 to 1."""
         if animator := self._animator():
             animator.set_layer_weight(layer, weight)
 
     def get_lying_transform(self, action: StringName) -> Transform3D:
-        """While a ragdoll has the skeleton: where the model should be for a clip of this action to get up
-        from it."""
+        """Where to put the model so that it can get up from a ragdoll with this action.
+
+        Call it while the ragdoll still has the skeleton.
+        """
         return lying_transform(self, animator, action) if (animator := self._animator()) else Transform3D()
 
     def follow_position(self, position: Vector3) -> None:
-        """For another player's character: walks after positions as they arrive, in place of
-        `desired_velocity`."""
+        """Makes another player's character walk after the positions that you receive.
+
+        Call it as each arrives. `desired_velocity` is ignored until `stop_following`.
+        """
         if animator := self._animator():
             animator.follow_position(self._space.point_in(arguments.vector("position", position)))
 
@@ -293,7 +313,7 @@ class MotionMatcherNode(Node):
             animator.release_action(action)
 
     def cancel_action(self, action: StringName = StringName()) -> None:
-        """Cuts an action whatever the rules say. With no name, it cuts all of them."""
+        """Stops an action at once. With no name, it stops all of them."""
         if animator := self._animator():
             animator.cancel_action(action or None)
             lib.matcher_deliver(self.native_instance)
@@ -303,7 +323,10 @@ class MotionMatcherNode(Node):
         """The action that plays on a layer, or with none on the whole body; "" if there is none."""
 
     def force_clip(self, clip: str, time: float = 0.0) -> None:
-        """Plays a clip from a time, whatever the rules say: as its action, if it has one."""
+        """Plays a clip from a time, even if the matcher would not choose it.
+
+        A clip of an action starts that action.
+        """
         if (animator := self._animator()) and self.native.active:
             animator.force(clip, time)
             lib.matcher_deliver(self.native_instance)
@@ -311,9 +334,11 @@ class MotionMatcherNode(Node):
     def set_warp_target(
         self, position: Vector3, facing: Vector3 = Vector3(), window: StringName = StringName()
     ) -> bool:
-        """Where a warp window of the playing action should end, in the world. Repeat it if the target moves.
+        """Bends the playing action so that the character gets to `position`, with that `facing`.
 
-        With no `window` it is the first. If the answer is false, `get_refusal` says why.
+        Call it after `play_action`, and again if the target moves. The clip needs a `warp` window in its
+        profile. If it has several, `window` names one. Returns false if it cannot: `get_refusal` then says
+        why.
         """
         if not geometry.length((*position, *facing)) < 1e9:
             return self._ask(lambda _: bad_target("the target is not finite"))
@@ -321,7 +346,10 @@ class MotionMatcherNode(Node):
         return self._ask(lambda binding: binding.animator.set_warp_target(at, toward, window))
 
     def save_state(self) -> bytes:
-        """Everything that decides what the character does next, apart from where its body is."""
+        """Returns the character's animation as bytes, for rollback or a saved game.
+
+        Save the transforms of the body and the model yourself.
+        """
         animator = self._animator()
         lib.matcher_prepare_rollback(self.native)
         if not animator:
@@ -349,7 +377,7 @@ class MotionMatcherNode(Node):
         return True
 
     def get_problems(self) -> list[str]:
-        """What is wrong with the set-up: the editor's configuration warnings."""
+        """What is wrong with the set-up, as the editor's warnings on the node say it."""
         try:
             return self._find_setup().rivalries(self) + self._problems.of_the_bake()
         except MotionMatchError as error:

@@ -34,16 +34,20 @@ _NO_SKELETON = "There is no Skeleton3D under this node's parent. Add the model t
 
 @exposed
 class PoseReader(Node):
-    """Reads where bones are in the world, and how fast they move. It works on any skeleton, with or without a
-    matcher."""
+    """Tells you where bones are in the world, and how fast they move.
+
+    It works on any skeleton, with or without a matcher.
+    """
 
     native_state = "pose_reader"
     native_notification = lib.pose_reader_notify
     skeleton = export_node(Skeleton3D)
-    """If unset, its matcher's, or else the first one under the parent."""
+    """The skeleton to read. If unset, it is its matcher's, or else the first one under the parent."""
     drawn = export(bool, field="drawn")
-    """On, it gives the pose as it was last drawn: after IK, layers and every modifier. Off, the clip's
-    own."""
+    """If on, it reads the pose as last drawn, after foot placement, layers and every modifier.
+
+    If off, it reads the animation's own pose.
+    """
 
     def __init__(self) -> None:
         self._followed: Object | None = None
@@ -55,19 +59,19 @@ class PoseReader(Node):
 
     @native(lib.pose_reader_get_bone_position)
     def get_bone_position(self, bone: StringName) -> Vector3:
-        """In the world. `bone` is a role or a name."""
+        """Where a bone is in the world. `bone` is its name, or a role such as "left_foot"."""
 
     @native(lib.pose_reader_get_bone_transform)
     def get_bone_transform(self, bone: StringName) -> Transform3D:
-        """In the world, with the bone's axes."""
+        """A bone's position and rotation in the world."""
 
     @native(lib.pose_reader_get_bone_velocity)
     def get_bone_velocity(self, bone: StringName) -> Vector3:
-        """In the world, over the last frame."""
+        """How fast a bone moved in the world over the last frame."""
 
     @native(lib.pose_reader_capture)
     def capture_drawn_pose(self) -> None:
-        """With `drawn` on, the skeleton calls this by itself."""
+        """With `drawn` on, the skeleton calls this. You need not."""
 
     def _serve(self, matcher: Object, skeleton: Object, link: Link) -> None:
         """Takes a matcher's skeleton, and the roles and names that its database has for the bones."""

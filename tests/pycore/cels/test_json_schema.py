@@ -20,7 +20,7 @@ def test_it_is_current():
 
 def test_it_accepts_the_demo_the_manual_and_random_graphs(pytestconfig):
     VALIDATOR.validate(json.loads(bundled("demo_project/platformer/characters.cels.json").read_text()))
-    manual = (pytestconfig.rootpath / "docs/cels.md").read_text(encoding="utf-8")
+    manual = "".join(page.read_text(encoding="utf-8") for page in pytestconfig.rootpath.glob("docs/cel*.md"))
     for example in map(json.loads, re.findall(r"```json\n(.*?)```", manual, re.DOTALL)):
         VALIDATOR.validate(example)
     for seed in range(60):

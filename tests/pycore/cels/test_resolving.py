@@ -1,4 +1,4 @@
-"""What docs/cels.md promises, with the answers worked out by hand."""
+"""What docs/cel-reference.md promises, with the answers worked out by hand."""
 
 import pytest
 

@@ -45,7 +45,11 @@ _DICTIONARY_TYPE_HINT = 38
 
 @exposed
 class CelGraphNode(Node):
-    """Shows the cel that a graph picks on a sprite."""
+    """Animates a sprite. Your script says what the character is doing, and a graph picks the picture.
+
+    The values that you set are called drivers, as in `set_driver("state", "run")`. Each picture is called a
+    cel. To make a graph, right-click your art and choose Set Up Cel Graph.
+    """
 
     native_state = "cel_node"
     native_notification = lib.cel_node_notify
@@ -58,26 +62,32 @@ class CelGraphNode(Node):
     sprite = export_node(Node, choices=list(sprites.KINDS))
     """What shows the cels. By default the parent, or else a child, or else a sibling that is a sprite."""
     active = export(bool, True, field="active", setter=lib.cel_node_set_active)
-    """Whether it ticks by itself each frame."""
+    """Whether it plays by itself. Turn it off to pause, or to call `tick` yourself."""
     speed_scale = export(
         float, 1.0, range="0,4,0.01,or_greater", field="speed_scale", setter=lib.cel_node_set_speed_scale
     )
-    """How fast it ticks: 2 is twice as fast."""
+    """How fast it plays: 2 is twice as fast."""
     art = export(Resource, hint=Hint.RESOURCE_TYPE, hint_string=ART_TYPES)
-    """In place of the graph's atlas: an Aseprite file, SpriteFrames, a sheet's JSON, or a repainted sheet."""
+    """Other art to show in place of the graph's own.
+
+    It may be an Aseprite file, SpriteFrames, a sheet's JSON, or a repainted sheet.
+    """
     layers = export(str)
-    """Which layers or groups of an Aseprite file to show, with commas between. By default the visible."""
+    """The layers or groups of an Aseprite file to show, with commas between.
+
+    By default, those that are visible.
+    """
     textures = export(dict, hint=_DICTIONARY_TYPE_HINT, hint_string="String;Texture2D")
     """Textures by cel name. They come before any other art."""
     sprite_frames = export(SpriteFrames)
     """Art in which the cel "run_2" is frame 2 of the animation "run". It comes before the graph's atlas."""
 
     cel_changed = signal(cel=str)
-    """The sprite shows another cel; empty if it now shows none."""
+    """The sprite shows another picture. `cel` is its name, or empty if it shows none."""
     driver_written = signal(driver=StringName, value=float)
-    """A cel or a node's setDrivers has written this driver: an event of the animation."""
+    """The animation has reached an event, such as a footstep. `driver` is the name of the event."""
     animation_finished = signal(branch=str)
-    """An anim that plays once or holds has shown its last cel for its full time."""
+    """An animation that plays once, or holds its last picture, has ended."""
 
     def __init__(self) -> None:
         self.native.id, self.native.in_editor = self._instance_id, Engine.is_editor_hint()
@@ -91,12 +101,15 @@ class CelGraphNode(Node):
 
     @native(lib.cel_node_set_driver)
     def set_driver(self, driver: StringName, value: Any) -> None:
-        """Takes a number, a branch's name, or a vector for a direction. The next decision sees it."""
+        """Tells the graph what the character is doing.
+
+        The value may be the name of a branch such as "run", a number, or a vector for a direction.
+        """
         raise NotImplementedError
 
     @native(lib.cel_node_get_driver)
     def get_driver(self, driver: StringName) -> float:
-        """A driver that nothing has set is 0."""
+        """A driver's value, as a number. One that nothing has set is 0."""
         raise NotImplementedError
 
     @native(lib.cel_node_get_branch)
@@ -106,7 +119,7 @@ class CelGraphNode(Node):
 
     @native(lib.cel_node_get_cel)
     def get_cel(self) -> str:
-        """Empty when the graph shows nothing."""
+        """The name of the picture that is shown, or "" if there is none."""
         raise NotImplementedError
 
     @native(lib.cel_node_is_flipped)
@@ -116,12 +129,15 @@ class CelGraphNode(Node):
 
     @native(lib.cel_node_resolve)
     def resolve(self) -> str:
-        """Decides now, and returns the cel."""
+        """Picks the next picture now, without waiting for its time, and returns its name."""
         raise NotImplementedError
 
     @native(lib.cel_node_tick)
     def tick(self, delta: float) -> bool:
-        """For a game that turns `active` off and keeps time itself. Returns whether it decided."""
+        """Plays on by `delta` seconds, for a game that turns `active` off.
+
+        Returns whether it picked a picture.
+        """
         raise NotImplementedError
 
     @native(lib.cel_node_refresh)
@@ -138,31 +154,37 @@ class CelGraphNode(Node):
         return dict(self._drivers.values())
 
     def get_slice_names(self) -> list[str]:
-        """Those of the art's slices, on any cel."""
+        """The names of the art's slices. A slice is a rectangle drawn in Aseprite, such as a hit box."""
         self._show()
         return self._stage.slice_names()
 
     def get_slice(self, slice: str) -> Rect2:
-        """Where it is on this cel, in the sprite's pixels and flipped with it. Empty if the cel lacks it."""
+        """A slice's rectangle on this picture, in the sprite's pixels and flipped with it.
+
+        It is empty if the picture lacks that slice.
+        """
         found = self._slice(slice)
         return Rect2(*found[:4]) if found else Rect2()
 
     def get_pivot(self, slice: str) -> Vector2:
-        """The same for its pivot, or for its middle if it has none."""
+        """A slice's pivot on this picture, or its middle if it has none, in the sprite's pixels."""
         found = self._slice(slice)
         return Vector2(*found.pivot) if found else Vector2()
 
     def get_trace(self) -> list[Any]:
-        """A Dictionary for each node on the last path; its `text` is a line to show."""
+        """Why this picture is shown: a Dictionary for each choice that led to it.
+
+        Its `text` is a line to print.
+        """
         state = self._drivers.state
         return [asdict(step) | {"text": str(step)} for step in (state.trace() if state else ())]
 
     def reset(self, values: dict[str, Any] = {}) -> None:  # noqa: B006 (Godot takes its default from this.)
-        """Starts again from the graph's values, the scene's and these, at the next tick."""
+        """Starts the animation again, with the drivers' starting values and then any that you give."""
         self._settled().reset(values)
 
     def save_state(self) -> dict[str, Any]:
-        """Everything that decides what happens next, as a Dictionary that survives JSON."""
+        """Returns the animation's state as a Dictionary, which you may store as JSON."""
         return self._require_state().save()
 
     def restore_state(self, saved: Any) -> bool:

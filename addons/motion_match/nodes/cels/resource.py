@@ -45,11 +45,11 @@ class CelGraphResource(Resource):
         self._users: set[Object] = set()
 
     def get_graph_names(self) -> list[str]:
-        """Empty for a file that holds one graph with no name."""
+        """The names of the graphs in the file. It is empty if there is just one, with no name."""
         return [name for name in self._graphs if name]
 
     def get_problem(self) -> str:
-        """Why the text cannot be used, or nothing."""
+        """Why the graph cannot be used, or "" if it can."""
         return self._error
 
     def reload_art(self) -> None:

@@ -58,9 +58,9 @@ def detail_properties(group: str) -> list[Export[Any]]:
     """The three that a node's C state holds in its `detail_options`."""
     metres: dict[str, Any] = {"range": "0,200,0.1,or_greater", "unit": "m", "group": group}
     reduced = export(float, field="detail_options.reduced_distance", **metres)
-    reduced.__doc__ = "Further from the camera, a character has half the searches and no leg IK. 0 is never."
+    reduced.__doc__ = "Beyond this from the camera, a character skips foot placement. 0 is never."
     far = export(float, field="detail_options.far_distance", **metres)
-    far.__doc__ = "Further from the camera, it is also posed only every third frame. 0 is never."
+    far.__doc__ = "Beyond this from the camera, a character is posed only every third frame. 0 is never."
     unseen = export(bool, field="detail_options.reduce_when_unseen", group=group)
     unseen.__doc__ = "Hidden or outside the camera's view, a character is animated only every eighth frame."
     return [reduced, far, unseen]

@@ -35,9 +35,10 @@ from motion_match.runtime.settings import SETTINGS
 @exposed
 @settings.with_settings
 class MotionCrowd3D(Node3D):
-    """Draws many copies of a character, each motion-matched, with no nodes of their own.
+    """Draws thousands of copies of a character, each with motion matching of its own.
 
-    They are skinned in a shader and steered by packed arrays, in this node's own space.
+    They are not nodes. Give it a `database`, a `model` and a `count`, and then call `set_velocities` or
+    `set_goals`. Characters are numbered from 0, and all positions are in this node's own space.
     """
 
     native_state = "crowd_node"
@@ -72,7 +73,7 @@ class MotionCrowd3D(Node3D):
     threads = export(int, 1, range=(1, 32), group="Performance")
     """How many threads share the work, the main one included. It never changes the result."""
     search_budget = export(int, 0, range="0,1000,1,or_greater", group="Performance")
-    """The most searches in a frame, apart from those that cannot wait; 0 picks one."""
+    """The most characters that may search for a pose in one frame. The rest wait. 0 picks a number."""
     reduced_distance, far_distance, reduce_when_unseen = settings.detail_properties("Performance")
 
     def __init__(self) -> None:
@@ -84,17 +85,17 @@ class MotionCrowd3D(Node3D):
 
     @native(lib.crowd_set_velocities)
     def set_velocities(self, velocities: list[Vector3]) -> None:
-        """The velocity that each character wants, until it is set again."""
+        """Sets the velocity that each character wants: one vector for each, kept until you set it again."""
 
     @native(lib.crowd_set_facings)
     def set_facings(self, facings: list[Vector3]) -> None:
-        """The way that each wants to face. A zero faces the way of travel."""
+        """Sets the way that each character wants to face. A zero vector faces the way of travel."""
 
     @native(lib.crowd_set_positions)
     def set_positions(self, positions: list[Vector3]) -> None:
-        """Moves the bodies, as onto the ground or out of a wall. The animation follows what they did.
+        """Moves every character by rules of your own, as out of a wall. The animation follows.
 
-        Each walks on from there, unless it was already moved by its velocity.
+        Each walks on from there, unless you have already moved it by its velocity.
         """
 
     @native(lib.crowd_get_positions)
@@ -103,7 +104,7 @@ class MotionCrowd3D(Node3D):
 
     @native(lib.crowd_get_yaws)
     def get_yaws(self) -> list[float]:
-        """The way that each faces, in radians."""
+        """The way that each character faces, in radians."""
 
     def place(self, index: int, position: Vector3, yaw: float = 0.0) -> None:
         """Stands one character somewhere, with no momentum."""
@@ -120,7 +121,7 @@ class MotionCrowd3D(Node3D):
         self._member(index).release_action(action)
 
     def set_required_tags(self, index: int, tags: list[str]) -> None:
-        """One character plays only poses that carry all of these."""
+        """Makes one character play only poses that have all of these tags, such as `crouch`."""
         self._member(index).set_tags(required=tags)
 
     def get_clip(self, index: int) -> str:
@@ -128,7 +129,7 @@ class MotionCrowd3D(Node3D):
         return self._member(index).clip
 
     def get_time(self, index: int) -> float:
-        """Seconds into that clip."""
+        """How many seconds into its clip one character is."""
         return self._member(index).time
 
     @native(lib.crowd_get_bone_position)
@@ -141,7 +142,7 @@ class MotionCrowd3D(Node3D):
 
     @native(lib.crowd_set_goal)
     def set_goal(self, index: int, goal: Vector3) -> None:
-        """The same for one character."""
+        """A place for one character to walk to across the navigation mesh, in place of its velocity."""
 
     @native(lib.crowd_clear_goal)
     def clear_goal(self, index: int) -> None:
@@ -153,17 +154,19 @@ class MotionCrowd3D(Node3D):
 
     @native(lib.crowd_get_events)
     def get_events(self, name: StringName) -> list[int]:
-        """The characters that passed an event in the last frame: a clip's, "arrived" or "action_ended"."""
+        """The numbers of the characters that passed this event in the last frame.
+
+        It may be an event of a clip, such as "footstep_left", or "arrived" or "action_ended".
+        """
 
     @ground_mask.changed
     @avoidance_radius.changed
     def refresh_ground(self) -> None:
-        """Reads the static bodies again before the next frame. Call it after they, or this node, have
-        moved."""
+        """Reads the ground and the walls again. Call it after they, or this node, have moved."""
         self.native.needs_ground = True
 
     def get_member_transform(self, index: int) -> Transform3D:
-        """In the world: where a copy of the model would stand as one character does."""
+        """Where to put a copy of the model, in the world, so that it stands as this character does."""
         member = self._member(index)
         yaw = member.yaw - member.database.skeleton.model_yaw
         axes = [g.turned(axis, yaw) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]
@@ -171,20 +174,25 @@ class MotionCrowd3D(Node3D):
         return Transform3D._make([*(tip[row] - origin[row] for row in range(3) for tip in tips), *origin])
 
     def lend(self, index: int, matcher: Object | None) -> None:
-        """Hides one character. A MotionMatcherNode, whose model you have put in its place, carries on its
-        motion."""
+        """Hides one character, and has a full MotionMatcherNode carry on its motion.
+
+        First put the model of that matcher at `get_member_transform`.
+        """
         lending.lend(self._member(index), matcher)
         lib.crowd_open_image(self.native)
         lib.mm_crowd_lend(self.native.crowd, index)
         lib.crowd_show(self.native)
 
     def take_back(self, index: int, matcher: Object | None) -> None:
-        """The character carries on from where the matcher is. Then free the matcher's own, or hide it."""
+        """Shows a character that was lent, carrying on from the matcher.
+
+        Then free or hide the body of that matcher.
+        """
         lending.take_back(self, self._member(index), matcher)
         lib.crowd_show(self.native)
 
     def get_problems(self) -> list[str]:
-        """What is wrong with the set-up: the editor's configuration warnings."""
+        """What is wrong with the set-up, as the editor's warnings on the node say it."""
         self._bind()
         return self._get_configuration_warnings()
 

@@ -3,7 +3,7 @@
  *
  * What the body did between two calls is the game's doing, so it is stored and not computed again. Any other
  * change that a host makes to the state, such as restoring a saved one, is noticed and stored as a jump.
- * docs/debugging.md describes the tape. The numbers of both enums are in users' files: only add to them. */
+ * docs/formats.md describes the tape. The numbers of both enums are in users' files: only add to them. */
 #ifndef MM_RECORDER_H
 #define MM_RECORDER_H
 

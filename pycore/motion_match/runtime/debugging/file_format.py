@@ -1,4 +1,4 @@
-"""The `.mmrec` file: a header, a JSON manifest, then the compressed tape. See docs/debugging.md."""
+"""The `.mmrec` file: a header, a JSON manifest, then the compressed tape. See docs/formats.md."""
 
 import json
 import zlib
