@@ -62,6 +62,8 @@ def run(report: Report) -> None:
         for way, limit in zip(_WAYS[1:], limits, strict=True):
             report.target(f"{title}, {way}", ratios[name, way], at_most=limit)
     report.target("unseen, over seen", times["frame", "unseen"] / times["frame", "direct"], at_most=0.4)
+    added = times["megabytes", "direct"] - times["megabytes", "tree"]
+    report.target("MB of memory added, with the database", added, at_most=12)
     for name, limit in _CALLS.items():
         report.target(f"{name}, µs", times[name, "direct"], at_most=limit)
 

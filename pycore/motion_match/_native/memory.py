@@ -22,7 +22,7 @@ def lasting_pointer(ctype: str, memory: memoryview) -> Any:
 
 def allocate(size: int) -> memoryview:
     """Memory that starts on a cache line. Huge pages spare a search most of its address translations."""
-    if sys.platform == "linux" and size >= _HUGE_PAGE // 2:
+    if sys.platform == "linux" and size >= 2 * _HUGE_PAGE:  # Less would waste too much of its last page.
         import mmap  # A browser has none.
 
         alignment = _HUGE_PAGE
