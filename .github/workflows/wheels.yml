@@ -30,6 +30,12 @@ jobs:
         with:
           name: web
           path: web/addons/motion_match/platforms/web
+      # What the walk-throughs use, for those who have no clone.
+      - run: zip -j samples.zip demo_project/characters/mannequin.glb docs/knight.aseprite
+      - uses: actions/upload-artifact@v6
+        with:
+          name: samples
+          path: samples.zip
 
   # One wheel for each system. It keeps to Python's stable ABI, so it serves every later version.
   build:

@@ -26,7 +26,8 @@ func _ready() -> void:
 	_report("crowd", [Array(_crowd.get_positions()).map(_listed), range(6).map(_crowd.get_clip)])
 	await _go_on_from_saves()
 	_report("cels", _cels.map(func(cels: CelGraphNode) -> String: return cels.get_cel()))
-	_report("python", JSON.parse_string(ClassDB.instantiate("Witness").describe()))
+	if ClassDB.class_exists("Witness"):
+		_report("python", JSON.parse_string(ClassDB.instantiate("Witness").describe()))
 	_report("threads", [OS.has_feature("threads"), await _loaded_on_a_thread()])
 	if OS.has_feature("web"):
 		await _hold_still()
