@@ -217,7 +217,7 @@ def test_the_walk_throughs_and_every_script_do_what_they_say(godot, tmp_path):
     project.import_assets()
     run = play_everything(project)
 
-    for name in ("README.md", GUIDE, FIRST_3D):
+    for name in ("README.md", GUIDE, FIRST_3D, "docs/third-person.md"):
         walking = run[name]["right"]
         assert walking["shows"] == "Walk", name
         assert walking["at"] == pytest.approx((2.2, 0, 0), abs=0.4), name

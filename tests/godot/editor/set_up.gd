@@ -2,6 +2,8 @@
 extends "driver.gd"
 ## From Knight.glb to a saved scene, and what happens to it afterwards.
 
+const Character := preload("res://addons/motion_match/editor/set_up/character.gd")
+
 var level: Node3D
 
 
@@ -14,6 +16,9 @@ func run() -> void:
 	level.add_child(knight)
 	knight.owner = level
 	EditorInterface.set_main_screen_editor("3D")
+	knight.name = "Root Scene"
+	report("title", Character.around(knight).title())
+	knight.name = "Knight"
 	await select(knight)
 	report("before", outline())
 	await shot("set_up_button")

@@ -82,6 +82,10 @@ def test_the_character_idles_runs_and_attacks_in_four_directions_as_the_retimed_
     assert played["attack"] == [60, heard, "idle_right_2"]
 
 
+def test_the_new_scene_opens_in_the_2d_view(run):
+    assert run["in_2d"]
+
+
 def test_a_damaged_file_is_refused_and_leaves_nothing(project, run):
     assert "res://art/broken.ase: frame 1 is cut short" in run["refusal"]
     assert not list(project.folder.glob("drawings/broken*.json"))

@@ -106,6 +106,10 @@ def test_a_combo_a_hold_and_a_layer_are_made_in_the_dock(profile):
     assert profile["animations"]["layers"] == {"top": {"bones": ["spine"]}}
 
 
+def test_a_model_whose_root_has_no_name_of_its_own_is_called_after_its_file(run):
+    assert run["title"] == "Knight"
+
+
 def test_one_undo_takes_a_set_up_back_and_cancelling_leaves_nothing(run):
     assert run["cancelled"] == [run["before"], False]
     assert ["KnightBody", run["before"][0][1]] in run["after"]

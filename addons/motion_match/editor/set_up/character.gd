@@ -3,6 +3,8 @@ extends RefCounted
 ## The nodes of one character in the edited scene.
 
 const Character := preload("character.gd")
+## What exporters call any model's root.
+const NAMELESS := "(?i)^(root[ _]?(scene|node)?|(aux|sketchfab)?_?scene|node(3d)?)\\d*$"
 
 ## A Skeleton3D. For a model that has none, the node that its animated pieces are under.
 var skeleton: Node3D
@@ -173,3 +175,10 @@ func _player_under(node: Node) -> AnimationPlayer:
 		if skeleton in moved or (skeleton is not Skeleton3D and moved.any(skeleton.is_ancestor_of)):
 			return candidate
 	return null
+
+
+## What to call its files and its body: the model's name or, if that says nothing, its file's.
+func title() -> String:
+	if model.scene_file_path and RegEx.create_from_string(NAMELESS).search(model.name):
+		return model.scene_file_path.get_file().get_basename().validate_node_name()
+	return model.name

@@ -106,7 +106,7 @@ func _attach(parent: Node, node: Node) -> Node:
 
 
 func _wrap(model: Node3D) -> Node3D:
-	var body: Node3D = _node("CharacterBody3D", model.name + "Body")
+	var body: Node3D = _node("CharacterBody3D", _character.title() + "Body")
 	var parent := model.get_parent()
 	var index := model.get_index()
 	body.position = model.position

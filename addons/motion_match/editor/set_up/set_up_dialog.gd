@@ -89,7 +89,7 @@ func _bake(files := PackedStringArray()) -> void:
 
 ## One that an earlier set-up of the same character made is used again, with its profile.
 func _folder_for(snapshot: Snapshot) -> String:
-	var stem := HOME.path_join(String(_character.model.name).to_snake_case().validate_filename())
+	var stem := HOME.path_join(_character.title().to_snake_case().validate_filename())
 	var folder := stem
 	var number := 1
 	while DirAccess.dir_exists_absolute(folder):
@@ -150,7 +150,10 @@ func _add_nodes() -> void:
 
 
 func _offer_controller() -> void:
-	var text := "%s is set up with %d clips. " % [_character.model.name, _baked.clips]
+	var text := (
+		"%s is set up with %d of its clips, and %d loops made from them. "
+		% [_character.model.name, _baked.clips, _baked.made]
+	)
 	text += "Its profile and database are in %s.\n\n" % _folder
 	if _has_script():
 		text += "%s has a script already, which stays. " % _rigging.script_holder().name

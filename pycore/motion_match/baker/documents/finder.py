@@ -42,7 +42,8 @@ class Finder:
         hint = f"{suggestion(beside.name, others)} " if others else ""
         raise MotionMatchError(
             f"{place}: there is no file {beside}. {hint}"
-            "If it is kept elsewhere, name that folder with --assets."
+            "A path starts at the file that names it, or with res:// at the Godot project. If it is kept "
+            "elsewhere, name that folder with --assets."
         )
 
     def source_name(self, path: Path) -> str:

@@ -183,7 +183,13 @@ def _add_moves(
             or (entry.only_names_a_clip and not entry.file and other.name == entry.clip)
         ]
         if not shared:
-            source_clips.append(_clip_of_loose_file(entry, place, loose) or choose(entry, place))
+            own = _clip_of_loose_file(entry, place, loose) or choose(entry, place)
+            shared = [
+                index
+                for index, other in enumerate(source_clips)
+                if entry.only_names_a_clip and other.moves and other.clip is own.clip and not other.entry.name
+            ]
+            source_clips += [] if shared else [own]
         index = shared[0] if shared else -1
         entry = source_clips[index].entry
         if held and entry.loop is None:

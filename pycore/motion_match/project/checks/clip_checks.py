@@ -87,7 +87,8 @@ def _speed(playback: Playback, size: float) -> Iterator[Finding]:
     slower = length(slides).min(axis=1)
     # A runner is in the air for most of the time, so only the stillest frames tell.
     if (slide := np.percentile(slower, 15)) > _SLIDE * size + 0.15 * length(velocities).mean():
-        text = f'its feet never stand still: the slower slides at {slide:.2f} m/s. Check its "path".'
+        text = f"its feet never stand still: the slower slides at {slide:.2f} m/s. "
+        text += 'If the character should travel while it plays, give the clip a "velocity" or a "path".'
         yield _finding(playback, "speed", text)
 
 

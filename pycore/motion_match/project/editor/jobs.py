@@ -49,7 +49,8 @@ def set_up(
         write_json(profile, draft.document | {"name": name})
     database = pipeline.bake(profile, progress=progress)
     database.save(home / f"{name}.mmdb")
-    return {"clips": len(database.clips), "poses": len(database), **paces(database)}
+    made = sum(bool(clip.origin.made_from) for clip in database.clips)
+    return {"clips": len(database.clips) - made, "made": made, "poses": len(database), **paces(database)}
 
 
 def bake(

@@ -1,6 +1,7 @@
 """Actions, layers and events as an animation set declares them."""
 
 import math
+import shutil
 from pathlib import Path
 
 import pytest
@@ -180,3 +181,13 @@ def test_the_shipped_profiles_play_their_actions(data, profile, actions):
         hero.play_action(action)
         hero.update(1 / 60, velocity=(0, 0, 0))
         assert hero.clip.startswith(clip)
+
+
+@pytest.mark.parametrize("plain", [{"clip": "attack1"}, {"clip": "Attack1", "file": "hero.glb"}])
+def test_a_clip_is_shared_however_it_is_named(tmp_path, plain):
+    shutil.copy(mannequin.glb("Idle", "Walk", "Attack1"), tmp_path / "hero.glb")
+    actions = {"slash": [plain], "attack": [plain | {"events": [{"name": "hit", "time": 0.3}]}]}
+    profile = {"model": "hero.glb", "animations": {"actions": actions}}
+    prepared = pipeline.prepare(write_json(tmp_path / "hero.json", profile))
+    assert [action.moves[0].clip for action in prepared.actions] == ["Attack1", "Attack1"]
+    assert [len(take.events) for take in prepared.takes if "Attack" in take.name] == [1]

@@ -102,7 +102,8 @@ func _on_drafted(outcome: Dictionary, on_sprite: bool) -> void:
 			return
 		hide()
 		EditorInterface.open_scene_from_path(scene)
-		EditorInterface.set_main_screen_editor("2D")
+		# Godot ignores this until it has finished changing scenes.
+		EditorInterface.set_main_screen_editor.call_deferred("2D")
 		_sprite = EditorInterface.get_edited_scene_root().get_node_or_null("Sprite2D")
 	elif is_instance_valid(_sprite) and root and (root == _sprite or root.is_ancestor_of(_sprite)):
 		Nodes.add_to(_sprite, graph, _drafted, title)
