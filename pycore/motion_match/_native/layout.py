@@ -1,7 +1,8 @@
 """Describes a C struct field by field, so that bytes saved from one version of it can fill another."""
 
+import operator
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -45,15 +46,22 @@ def _pairs(old: Any, old_at: int, new: Any, new_at: int) -> Iterator[tuple[str, 
             yield from _pairs(fields[name][1], old_at + fields[name][0], kind, new_at + offset)
 
 
+def _flag_offsets(kind: Any) -> list[int]:
+    if isinstance(kind, str):
+        return [0] * (kind == "?")
+    if isinstance(kind[0], int):
+        return [at + index * kind[1] for at in _flag_offsets(kind[2]) for index in range(kind[0])]
+    return [offset + at for _, offset, inner in kind for at in _flag_offsets(inner)]
+
+
 @cache
-def _spare_flag_bits(name: str) -> int:
-    own = layout_of(name)
-    return sum(0xFE << 8 * at for _, _, code, at in _pairs(own, 0, own, 0) if code == "?")
+def _flag_reader(name: str) -> Callable[[bytes], tuple[int, ...]]:
+    return operator.itemgetter(*_flag_offsets(layout_of(name)))
 
 
 def has_sound_flags(data: bytes, name: str) -> bool:
     """Whether each bool of the struct that `data` starts with is 0 or 1. C may do anything with another."""
-    return not int.from_bytes(data[: ffi.sizeof(name)], "little") & _spare_flag_bits(name)
+    return {0, 1}.issuperset(_flag_reader(name)(data))
 
 
 def migrate(data: bytes, layout: Layout, name: str) -> bytes:

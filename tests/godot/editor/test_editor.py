@@ -177,7 +177,7 @@ def test_what_is_wrong_with_a_set_up_is_said_with_what_to_do(run):
 def test_the_help_page_describes_members_of_every_kind(project, run):
     # Godot merges no extension's descriptions in the run that first writes its documentation cache.
     page = drive(project, "help.gd")["help"]
-    for text in "Animates the character", "The fastest that it turns.", "Another clip is playing":
+    for text in "Animates the character", "The fastest that the character turns.", "Another clip is playing":
         assert text in page
 
 
