@@ -69,6 +69,17 @@ def test_its_graph_and_saved_cels_carry_on(release):
     assert state.cel == "run2"
 
 
+def test_its_graph_that_follows_tags_finishes_a_saved_attack(release):
+    graphs = list(release.glob("knight.cels.json"))
+    assert len(graphs) == (release.name != "0.1.0")
+    for state in (mm.CelGraph.load(graph).create() for graph in graphs):
+        state.restore(json.loads((release / "knight.state.json").read_bytes()))
+        assert (state.cel, state.flip) == ("attack_right_0", True)
+        for _ in range(120):
+            state.tick(1 / 60)
+        assert state.branch("state") == "run"
+
+
 def test_its_demos_graph_attacks_and_turns(release):
     state, hits = mm.CelGraph.load(release / "platformer.cels.json", "fox").create({"attack": 1}), []
     state.on_event(lambda _, power: hits.append(power), "hit")

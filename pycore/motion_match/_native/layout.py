@@ -61,7 +61,7 @@ def _flag_reader(name: str) -> Callable[[bytes], tuple[int, ...]]:
 
 def has_sound_flags(data: bytes, name: str) -> bool:
     """Whether each bool of the struct that `data` starts with is 0 or 1. C may do anything with another."""
-    return {0, 1}.issuperset(_flag_reader(name)(data))
+    return {0, 1}.issuperset(_flag_reader(name)(bytes(data).ljust(ffi.sizeof(name), b"\0")))
 
 
 def migrate(data: bytes, layout: Layout, name: str) -> bytes:
