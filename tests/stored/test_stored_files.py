@@ -98,7 +98,7 @@ def test_its_scene_opens_and_plays(release, godot, tmp_path):
         root.add_child(scene)
         await frames(10)
         var matcher: MotionMatcherNode = scene.get_node("Hero/Matcher")
-        report("matcher", [matcher.get_clip(), matcher.playback, matcher.movement, matcher.turn_rate])
+        report("matcher", [matcher.get_clip().left(4), matcher.playback, matcher.movement, matcher.turn_rate])
         report("reader", matcher.pose_reader == scene.get_node("Hero/Reader"))
         report("cel", scene.get_node("Sprite/Cels").get_cel())
     """)

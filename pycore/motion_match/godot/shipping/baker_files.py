@@ -55,7 +55,8 @@ _UNUSED = (
 
 
 def baker_files(installed: Tree) -> Tree:
-    """packages.zip holds their modules, and packages/ their binaries and data."""
+    """packages.zip holds their modules, and packages/ their binaries, their data and what may look for
+    those."""
     kept = {name: file for name, file in installed.items() if not any(fnmatchcase(name, p) for p in _UNUSED)}
     packed = {name: file for name, file in kept.items() if ".dist-info/" in name}
     loose: Tree = {
@@ -69,7 +70,8 @@ def baker_files(installed: Tree) -> Tree:
         if path.name == "__init__.py" and path.parent in folders:
             loose[f"{name}c"] = bytecode(_also_in_zip(contents(file), path), name)
         elif path.suffix == ".py":
-            packed[f"{name}c"] = bytecode(contents(file), name)
+            looks_beside_itself = path.parent in folders and b"__file__" in contents(file)
+            (loose if looks_beside_itself else packed)[f"{name}c"] = bytecode(contents(file), name)
     return under("packages", loose) | {"packages.zip": zipped(packed)}
 
 
