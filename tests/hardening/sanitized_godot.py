@@ -5,6 +5,7 @@ python -m tests.hardening.sanitized_godot tests.godot.soak 5
 """
 
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -19,12 +20,16 @@ def main(*arguments):
     subprocess.run(
         ["gcc", "-shared", "-fPIC", Path(__file__).with_name("plain_dlopen.c"), "-o", opener], check=True
     )
+    home = library.with_name("runtime")
+    for folder in "native", "extensions":
+        (home / folder).mkdir(parents=True, exist_ok=True)
+    shutil.copy(library, home / "native")
     install = harness.install
 
     def install_sanitized(folder):
         addon = install(folder)
         with (addon / "boot.py").open("a") as boot:
-            boot.write(f"sys.meta_path.insert(0, _LibraryFinder({str(library.parent)!r}))\n")
+            boot.write(f"sys.meta_path.insert(0, _LibraryFinder({str(home)!r}))\n")
         return addon
 
     harness.install = install_sanitized
