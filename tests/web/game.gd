@@ -117,6 +117,7 @@ func _loaded_on_a_thread() -> Array:
 		ResourceLoader.load_threaded_get_status("res://man.mmdb")
 		== ResourceLoader.THREAD_LOAD_IN_PROGRESS
 	):
+		OS.delay_msec(20)  # Frames that take no time would use up those that the game is given.
 		await get_tree().process_frame
 	OS.delay_msec(300)  # Godot leaks a load that is collected before its thread has let go of it.
 	return Array(ResourceLoader.load_threaded_get("res://man.mmdb").get_action_names())
