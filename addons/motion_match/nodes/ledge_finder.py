@@ -10,6 +10,8 @@ from motion_match.runtime.events import bad_target
 from motion_match.runtime.ledges import Ledge, find_ledge
 from motion_match.runtime.skeleton import Vector
 
+_REACH, _HIGHEST, _LONG_LEG = 1.5, 2.4, 0.95
+"""Metres, for a person."""
 _NO_MATCHER = "There is no MotionMatcherNode beside this node. Give the two the same parent."
 
 
@@ -20,10 +22,10 @@ class LedgeFinder(Node):
     Call its methods in `_physics_process`.
     """
 
-    reach = export(float, 1.5, range="0.1,5,0.01,or_greater", unit="m")
-    """How far ahead of the character it looks."""
-    max_height = export(float, 2.4, range="0.1,5,0.01,or_greater", unit="m")
-    """The highest ledge that it finds. Anything higher is a wall."""
+    reach = export(float, range="0,5,0.01,or_greater", unit="m")
+    """How far ahead of the character it looks. At 0 it is 1.5 m, or more for a giant."""
+    max_height = export(float, range="0,5,0.01,or_greater", unit="m")
+    """The highest ledge that it finds; anything higher is a wall. At 0 it is 2.4 m, or more for a giant."""
     collision_mask = export(int, 1, hint=Hint.LAYERS_3D_PHYSICS)
     """The physics layers that can be climbed."""
 
@@ -58,8 +60,10 @@ class LedgeFinder(Node):
         toward = space.vector_in(direction) if math.isfinite(sum(direction)) else g.ZERO
         toward = toward if any(toward[::2]) else g.turned((0, 0, 1), yaw)
         leg = animator.database.skeleton.leg_length
+        size = max(1.0, leg * scale / _LONG_LEG)
+        reach, highest = self.reach or _REACH * size, self.max_height or _HIGHEST * size
         self._found = found = find_ledge(
-            cast, (feet[0], feet[1], feet[2]), toward, leg, self.reach / scale, self.max_height / scale
+            cast, (feet[0], feet[1], feet[2]), toward, leg, reach / scale, highest / scale
         )
         if isinstance(found, Ledge):
             self._edge, self._normal, self._scale = (

@@ -31,7 +31,7 @@ _STEMS: dict[str, list[tuple[str, ...]]] = {
     "toe": [("ball", "toe", "toes", "toebase")],
     "arm": [("upperarm", "uparm", "humerus", "shldr", "armupper")],
     "elbow": [("elbow", "forearm", "lowerarm", "radius", "armlower", "lowarm")],
-    "hand": [("hand",), ("wrist",)],
+    "hand": [("hand",), ("wrist",), ("palm",)],
 }
 _VAGUE = {"thigh": ("hip",), "knee": ("leg",), "arm": ("arm",)}
 """Rigs differ on these, so a bake goes by the skeleton's shape instead."""

@@ -97,7 +97,9 @@ def plan_climb(
                 g.add(ledge.edge, ledge.normal, -max(beyond, ledge.depth + 0.6 * leg)), _UP, -ledge.drop
             )
         else:
-            end = g.add(ledge.edge, ledge.normal, -min(beyond, ledge.depth / 2))
+            end = g.add(
+                ledge.edge, ledge.normal, -min(max(beyond, _ROOM_TO_STAND * leg / 2), ledge.depth / 2)
+            )
         held = g.add(ledge.edge, ledge.normal, -_GRIP * leg)
         gap = g.dot(g.between(held, feet), ledge.normal)
         if not _LEAST <= ledge.height / hands[1] <= _MOST:

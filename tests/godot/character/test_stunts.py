@@ -141,3 +141,22 @@ def test_climbing_aiming_and_holding_are_the_same_after_a_rollback(gym, playback
         members=MEN,
     )
     assert np.array(run["0"]) == pytest.approx(np.array(run["1"]), abs=1e-5)
+
+
+def test_a_finder_looks_as_far_and_as_high_as_a_giant_can_climb_unless_it_is_told(gym):
+    run = gym.play(
+        """
+        box(Vector3(6, 3.3, 9), Vector3(0, 1.65, 6.9))
+        var actor := man("giant", Vector3.ZERO, 1)
+        var finder := LedgeFinder.new()
+        actor.model.scale *= 3
+        actor.add_child(finder)
+        await frames(10)
+        await physics_frame
+        report("found", [finder.find(), finder.get_height()])
+        finder.max_height = 2.4
+        report("told", finder.find())
+        """,
+        members=MEN,
+    )
+    assert (run["found"], run["told"]) == ([True, pytest.approx(3.3, abs=0.01)], False)

@@ -33,3 +33,8 @@ def test_a_limb_is_told_from_its_fingers_and_its_vague_names():
         "left_elbow": 4,
         "left_hand": 5,
     }
+
+
+def test_a_palm_is_the_hand_only_where_nothing_else_is():
+    assert guess_roles(["LowerArm.L", "Palm.L", "MiddleHand.L", "Fingers.L"])["left_hand"] == 1
+    assert guess_roles(["forearm.L", "palm.01.L", "hand.L"])["left_hand"] == 2

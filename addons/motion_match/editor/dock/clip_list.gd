@@ -28,7 +28,7 @@ func _init() -> void:
 	tree.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	tree.scroll_horizontal_enabled = false
 	tree.set_column_expand(1, false)
-	tree.set_column_custom_minimum_width(1, int(Look.px(40)))
+	tree.set_column_custom_minimum_width(1, int(Look.px(48)))
 	tree.set_column_expand(2, false)
 	tree.set_column_custom_minimum_width(2, int(Look.px(30)))
 	tree.add_theme_constant_override("item_margin", int(Look.px(8)))
