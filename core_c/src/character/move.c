@@ -4,7 +4,8 @@
 
 static const float MOST_LEAD = 0.1f;
 static const float TIGHT_SECONDS = 0.08f;
-static const float LOST = 5; /* leg lengths */
+static const float LOST = 5;         /* leg lengths */
+static const float MOST_PULL = 2.5f; /* times gravity */
 
 /* How the blended, warped animation moves its root in the next dt seconds. */
 static mm_frame root_step(const mm_character *character, float dt) {
@@ -68,10 +69,14 @@ static void follow(mm_character *character, float dt) {
     }
     mm_follow_advance(&movement->follow, dt);
     off = place_offset(body, movement->follow.guide);
-    /* An action has been bent in ways that are not known here, so it is kept to the positions. */
+    /* An action has been bent in ways that are not known here, so it is kept to the positions. Word of it
+     * comes late, and the way that is owed by then is made up with no jerk. Braking is free, or it would
+     * overshoot. */
     if (body_move(character))
-        movement->velocity = movement->steering.velocity =
-            vec3_flat(vec3_add_scaled(movement->follow.velocity, off, 1 / maxf(TIGHT_SECONDS, dt)));
+        movement->velocity = movement->steering.velocity = vec3_limit(
+            vec3_flat(vec3_add_scaled(movement->follow.velocity, off, 1 / maxf(TIGHT_SECONDS, dt))),
+            vec3_length(vec3_flat(movement->real_velocity)) +
+                MOST_PULL * mm_rig_gravity(&character->database->rig) * dt);
     movement->velocity.y = off.y / dt;
 }
 

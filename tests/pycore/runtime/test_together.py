@@ -110,6 +110,26 @@ def test_a_twin_walks_smoothly_after_late_and_lost_reports(rate, whole):
     assert run.clips[-1] == "Idle"
 
 
+@pytest.mark.parametrize("seed", [19, 176, *range(8)])
+def test_a_twin_that_hears_late_of_an_action_catches_up_with_no_jerk(seed):
+    hero, twin = mm.Character(stuntman.database()), mm.Character(stuntman.database())
+    chance, post, positions = random.Random(seed), [], []
+    phase = chance.randrange(4)
+    for frame in range(330):
+        if frame == 150:
+            assert hero.play_action("hit")
+        hero.update(DT, (3, 0, 0) if frame < 60 else (0, 0, 0))
+        if frame % 4 == phase and chance.random() > 0.1:
+            post.append((frame + chance.randint(4, 8), hero.sync_state))
+        for due, report in post:
+            if due == frame:
+                twin.sync_state = report
+        twin.update(DT)
+        positions.append(twin.position)
+    assert np.abs(np.diff(positions, 2, axis=0)).max() / DT**2 < 3 * 9.81
+    assert twin.position == pytest.approx(hero.position, abs=0.08)
+
+
 def test_a_twin_plays_each_action_once_and_holds_what_is_held():
     hero, twin, events = standing(), standing(), []
     twin.on_event(events.append)
