@@ -4,22 +4,10 @@ import os
 from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError
-from motion_match.cli.demo_project import run_headless
+from motion_match.cli.demo_project import export_release
 from motion_match.godot import find_godot
 from motion_match.godot.install import install
 from motion_match.godot.platforms import this_platform
-
-_PRESET = """[preset.0]
-name="Game"
-platform="Linux"
-runnable=true
-export_filter="all_resources"
-include_filter=""
-exclude_filter=""
-[preset.0.options]
-custom_template/release="{template}"
-binary_format/architecture="{processor}"
-"""
 
 
 def export(project: Path, *, with_addon: bool) -> Path:
@@ -34,9 +22,8 @@ def export(project: Path, *, with_addon: bool) -> Path:
     (project / "project.godot").write_text(
         'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n'
     )
-    preset = _PRESET.format(template=template, processor=this_platform().processor)
-    (project / "export_presets.cfg").write_text(preset)
     if with_addon:
         install(project)
-    run_headless(godot, project, "--export-release", "Game", str(game))
+    options = {"binary_format/architecture": this_platform().processor}
+    export_release(godot, project, "Linux", template, options, game)
     return game

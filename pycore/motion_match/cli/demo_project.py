@@ -2,10 +2,11 @@
 
 import contextlib
 import hashlib
+import json
 import re
 import subprocess
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
@@ -23,6 +24,16 @@ KAYKIT_CHARACTERS = {"knight": "Knight.glb", "knight_hands": "Knight.glb", "barb
 
 _ERROR = re.compile(r"^(?:\w+ )*ERROR: ")
 _HEADLESS_SECONDS = 300
+_PRESET = """[preset.0]
+name="{platform}"
+platform="{platform}"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+
+[preset.0.options]
+"""
 
 
 def find_models(assets: Path | None, required: bool) -> dict[str, Path]:
@@ -88,6 +99,21 @@ def run_headless(godot: Path, project: Path, *arguments: str) -> str:
             deadline.cancel()
             process.kill()
     return "".join(lines)
+
+
+def export_release(
+    godot: Path,
+    project: Path,
+    platform: str,
+    template: Path | None,
+    options: Mapping[str, object],
+    game: Path,
+) -> None:
+    """It replaces the project's export presets. With no `template`, Godot takes the installed one."""
+    values = {"custom_template/release": template.absolute().as_posix() if template else "", **options}
+    lines = "".join(f"{key}={json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
+    (project / "export_presets.cfg").write_text(_PRESET.format(platform=platform) + lines, encoding="utf-8")
+    run_headless(godot, project, "--export-release", platform, str(game))
 
 
 def _working_copy() -> Path:

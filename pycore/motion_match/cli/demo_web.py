@@ -1,7 +1,6 @@
 """Exports the demo for the web, and serves it to this machine."""
 
 import contextlib
-import json
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -11,23 +10,9 @@ from pathlib import Path
 
 from motion_match.base.errors import MotionMatchError
 from motion_match.cli.demo_guests import FOLDER as GUESTS
-from motion_match.cli.demo_project import run_headless
+from motion_match.cli.demo_project import export_release
 from motion_match.godot.shipping.trees import read_tree, write_folder
 from motion_match.godot.shipping.web import assembling, runtime
-
-_PRESET = """[preset.0]
-name="Web"
-platform="Web"
-runnable=true
-export_filter="all_resources"
-include_filter=""
-exclude_filter=""
-
-[preset.0.options]
-custom_template/release={template}
-variant/extensions_support=true
-variant/thread_support=false
-"""
 
 
 def export(
@@ -42,11 +27,10 @@ def export(
     with tempfile.TemporaryDirectory(prefix="motion-match-") as scratch:
         copy, game = shutil.copytree(project, Path(scratch, "project")), Path(scratch, "game")
         (copy / "characters" / GUESTS / ".gdignore").unlink(missing_ok=True)
-        quoted = json.dumps(template.absolute().as_posix() if template else "", ensure_ascii=False)
-        (copy / "export_presets.cfg").write_text(_PRESET.format(template=quoted), encoding="utf-8")
+        options = {"variant/extensions_support": True, "variant/thread_support": False}
         game.mkdir()
         try:
-            run_headless(godot, copy, "--export-release", "Web", str(game / "index.html"))
+            export_release(godot, copy, "Web", template, options, game / "index.html")
         except MotionMatchError as error:
             if template or "export template" not in str(error):
                 raise
