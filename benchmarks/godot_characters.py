@@ -66,6 +66,8 @@ def run(report: Report) -> None:
             for key, name in _CROWDS.items()
         ],
     )
+    report.target("direct, against one clip", median["direct"] / median["peer"], at_most=0.8)
+    report.target("through the player, against one clip", median["player"] / median["peer"], at_most=1.5)
     report.target("in a MotionCrowd3D, against one clip", median["instanced"] / median["peer"], at_most=0.055)
     report.target("with ground and avoidance", median["world"] / median["peer"], at_most=0.085)
     report.target("direct, the slowest frame in a hundred against the median", slow["direct"], at_most=2)
